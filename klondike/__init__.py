@@ -1,0 +1,68 @@
+"""Klondike Solitaire for teaching: play a hand, write a strategy, put it on trial."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from klondike.engine.cards import Card
+from klondike.engine.deals import Deal
+from klondike.engine.game import Game
+from klondike.engine.moves import IllegalMove, Move
+from klondike.engine.rules import Rules
+from klondike.engine.view import View
+
+if TYPE_CHECKING:
+    from klondike import strategies
+    from klondike.board.replay import replay
+    from klondike.board.widget import play
+    from klondike.experiments.compare import compare
+    from klondike.experiments.results import Results
+    from klondike.experiments.verdicts import solve_many
+    from klondike.solver import find_mistake, solve
+    from klondike.strategies.scoring import scored
+    from klondike.strategies.playing import autoplay
+
+__version__ = "1.0.0"
+__all__ = [
+    "Card",
+    "Deal",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "Results",
+    "Rules",
+    "View",
+    "autoplay",
+    "compare",
+    "find_mistake",
+    "play",
+    "replay",
+    "scored",
+    "solve",
+    "solve_many",
+    "strategies",
+]
+
+# These need widgets, Numba or pandas, so each is imported when it is first used.
+_HOMES = {
+    "Results": "klondike.experiments.results",
+    "compare": "klondike.experiments.compare",
+    "find_mistake": "klondike.solver",
+    "play": "klondike.board.widget",
+    "replay": "klondike.board.replay",
+    "solve": "klondike.solver",
+    "solve_many": "klondike.experiments.verdicts",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'klondike' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+# The engine imports nothing above it, so it is told here who draws a game.
+Game._painter = lambda game: import_module("klondike.board.picture").mimebundle(game)

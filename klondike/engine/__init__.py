@@ -1,0 +1,1 @@
+"""The rules of Klondike, in plain Python that needs only the standard library."""

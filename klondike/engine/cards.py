@@ -1,0 +1,56 @@
+"""The 52 cards, and which may lie on which."""
+
+from __future__ import annotations
+
+import reprlib
+
+RANKS = "A23456789TJQK"
+SUITS = "CDHS"
+ACE, KING = 1, 13
+
+_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # drops the emoji selectors
+
+
+class Card(str):
+    """A card is its two-letter name, so ``Card("10♥") == "TH"``, with a few facts attached."""
+
+    rank: int  # 1 for an ace, up to 13 for a king
+    suit: str  # "C", "D", "H" or "S"
+    colour: str  # "red" or "black"
+
+    def __new__(cls, text: str) -> Card:
+        name = str(text).strip().upper().translate(_SYMBOLS).replace("10", "T")
+        if name not in _BY_NAME:
+            raise ValueError(
+                f"{reprlib.repr(text)} is not a card: write a rank (A, 2 to 10 or T, J, Q, K) "
+                "and a suit (C, D, H, S), such as '7H', '10h' or 'Q♠'"
+            )
+        return _BY_NAME[name]
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __reduce__(self) -> tuple[type[Card], tuple[str]]:
+        return Card, (str(self),)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a card cannot be changed")
+
+    def fits_on(self, other: Card) -> bool:
+        """May this card lie on ``other`` in a column?"""
+        return self.rank == other.rank - 1 and self.colour != other.colour
+
+
+def _make(rank: int, suit: str) -> Card:
+    card = str.__new__(Card, RANKS[rank - 1] + suit)
+    vars(card).update(rank=rank, suit=suit, colour="red" if suit in "DH" else "black")
+    return card
+
+
+DECK = tuple(_make(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)  # AC AD AH ...
+_BY_NAME = {str(card): card for card in DECK}
+
+KINGS = DECK[-4:]
+BY_SUIT = tuple(DECK[suit::4] for suit in range(4))  # each from ace to king, in the order of SUITS
+CHILDREN = {card: tuple(c for c in DECK if c.fits_on(card)) for card in DECK}  # may lie on it
+PARENTS = {card: tuple(p for p in DECK if card.fits_on(p)) for card in DECK}  # it may lie on

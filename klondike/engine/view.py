@@ -1,0 +1,180 @@
+"""A position as the player knows it, and the rules for moving from one to the next."""
+
+from __future__ import annotations
+
+from itertools import chain, zip_longest
+from typing import NamedTuple, TypeVar
+
+from klondike.engine.cards import BY_SUIT, CHILDREN, KING, KINGS, SUITS, Card
+from klondike.engine.deals import Deal
+from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, Move
+from klondike.engine.rules import Rules
+
+T = TypeVar("T")
+
+
+class View(NamedTuple):
+    """All that a player with perfect memory knows, and nothing else. It never changes."""
+
+    rules: Rules
+    columns: tuple[tuple[Card, ...], ...]  # the face-up cards of each column, bottom first
+    hidden: tuple[int, ...]  # how many face-down cards lie beneath them
+    stock: tuple[Card | None, ...]  # first drawn first; None for a card not seen yet
+    waste: tuple[Card, ...] = ()  # only the last can be played
+    foundations: tuple[int, ...] = (0, 0, 0, 0)  # how many clubs, diamonds, hearts, spades
+    pass_number: int = 1  # which trip through the stock this is
+    turn_overs: int = 0  # how often the waste was turned over since a card was last moved
+    best: int = 0  # the most cards that the foundations have held
+
+    @property
+    def won(self) -> bool:
+        return sum(self.foundations) == 52
+
+    @property
+    def can_draw(self) -> bool:
+        return bool(self.stock or (self.waste and self.pass_number != self.rules.passes))
+
+    def height(self, suit: str) -> int:
+        """How many cards of a suit are on its foundation."""
+        return self.foundations[SUITS.index(suit)]
+
+    def column_of(self, card: Card | None) -> int | None:
+        """The index of the column in which a card lies face up, if it does."""
+        for i, column in enumerate(self.columns):
+            if card in column:
+                return i
+        return None
+
+    def legal_moves(self) -> list[Move]:
+        """Moves to a foundation by suit, then moves to column 1, 2 and so on, then the draw."""
+        if self.won:
+            return []
+        uncovered = {pile[-1] for pile in (*self.columns, self.waste) if pile}
+        movable = set(chain(*self.columns, uncovered))
+        moves = []
+        for suit, height in zip(BY_SUIT, self.foundations, strict=True):
+            if height < KING and suit[height] in uncovered:
+                moves.append(TO_FOUNDATION[suit[height]])
+            if height and self.rules.take_back:
+                movable.add(suit[height - 1])
+        for i, column in enumerate(self.columns):
+            for card in CHILDREN[column[-1]] if column else KINGS:
+                if card in movable:
+                    moves.append(TO_COLUMN[card][i])
+        if self.can_draw:
+            moves.append(DRAW)
+        return moves
+
+    def __str__(self) -> str:
+        tops = [
+            suit[n - 1] if n else "--" for suit, n in zip(BY_SUIT, self.foundations, strict=True)
+        ]
+        waste = " ".join(self.waste[-self.rules.draw :]) or "--"
+        piles = [["##"] * n + [*cards] for n, cards in zip(self.hidden, self.columns, strict=True)]
+        rows = ["  ".join(row).rstrip() for row in zip_longest(*piles, fillvalue="  ")]
+        top = f"stock {len(self.stock)}   waste {waste}   foundations {' '.join(tops)}"
+        return "\n".join([top, " 1   2   3   4   5   6   7", *rows])
+
+
+def opening(deal: Deal, rules: Rules) -> View:
+    return View(
+        rules,
+        columns=tuple(column[-1:] for column in deal.columns),
+        hidden=tuple(len(column) - 1 for column in deal.columns),
+        stock=(None,) * len(deal.stock),
+    )
+
+
+def after(view: View, move: Move, deal: Deal) -> View:
+    """The view after a move, or IllegalMove. The deal supplies the cards that come to light."""
+    if view.won:
+        raise IllegalMove(move, "won")
+    card = move.card
+    if card is None:
+        return _draw(view, deal)
+
+    columns, hidden, waste, foundations = view.columns, view.hidden, view.waste, view.foundations
+    suit = SUITS.index(card.suit)
+    source = view.column_of(card)
+    run = _run_to_move(view, move, card, source)
+    _check_target(view, move, run)
+
+    if source is not None:
+        left = columns[source][: -len(run)]
+        if not left and hidden[source]:
+            hidden = _with(hidden, source, hidden[source] - 1)
+            left = (deal.columns[source][hidden[source]],)
+        columns = _with(columns, source, left)
+    elif card in waste:
+        waste = waste[:-1]
+    else:
+        foundations = _with(foundations, suit, card.rank - 1)
+
+    if move.column is None:
+        foundations = _with(foundations, suit, card.rank)
+    else:
+        columns = _with(columns, move.column, columns[move.column] + run)
+
+    best = max(view.best, sum(foundations))
+    return View(
+        view.rules, columns, hidden, view.stock, waste, foundations, view.pass_number, 0, best
+    )
+
+
+def _draw(view: View, deal: Deal) -> View:
+    if not view.can_draw:
+        raise IllegalMove(
+            DRAW, "no_passes" if view.waste else "no_stock", {"passes": view.rules.passes}
+        )
+    if not view.stock:
+        return view._replace(
+            stock=view.waste,
+            waste=(),
+            pass_number=view.pass_number + 1,
+            turn_overs=view.turn_overs + 1,
+        )
+    count, left = view.rules.draw, len(view.stock)
+    drawn = [card or deal.stock[i - left] for i, card in enumerate(view.stock[:count])]
+    return view._replace(stock=view.stock[count:], waste=(*view.waste, *drawn))
+
+
+def _run_to_move(view: View, move: Move, card: Card, source: int | None) -> tuple[Card, ...]:
+    """The card with all that lies on it, provided that it may leave its place."""
+    if source is not None:
+        if source == move.column:
+            raise IllegalMove(move, "already_there")
+        column = view.columns[source]
+        return column[column.index(card) :]
+    if card in view.waste:
+        if card != view.waste[-1]:
+            raise IllegalMove(move, "under_waste", {"top": view.waste[-1]})
+    elif card.rank > view.height(card.suit):
+        raise IllegalMove(move, "not_face_up")
+    elif move.column is None:
+        raise IllegalMove(move, "already_there")
+    elif not view.rules.take_back:
+        raise IllegalMove(move, "no_take_back")
+    elif card.rank < view.height(card.suit):
+        raise IllegalMove(move, "under_foundation")
+    return (card,)
+
+
+def _check_target(view: View, move: Move, run: tuple[Card, ...]) -> None:
+    card = run[0]
+    if move.column is None:
+        if len(run) > 1:
+            raise IllegalMove(move, "covered", {"top": run[1]})
+        wanted = BY_SUIT[SUITS.index(card.suit)][view.height(card.suit)]
+        if card != wanted:
+            raise IllegalMove(move, "foundation_order", {"next": wanted})
+    elif not view.columns[move.column]:
+        if card.rank != KING:
+            raise IllegalMove(move, "kings_only")
+    elif card.rank == KING:
+        raise IllegalMove(move, "king_on_card")
+    elif not card.fits_on(top := view.columns[move.column][-1]):
+        raise IllegalMove(move, "wrong_parent", {"top": top})
+
+
+def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])

@@ -1,0 +1,58 @@
+"""What several test modules share."""
+
+import json
+import random
+from functools import cache
+from pathlib import Path
+
+from klondike import Deal, Game, Rules
+
+DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parent.parent
+EVERY_RULE = [
+    Rules(draw, passes, take_back)
+    for draw in (1, 3)
+    for passes in (None, 1, 3)
+    for take_back in (True, False)
+]
+
+
+@cache
+def reference(draw):
+    """The reference records for a draw, each with its Deal under "deal"."""
+    records = map(json.loads, (DATA / f"draw{draw}.jsonl").read_text("utf-8").splitlines())
+    return [record | {"deal": Deal(record["columns"], record["stock"])} for record in records]
+
+
+def played(deal, rules, moves):
+    game = Game(deal, rules)
+    for move in moves.split() if isinstance(moves, str) else moves:
+        game.play(move)
+    return game
+
+
+def wander(game, steps, rng):
+    """Play random legal moves."""
+    for _ in range(steps):
+        if moves := game.legal_moves():
+            game.play(rng.choice(moves))
+    return game
+
+
+def face_down(game):
+    columns = zip(game.deal.columns, game.view.hidden, strict=True)
+    return [card for column, count in columns for card in column[:count]]
+
+
+def unseen(game):
+    """The face-down cards, and the stock cards not drawn yet."""
+    return face_down(game) + list(game.deal.stock[24 - game.view.stock.count(None) :])
+
+
+def with_unseen_swapped(game, seed=0):
+    """The same moves, on a deal that differs only in cards that the player has not seen."""
+    cards = unseen(game)
+    swap = dict(zip(cards, random.Random(seed).sample(cards, len(cards)), strict=True))
+    columns = [[swap.get(card, card) for card in column] for column in game.deal.columns]
+    stock = [swap.get(card, card) for card in game.deal.stock]
+    return played(Deal(columns, stock), game.rules, game.moves)
