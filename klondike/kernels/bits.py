@@ -1,0 +1,24 @@
+"""Single processor instructions that Numba does not offer by name, for sets held in an int64."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.extending import intrinsic
+
+
+def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typed(_context: Any, _bits: Any) -> Any:
+        return types.int64(types.int64), lambda _c, builder, _s, args: emit(builder, args[0])
+
+    function: Callable[[int], int] = intrinsic(typed)
+    return function
+
+
+count = _instruction(lambda builder, bits: builder.ctpop(bits))
+"""How many bits are set."""
+
+lowest = _instruction(
+    lambda builder, bits: builder.cttz(bits, builder.icmp_signed("!=", bits, bits))
+)
+"""The index of the lowest set bit; 64 if there is none."""
