@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 
@@ -18,7 +19,5 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
 count = _instruction(lambda builder, bits: builder.ctpop(bits))
 """How many bits are set."""
 
-lowest = _instruction(
-    lambda builder, bits: builder.cttz(bits, builder.icmp_signed("!=", bits, bits))
-)
+lowest = _instruction(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
 """The index of the lowest set bit; 64 if there is none."""
