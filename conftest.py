@@ -1,0 +1,35 @@
+"""Settings for all tests, and for nbval's run of the notebooks."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("support")
+
+# The same examples on every run and machine, however slow or busy it is.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """Start a notebook's kernel as tools/lessons.py does: no progress bars, plots inline."""
+    with pytest.MonkeyPatch.context() as patch:
+        if item.path.suffix == ".ipynb":
+            import matplotlib.font_manager  # noqa: F401 (or a first plot reports on its cache)
+
+            patch.setenv("KLONDIKE_QUIET", "1")
+            patch.delenv("MPLBACKEND", raising=False)
+        return (yield)

@@ -1,0 +1,30 @@
+# The same packages as pyproject.toml; tests/test_setup.py keeps the two in step.
+name: klondike
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.11
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - scipy>=1.13
+  - tqdm>=4.66
+  # For clusters
+  - distributed>=2025.1
+  # For the tests
+  - hypothesis>=6.130
+  - latex2mathml>=3.77
+  - nbconvert>=7.16
+  - nbval>=0.11
+  - pytest>=8.3
+  - pyyaml>=6.0.2
+  - pip
+  - pip:
+      - playwright>=1.50
+      - -e .
