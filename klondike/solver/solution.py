@@ -1,0 +1,66 @@
+"""From the search's path to a tidy list of legal moves."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from klondike.engine.cards import Card
+from klondike.engine.game import Game
+from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, Move
+from klondike.engine.view import View
+from klondike.kernels import position
+from klondike.kernels.position import Ints
+from klondike.kernels.rehearse import rehearse
+from klondike.solver.searching import Search
+
+
+def solution(game: Game, won: Search) -> list[Move]:
+    """The moves that win ``game``, with the draws and split runs that the search leaves out."""
+    game, start = game.copy(), len(game.moves)
+    for step, draws in _tidied(won).T.tolist():
+        for _ in range(draws):
+            game.play(DRAW)
+        card = position.CARDS[step % position.TO_COLUMN]
+        if step >= position.TO_COLUMN:
+            game.play(_to_column(game.view, card))
+            continue
+        for column in game.view.columns:
+            if card in column[:-1]:  # what lies on it hops to its twin
+                game.play(_to_column(game.view, column[column.index(card) + 1]))
+        game.play(TO_FOUNDATION[card])
+    return game.moves[start:]
+
+
+def _to_column(view: View, card: Card) -> Move:
+    return next(move for move in view.legal_moves() if move in TO_COLUMN[card])
+
+
+def _tidied(won: Search) -> Ints:
+    """The path and its draws, after every small change that leaves a shorter win."""
+    path = won.path
+    trial = np.empty((2, len(path) + 1), np.int64)
+    length, draws = rehearse(won.layout, won.stack, path, trial)
+    best, cost = trial[:, :length].copy(), length + draws
+    settled = False
+    while not settled:
+        settled, i = True, 0
+        while i < best.shape[1]:
+            for changed in _changes(best, i):
+                length, draws = rehearse(won.layout, won.stack, changed, trial)
+                if length >= 0 and length + draws < cost:
+                    best, cost, settled = trial[:, :length].copy(), length + draws, False
+                    break
+            else:
+                i += 1
+    return best
+
+
+def _changes(steps: Ints, i: int) -> Iterator[Ints]:
+    """Paths without move i, with its card sent the other way, or with a later draw before it."""
+    path, draws = steps
+    before, step, rest = path[:i], path[i : i + 1], path[i + 1 :]
+    yield np.concatenate((before, rest))
+    yield np.concatenate((before, step ^ position.TO_COLUMN, rest))
+    if draws[i]:
+        for j in np.flatnonzero(draws[i + 1 :]):
+            yield np.concatenate((before, rest[j : j + 1], step, rest[:j], rest[j + 1 :]))
