@@ -19,13 +19,13 @@ class Card(str):
     colour: str  # "red" or "black"
 
     def __new__(cls, text: str) -> Card:
-        name = str(text).strip().upper().translate(_SYMBOLS).replace("10", "T")
-        if name not in _BY_NAME:
+        card = find_card(text)
+        if card is None:
             raise ValueError(
                 f"{reprlib.repr(text)} is not a card: write a rank (A, 2 to 10 or T, J, Q, K) "
                 "and a suit (C, D, H, S), such as '7H', '10h' or 'Q♠'"
             )
-        return _BY_NAME[name]
+        return card
 
     def __repr__(self) -> str:
         return str(self)
@@ -39,6 +39,15 @@ class Card(str):
     def fits_on(self, other: Card) -> bool:
         """May this card lie on ``other`` in a column?"""
         return self.rank == other.rank - 1 and self.colour != other.colour
+
+
+def find_card(text: object) -> Card | None:
+    """The card that a text names, however it is spelt."""
+    if not isinstance(text, str):
+        return None
+    return _BY_NAME.get(text) or _BY_NAME.get(
+        text.upper().translate(_SYMBOLS).strip().replace("10", "T")
+    )
 
 
 def _make(rank: int, suit: str) -> Card:

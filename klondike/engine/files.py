@@ -1,9 +1,19 @@
-"""Writing a file so that a failure loses nothing."""
+"""Writing files so that a failure loses nothing, and reading input that may be anything."""
 
 import errno
+import json
 import os
+import reprlib
 import shutil
+from collections import Counter
 from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+MAX_INPUT = 1_000_000  # bytes or characters
+# A byte-order mark, zero-width characters and the old end-of-file mark go; hard spaces soften.
+_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
@@ -25,3 +35,40 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def as_text(data: str | bytes) -> str:
+    """Input of a sane size as text, whichever Unicode encoding its editor chose."""
+    if len(data) > MAX_INPUT:
+        raise ValueError("it is over 1 MB, far more than any deal or game needs")
+    if isinstance(data, bytes):
+        # Cards and moves are ASCII, so only a title can suffer from an older encoding.
+        data = data.decode(json.detect_encoding(data), errors="replace")
+    return data.translate(_INVISIBLE)
+
+
+def parse_json(text: str) -> Any:
+    """Like json.loads, but every failure is a ValueError in plain words."""
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except RecursionError:
+        raise ValueError("its JSON is nested too deeply") from None
+    except json.JSONDecodeError as error:
+        raise ValueError(f"its JSON is damaged or cut short ({error})") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"it has {reprlib.repr(name)} more than once")
+    return dict(pairs)
+
+
+def entry(record: dict[str, Any], name: str, kind: type[T]) -> T:
+    """A part that a JSON object must have."""
+    if name not in record:
+        raise ValueError(f"it has no {name!r}")
+    if type(value := record[name]) is not kind:
+        wanted = {"dict": "an object", "list": "a list", "int": "a whole number"}[kind.__name__]
+        raise ValueError(f"its {name!r} must be {wanted}, not {reprlib.repr(value)}")
+    return value

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import copy
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from klondike.engine.deals import Deal, as_deal
+from klondike.engine.files import MAX_INPUT, write_atomically
 from klondike.engine.lost import is_lost
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules, as_rules
+from klondike.engine.saving import decode, encode
 from klondike.engine.view import View, after, opening
 
 
@@ -85,6 +89,26 @@ class Game:
         """The same game, to be played on separately."""
         return copy.copy(self)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the deal, the rules and the moves as JSON. A failure leaves an old file whole."""
+        write_atomically(path, encode(self._deal, self.rules, self._moves))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Game:
+        """Read a saved game, checking every move. A ValueError says what is wrong with it."""
+        with Path(path).expanduser().open("rb") as file:
+            data = file.read(MAX_INPUT + 1)
+        place = ""
+        try:
+            deal, rules, moves = decode(data)
+            game = cls(deal, rules)
+            for number, move in enumerate(moves, 1):
+                place = f"move {number}: "
+                game.play(move)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"cannot load {os.fspath(path)}: {place}{error}") from None
+        return game
+
     def _rewind(self, count: int) -> None:
         """Undo all but the first ``count`` moves."""
         self._undone += reversed(self._moves[count:])
@@ -92,7 +116,7 @@ class Game:
         self._changed()
 
     def _changed(self) -> None:
-        for watcher in self._watchers:
+        for watcher in tuple(self._watchers):  # one may stop watching when told
             watcher()
 
     def __getstate__(self) -> dict[str, object]:

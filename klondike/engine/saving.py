@@ -1,0 +1,61 @@
+"""A game as a JSON file that a person can read."""
+
+import json
+import reprlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from klondike.engine.deals import Deal
+from klondike.engine.files import MAX_INPUT, as_text, entry, parse_json
+from klondike.engine.moves import Move
+from klondike.engine.rules import Rules
+
+FORMAT, VERSION = "klondike-game", 1
+
+
+def encode(deal: Deal, rules: Rules, moves: Sequence[Move]) -> bytes:
+    def rows(lines: list[str]) -> str:
+        return "[\n    " + ",\n    ".join(lines) + "\n  ]" if lines else "[]"
+
+    tens = [json.dumps(moves[i : i + 10])[1:-1] for i in range(0, len(moves), 10)]
+    text = f"""{{
+  "format": "{FORMAT}",
+  "version": {VERSION},
+  "rules": {json.dumps(asdict(rules))},
+  "seed": {json.dumps(deal.seed)},
+  "columns": {rows([json.dumps(column) for column in deal.columns])},
+  "stock": {json.dumps(deal.stock)},
+  "moves": {rows(tens)}
+}}
+"""
+    if len(text) > MAX_INPUT:
+        raise ValueError(f"cannot save {len(moves):,} moves: a file over 1 MB would not load")
+    return text.encode()
+
+
+def decode(data: bytes) -> tuple[Deal, Rules, list[Any]]:
+    """The deal, the rules, and the moves, which are yet to be checked by playing them."""
+    text = as_text(data).rstrip()
+    if not text:
+        raise ValueError("it is empty")
+    if "{" not in text:
+        raise ValueError("it is not a saved game; for a deal as text, use Deal.parse")
+    record = parse_json(text)
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise ValueError(f'it is not a saved game, which has "format": "{FORMAT}"')
+    version = entry(record, "version", int)
+    if version != VERSION:
+        advice = ": upgrade to a newer klondike" if version > VERSION else ""
+        raise ValueError(f"its format version is {version}, and only {VERSION} is known{advice}")
+
+    options = entry(record, "rules", dict)
+    if options.keys() != asdict(Rules()).keys():
+        found = reprlib.repr(list(options))
+        raise ValueError(f"its rules must be draw, passes and take_back, not {found}")
+    deal = Deal(entry(record, "columns", list), entry(record, "stock", list))
+    if (seed := record.get("seed")) is not None:
+        if (numbered := Deal.from_seed(seed)) != deal:
+            raise ValueError(f'its cards are not deal {seed}; if that is meant, set "seed": null')
+        deal = numbered
+    return deal, Rules(**options), entry(record, "moves", list)
