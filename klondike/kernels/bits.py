@@ -1,7 +1,7 @@
 """Single processor instructions that Numba does not offer by name, for sets held in an int64."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from numba import types
 from numba.core import cgutils
@@ -12,8 +12,7 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     def typed(_context: Any, _bits: Any) -> Any:
         return types.int64(types.int64), lambda _c, builder, _s, args: emit(builder, args[0])
 
-    function: Callable[[int], int] = intrinsic(typed)
-    return function
+    return cast(Callable[[int], int], intrinsic(typed))
 
 
 count = _instruction(lambda builder, bits: builder.ctpop(bits))

@@ -30,9 +30,9 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """Compile a function that only kernels call. It is inlined, and may not allocate."""
-    options = {"error_model": "numpy", "forceinline": True, "no_cpython_wrapper": True}
     # _nrt=False drops the reference counting of array arguments, which costs more than the work.
-    return cast(F, numba.njit(_nrt=False, no_cfunc_wrapper=True, **options)(function))
+    bare: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(F, numba.njit(error_model="numpy", forceinline=True, **bare)(function))
 
 
 def quiet() -> bool:
@@ -40,7 +40,7 @@ def quiet() -> bool:
     return bool(os.getenv("KLONDIKE_QUIET"))
 
 
-class _Notice(event.TimingListener):  # type: ignore[misc]
+class _Notice(event.Listener):
     said = False
 
     def on_start(self, _: object) -> None:
