@@ -1,0 +1,1 @@
+"""The game as the eye sees it: a still picture, a board to play on, and replays."""
