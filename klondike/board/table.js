@@ -1,0 +1,219 @@
+// Draws the scenes that table.py sends. It knows no rules; input.js adds the player.
+
+const GLIDE_MS = 190;
+const CASCADE_MS = 45; // between cards, when many go up at once
+const ABOVE = 100; // added to the z-index of a card in the air
+
+const still = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+function add(parent, className, attributes = {}) {
+  const element = parent.appendChild(document.createElement("div"));
+  element.className = className;
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+class Table {
+  constructor(el, model) {
+    this.model = model;
+    this.setup = model.get("setup");
+    const { art, felt, card, lang, words, title, playable } = this.setup;
+    this.id = `kl${Math.random().toString(36).slice(2)}`; // no two views share an element id
+    this.root = add(el, "kl-table", { lang });
+    this.root.style.cssText = `--kl-width: ${felt[0]}; --kl-height: ${felt[1]};
+      --kl-card-width: ${card[0]}; --kl-card-height: ${card[1]}`;
+    add(this.root, "kl-art").innerHTML = art.replaceAll("kl-", `${this.id}-`);
+    if (title) add(this.root, "kl-title").textContent = title;
+    const role = playable ? "application" : "group";
+    this.felt = add(this.root, "kl-felt", { role, "aria-label": title || words.name });
+    this.banner = add(this.felt, "kl-banner", { "aria-hidden": true });
+    this.banner.textContent = playable ? words.won : words.solved;
+    const bar = add(this.root, "kl-bar");
+    this.message = add(bar, "kl-message", { role: "status" });
+    this.figures = add(bar, "kl-figures");
+    this.places = new Map(); // by pile name
+    this.cards = new Map(); // by key
+  }
+
+  /** One of the drawings of art.py, the size of a card. */
+  drawing(name) {
+    const [width, height] = this.setup.card;
+    return `<svg viewBox="${-width / 2} ${-height / 2} ${width} ${height}" aria-hidden="true">
+      <use href="#${this.id}-${name}"/></svg>`;
+  }
+
+  shift({ x, y }) {
+    const [width, height] = this.setup.card;
+    return `translate(${(100 * x) / width}%, ${(100 * y) / height}%)`;
+  }
+
+  say(text, tone) {
+    this.message.textContent = text;
+    this.message.parentElement.dataset.tone = tone;
+  }
+
+  setInk() {
+    for (const [suit, colour] of Object.entries(this.model.get("ink"))) {
+      this.root.style.setProperty(`--kl-ink-${suit}`, colour);
+    }
+  }
+
+  draw() {
+    const before = this.scene;
+    const scene = (this.scene = this.model.get("scene"));
+    const all = scene.piles.flatMap((pile) => pile.cards.map((card, z) => ({ card, z, pile })));
+    const justWon = scene.won && before?.won === false;
+    let delay = 0;
+    for (const pile of scene.piles) this.drawPlace(pile);
+    for (const { card, z, pile } of all.sort((a, b) => a.z - b.z)) {
+      const far = this.cards.get(card.key)?.dataset.in !== pile.name;
+      const element = this.drawCard(card, z, pile);
+      if (element.classList.contains("kl-carried")) continue;
+      if (this.glide(element, card, z, far, delay) && justWon) delay += CASCADE_MS;
+    }
+    this.figures.replaceChildren();
+    for (const [name, value] of scene.figures) {
+      const figure = add(this.figures, "kl-figure");
+      add(figure, "kl-figure-name").textContent = name;
+      add(figure, "kl-figure-value").textContent = value;
+    }
+    this.say(scene.message, scene.tone);
+    this.mark("kl-hinted", scene.hint ? this.ends(scene.hint) : []);
+    this.banner.style.animationDelay = `${delay}ms`;
+    this.root.classList.toggle("kl-won", scene.won);
+    if (justWon && !still()) this.celebrate(delay);
+  }
+
+  drawPlace(pile) {
+    if (!this.places.has(pile.name)) {
+      const attributes = { id: `${this.id}-pile-${pile.name}`, role: "group" };
+      const place = add(this.felt, "kl-place", { ...attributes, "data-pile": pile.name });
+      place.style.transform = this.shift(pile);
+      for (const part of ["kl-mark", "kl-note"]) add(place, part, { "aria-hidden": true });
+      add(place, pile.name === "stock" ? "kl-count" : "kl-number", { "aria-hidden": true });
+      this.places.set(pile.name, place);
+    }
+    const place = this.places.get(pile.name);
+    const [mark, note, caption] = place.children;
+    if (pile.mark && place.dataset.mark !== pile.mark) {
+      place.dataset.mark = pile.mark;
+      mark.innerHTML = this.drawing(pile.mark);
+    }
+    note.textContent = pile.note;
+    if (pile.name === "stock") caption.textContent = pile.cards.length || "";
+    else if (pile.name === pile.target) caption.textContent = pile.name;
+    place.setAttribute("aria-label", pile.note ? `${pile.label}. ${pile.note}` : pile.label);
+    place.setAttribute("aria-owns", pile.cards.map(({ key }) => `${this.id}-card-${key}`).join(" "));
+  }
+
+  drawCard(card, z, pile) {
+    const known = this.cards.has(card.key);
+    if (!known) {
+      const element = add(this.felt, "kl-card", { id: `${this.id}-card-${card.key}`, role: "img" });
+      add(element, "kl-side");
+      this.cards.set(card.key, element);
+    }
+    const element = this.cards.get(card.key);
+    const side = element.firstChild;
+    const face = card.face ?? "back";
+    if (element.dataset.card !== face) {
+      element.dataset.card = face;
+      side.innerHTML = this.drawing(face);
+      side.style.color = card.face ? `var(--kl-ink-${face[1]})` : "";
+      if (known && !still()) {
+        side.animate({ transform: ["scaleX(.05)", "none"] }, { duration: 170, easing: "ease-out" });
+      }
+    }
+    const below = pile.cards[z - 1];
+    const buried = pile.cards[z + 1]?.x === card.x && pile.cards[z + 1].y === card.y;
+    element.dataset.in = pile.name;
+    element.setAttribute("aria-label", card.label ?? "");
+    element.setAttribute("aria-hidden", !card.face || buried);
+    element.classList.toggle("kl-free", z >= pile.free);
+    element.classList.toggle("kl-squared", below?.x === card.x && below.y === card.y);
+    return element;
+  }
+
+  /** Send a card to a spot, over the others if it goes far. True if it has to travel. */
+  glide(element, spot, z, far, delay = 0) {
+    const { style } = element;
+    const [oldShift, oldZ] = [style.transform, style.zIndex];
+    const flying = element.flight?.playState === "running";
+    const from = flying ? getComputedStyle(element).transform : oldShift;
+    style.transform = this.shift(spot);
+    style.zIndex = z + 1;
+    if (!oldShift || oldShift === style.transform) return false;
+    element.flight?.cancel();
+    if (still()) return false;
+    const duration = delay + GLIDE_MS;
+    const offset = delay / duration;
+    const zIndex = z + (far ? ABOVE : 1);
+    const frames = [
+      { transform: from, zIndex: oldZ },
+      { transform: from, zIndex: oldZ, offset },
+      { transform: from, zIndex, offset, easing: "cubic-bezier(.2, .7, .3, 1)" },
+      { transform: style.transform, zIndex },
+    ];
+    element.flight = element.animate(frames, duration);
+    return true;
+  }
+
+  /** The face-up card with this name, with its pile and all the cards from it on. */
+  find(face) {
+    for (const pile of this.scene.piles) {
+      const index = pile.cards.findIndex((card) => card.face === face);
+      if (face && index >= 0) return { pile, index, run: pile.cards.slice(index) };
+    }
+  }
+
+  elements(cards) {
+    return cards.map(({ key }) => this.cards.get(key));
+  }
+
+  /** The element that stands for a pile: its last card, or its place on the felt. */
+  top(name) {
+    const { cards } = this.scene.piles.find((pile) => pile.name === name);
+    return this.cards.get(cards.at(-1)?.key) ?? this.places.get(name);
+  }
+
+  ends({ card, pile }) {
+    return [...this.elements(this.find(card)?.run ?? []), this.top(pile)];
+  }
+
+  /** Give a class to these elements, and to no others. */
+  mark(className, elements) {
+    for (const element of [...this.cards.values(), ...this.places.values()]) {
+      element.classList.toggle(className, elements.includes(element));
+    }
+  }
+
+  celebrate(delay) {
+    const [width, height] = this.setup.felt;
+    for (let i = 0; i < 48; i++) {
+      const pip = add(this.felt, "kl-confetti");
+      pip.innerHTML = this.drawing(`suit-${"CDHS"[i % 4]}`);
+      pip.style.color = ["#ffd45e", "#ff7b7b", "#fff"][i % 3];
+      const at = (x, y, turn) => `${this.shift({ x, y })} rotate(${turn}deg) scale(1.5)`;
+      const [middle, reach] = [width / 2 - 50, (Math.random() - 0.5) * width];
+      const peak = Math.random() * height * 0.5;
+      const frames = [
+        { transform: at(middle, height, 0), opacity: 1, easing: "ease-out" },
+        { transform: at(middle + reach * 0.7, peak, reach), opacity: 1, easing: "ease-in" },
+        { transform: at(middle + reach * 1.2, height, 2 * reach), opacity: 1 },
+      ];
+      const timing = { delay: delay + i * 18, duration: 1600 + Math.random() * 700 };
+      pip.animate(frames, timing).onfinish = () => pip.remove();
+    }
+  }
+}
+
+export default {
+  render({ model, el }) {
+    const table = new Table(el, model);
+    table.setInk();
+    table.draw();
+    model.on("change:ink", () => table.setInk());
+    model.on("change:scene", () => table.draw());
+    if (table.setup.playable) return new Input(table, model).listen();
+  },
+};

@@ -1,0 +1,121 @@
+"""The felt with its cards. It sends the browser what to draw, and never a hidden card."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import anywidget
+import traitlets
+
+from klondike.board import art, layout
+from klondike.board.words import Words
+from klondike.engine import score
+from klondike.engine.game import Game
+from klondike.engine.moves import Move
+from klondike.engine.view import View
+
+Tone = Literal["plain", "advice", "refusal", "won", "lost"]
+
+_HERE = Path(__file__).parent
+
+
+class Table(anywidget.AnyWidget):
+    """Shows a game. If ``playable``, it sends the player's wishes back as custom messages."""
+
+    # The browser gets one module, so the scripts are joined.
+    _esm = "\n".join((_HERE / name).read_text("utf-8") for name in ("table.js", "input.js"))
+    _css = (_HERE / "board.css").read_text("utf-8")
+
+    setup = traitlets.Dict().tag(sync=True)  # what never changes
+    ink = traitlets.Dict(art.INK).tag(sync=True)
+    scene = traitlets.Dict().tag(sync=True)
+    answered = traitlets.Unicode().tag(sync=True)  # the id of the last message dealt with
+
+    def __init__(self, words: Words, *, playable: bool, title: str = "") -> None:
+        self._words = words
+        super().__init__(
+            setup={
+                "art": art.drawings(),
+                "felt": [layout.WIDTH, layout.HEIGHT],
+                "card": [layout.CARD_WIDTH, layout.CARD_HEIGHT],
+                "lang": words.lang,
+                "words": words.text["table"],
+                "playable": playable,
+                "title": title,
+            }
+        )
+        self.add_class("kl-seat")
+
+    def show(
+        self,
+        game: Game,
+        message: str,
+        tone: Tone = "plain",
+        *,
+        hint: Move | None = None,
+        epoch: int = 0,
+    ) -> None:
+        """Draw a game. Once it is won or lost, a plain message says that too."""
+        view, status = game.view, game.status
+        if tone == "plain" and status != "playing":
+            message += " " + self._words(f"news.{status}", n=len(game.moves))
+            tone = status
+        self.scene = {
+            "piles": [self._pile(pile, view) for pile in layout.lay_out(game)],
+            "legal": [_ends(move) for move in view.legal_moves()],
+            "hint": hint and _ends(hint),
+            "figures": self._figures(game),
+            "message": message,
+            "tone": tone,
+            "won": view.won,
+            "epoch": epoch,
+        }
+
+    def _pile(self, pile: layout.Pile, view: View) -> dict[str, Any]:
+        """``free`` is the index of the lowest card that lifts; ``stuck`` says why others do not."""
+        words, n = self._words, len(pile.spots)
+        free, stuck, note, target = n - 1, "", "", None
+        if pile.name == "stock":
+            label, free = words("piles.stock", n=n), n
+            if not view.can_draw:
+                note = words("piles.spent_no_passes" if view.waste else "piles.spent_no_stock")
+        elif pile.name == "waste":
+            label = words("piles.waste", n=n)
+            stuck = words("refusals.under_waste", top=view.waste[-1]) if n else ""
+        elif pile.name.isdigit():
+            free, target = view.hidden[int(pile.name) - 1], pile.name
+            label = words("piles.column", column=pile.name, n=n, hidden=free)
+            stuck = words("refusals.not_face_up")
+        else:
+            label = words("piles.foundation", suit=words.text["suits"][pile.name], n=n)
+            target = "F"
+        cards = [
+            {**spot._asdict(), "label": spot.face and words.card(spot.face)} for spot in pile.spots
+        ]
+        place = {"name": pile.name, "x": pile.x, "y": pile.y, "mark": pile.mark, "target": target}
+        return place | {"label": label, "note": note, "cards": cards, "free": free, "stuck": stuck}
+
+    def _figures(self, game: Game) -> list[tuple[str, str]]:
+        limit = f"/{game.rules.passes}" if game.rules.passes else ""
+        figures = {
+            "moves": str(len(game.moves)),
+            "pass": f"{game.view.pass_number}{limit}",
+            "score": str(score.standard(game)),
+            "vegas": f"{score.vegas(game):+}".replace("-", "−"),
+        }
+        return [(self._words(f"figures.{name}"), value) for name, value in figures.items()]
+
+
+def _ends(move: Move) -> dict[str, str | None]:
+    """The card that a move takes, and the name of the pile that it points to."""
+    if move.card is None:
+        return {"card": None, "pile": "stock"}
+    pile = move.card.suit if move.column is None else str(move.column + 1)
+    return {"card": move.card, "pile": pile}
+
+
+def last_move(game: Game, words: Words) -> str:
+    """What the last move did, or nothing before the first."""
+    if not game.moves:
+        return ""
+    before, after = game.views[-2:]
+    return words.move(before, game.moves[-1], after)
