@@ -3,23 +3,23 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from klondike import strategies
 from klondike.engine.cards import Card
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import IllegalMove, Move
 from klondike.engine.rules import Rules
 from klondike.engine.view import View
+from klondike.strategies.playing import StrategyError, autoplay
+from klondike.strategies.scoring import scored
 
 if TYPE_CHECKING:
-    from klondike import strategies
     from klondike.board.replay import replay
     from klondike.board.widget import play
     from klondike.experiments.compare import compare
     from klondike.experiments.results import Results
     from klondike.experiments.verdicts import solve_many
     from klondike.solver import find_mistake, solve
-    from klondike.strategies.scoring import scored
-    from klondike.strategies.playing import autoplay
 
 __version__ = "1.0.0"
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Move",
     "Results",
     "Rules",
+    "StrategyError",
     "View",
     "autoplay",
     "compare",

@@ -1,0 +1,5 @@
+"""Ready-made strategies. Each is a function of ``(view, rng)``: a move, or None to give up."""
+
+from klondike.strategies.simple import expert, random, tips
+
+__all__ = ["expert", "random", "tips"]

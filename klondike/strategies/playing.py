@@ -1,0 +1,128 @@
+"""Letting a strategy play one game in the plain engine."""
+
+import reprlib
+import warnings
+from bisect import bisect_left
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from klondike.engine.cards import DECK
+from klondike.engine.chance import SplitMix64
+from klondike.engine.checks import as_seed, whole_number
+from klondike.engine.deals import Deal
+from klondike.engine.game import Game
+from klondike.engine.lost import is_lost
+from klondike.engine.rules import Rules
+from klondike.engine.view import View
+
+Strategy = Callable[[View, Random], str | None]
+
+MAX_MOVES = 2000
+_CHECK_EVERY = 32  # asking whether a game is lost costs more than a move does
+
+
+class StrategyError(RuntimeError):
+    """A strategy raised an error, or answered with something that is not a legal move."""
+
+    def __init__(self, message: str, name: str = "", deal: Deal | None = None) -> None:
+        super().__init__(message)
+        self.name, self.deal = name, deal
+
+
+class _SplitMixRandom(Random):
+    """All the methods of ``random.Random``, on the generator that the compiled loop uses too."""
+
+    def seed(self, a: Any = 0, version: int = 2) -> None:
+        self._generator = SplitMix64(as_seed(a))
+
+    def getstate(self) -> tuple[int]:
+        return (self._generator.state,)
+
+    def setstate(self, state: tuple[int, ...]) -> None:
+        self._generator = SplitMix64(*state)
+
+    def random(self) -> float:
+        return (self._generator.next() >> 11) / 2**53
+
+    def getrandbits(self, k: int) -> int:
+        bits = 0
+        for _ in range(0, k, 64):
+            bits = bits << 64 | self._generator.next()
+        return bits >> (-k % 64)
+
+
+def rng_for(deal: Deal, seed: int) -> Random:
+    """A strategy's random numbers follow from ``seed`` and the seven cards that it sees first."""
+    opening = sum(DECK.index(column[-1]) << 6 * i for i, column in enumerate(deal.columns))
+    rng = _SplitMixRandom(0)
+    rng.setstate((SplitMix64(seed).next() ^ opening,))
+    return rng
+
+
+def name_of(strategy: Strategy) -> str:
+    if not callable(strategy):
+        raise TypeError(
+            f"a strategy is a scored function or a function of (view, rng), not "
+            f"{reprlib.repr(strategy)}"
+        )
+    return getattr(strategy, "__name__", type(strategy).__name__)
+
+
+def as_max_moves(value: object) -> int:
+    return whole_number(value, "max_moves", 1, 1_000_000)
+
+
+def play_out(strategy: Strategy, name: str, game: Game, seed: int, max_moves: int) -> bool:
+    """Play a fresh game until it is won, lost or given up. True if the move cap stopped it."""
+    rng, capped = rng_for(game.deal, seed), False
+    for count in range(max_moves + 1):
+        view = game.view
+        if view.won or (count % _CHECK_EVERY == 0 and is_lost(view)):
+            break
+        try:
+            move = strategy(view, rng)
+            capped = move is not None and count == max_moves
+            if move is None or capped:
+                break
+            game.play(move)
+        except Exception as error:
+            if is_lost(view):  # the game was over, and it should not have been asked
+                break
+            raise StrategyError(_blame(name, game, error), name, game.deal) from error
+    if not is_lost(game.view):
+        return capped
+    # A lost game stays lost, so halving finds the move at which it ended.
+    views = game.views
+    game._rewind(bisect_left(views, True, max(0, len(views) - _CHECK_EVERY), key=is_lost))
+    game._undone.clear()
+    return False
+
+
+def _blame(name: str, game: Game, error: Exception) -> str:
+    deal = repr(game.deal) if game.deal.seed is None else game.deal.seed
+    message = (
+        f"strategy {name!r} failed on deal {deal} ({game.rules}) at move {len(game.moves) + 1}: "
+        f"{type(error).__name__}: {error}"
+    )
+    if isinstance(error, TypeError) and "positional argument" in str(error):
+        message += "\nA strategy takes (view, rng); a function of one move needs @klondike.scored."
+    return message
+
+
+def autoplay(
+    strategy: Strategy,
+    deal: Deal | int,
+    rules: Rules | None = None,
+    seed: int = 0,
+    *,
+    max_moves: int = MAX_MOVES,
+) -> Game:
+    """Let a strategy play a deal until it is won, lost or given up, and return the game.
+
+    With the same arguments this is, move for move, the game that ``compare`` played.
+    """
+    name, game = name_of(strategy), Game(deal, rules)
+    if play_out(strategy, name, game, as_seed(seed), as_max_moves(max_moves)):
+        warnings.warn(f"{name} was stopped, unfinished, at max_moves={max_moves}", stacklevel=2)
+    return game
