@@ -18,7 +18,9 @@ def hint(view: View, words: Words) -> tuple[Move | None, str]:
         return None, words("refusals.won" if view.won else "hints.none")
     useful = useful_moves(view)
     if move.card is None:
-        kept = [m.card for m, facts in useful.items() if m.card and m.column is None and facts.needed]
+        kept = [
+            m.card for m, facts in useful.items() if m.card and m.column is None and facts.needed
+        ]
         why = "hold_back" if kept else "draw" if view.stock else "turn_over"
         return move, words("hints.hint", advice=words(f"hints.{why}", card=next(iter(kept), None)))
 

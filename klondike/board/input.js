@@ -51,7 +51,7 @@ class Input {
 
   send(action, move = null, dropped = []) {
     const id = `${this.table.id}-${++this.sent}`;
-    if (!this.waiting.size) this.expectAnswer();
+    this.expectAnswer();
     this.waiting.set(id, dropped);
     this.table.felt.setAttribute("aria-busy", true);
     try {
@@ -67,15 +67,13 @@ class Input {
   }
 
   expectAnswer() {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.giveUp(), PATIENCE_MS);
+    this.timer ??= setTimeout(() => this.giveUp(), PATIENCE_MS);
   }
 
   giveUp() {
     this.table.say(this.table.setup.words.silent, "refusal");
-    this.silent = true;
     for (const dropped of this.waiting.values()) this.release(dropped);
-    this.expectAnswer();
+    this.timer = null;
   }
 
   answered(id) {
@@ -85,10 +83,10 @@ class Input {
       this.release(dropped);
       if (earlier === id) break;
     }
-    if (this.silent) this.table.say(this.table.scene.message, this.table.scene.tone);
-    this.silent = false;
-    if (this.waiting.size) return this.expectAnswer();
+    this.table.say(this.table.scene.message, this.table.scene.tone);
     clearTimeout(this.timer);
+    this.timer = null;
+    if (this.waiting.size) return this.expectAnswer();
     this.table.felt.setAttribute("aria-busy", false);
     this.runKeys();
   }
@@ -119,7 +117,7 @@ class Input {
   highlight() {
     const { table, held } = this;
     const lifted = this.press?.carried ? this.press.card.face : held;
-    table.mark("kl-held", table.elements(table.find(held)?.run ?? []));
+    table.mark("kl-held", table.run(held));
     table.mark("kl-target", this.targets(lifted).map((name) => table.top(name)));
     table.root.classList.toggle("kl-choosing", Boolean(lifted));
     const { pile, index } = this.atCursor();

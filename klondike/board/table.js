@@ -78,7 +78,8 @@ class Table {
       add(figure, "kl-figure-value").textContent = value;
     }
     this.say(scene.message, scene.tone);
-    this.mark("kl-hinted", scene.hint ? this.ends(scene.hint) : []);
+    this.mark("kl-hint-from", this.run(scene.hint?.card));
+    this.mark("kl-hint-to", scene.hint ? [this.top(scene.hint.pile)] : []);
     this.banner.style.animationDelay = `${delay}ms`;
     this.root.classList.toggle("kl-won", scene.won);
     if (justWon && !still()) this.celebrate(delay);
@@ -89,19 +90,17 @@ class Table {
       const attributes = { id: `${this.id}-pile-${pile.name}`, role: "group" };
       const place = add(this.felt, "kl-place", { ...attributes, "data-pile": pile.name });
       place.style.transform = this.shift(pile);
-      for (const part of ["kl-mark", "kl-note"]) add(place, part, { "aria-hidden": true });
-      add(place, pile.name === "stock" ? "kl-count" : "kl-number", { "aria-hidden": true });
+      for (const part of ["mark", "note", "number"]) add(place, `kl-${part}`, { "aria-hidden": true });
+      if (pile.name === pile.target) place.lastChild.textContent = pile.name;
       this.places.set(pile.name, place);
     }
     const place = this.places.get(pile.name);
-    const [mark, note, caption] = place.children;
+    const [mark, note] = place.children;
     if (pile.mark && place.dataset.mark !== pile.mark) {
       place.dataset.mark = pile.mark;
       mark.innerHTML = this.drawing(pile.mark);
     }
     note.textContent = pile.note;
-    if (pile.name === "stock") caption.textContent = pile.cards.length || "";
-    else if (pile.name === pile.target) caption.textContent = pile.name;
     place.setAttribute("aria-label", pile.note ? `${pile.label}. ${pile.note}` : pile.label);
     place.setAttribute("aria-owns", pile.cards.map(({ key }) => `${this.id}-card-${key}`).join(" "));
   }
@@ -127,6 +126,7 @@ class Table {
     const below = pile.cards[z - 1];
     const buried = pile.cards[z + 1]?.x === card.x && pile.cards[z + 1].y === card.y;
     element.dataset.in = pile.name;
+    element.dataset.count = pile.name === "stock" && z === pile.cards.length - 1 ? z + 1 : "";
     element.setAttribute("aria-label", card.label ?? "");
     element.setAttribute("aria-hidden", !card.face || buried);
     element.classList.toggle("kl-free", z >= pile.free);
@@ -176,8 +176,9 @@ class Table {
     return this.cards.get(cards.at(-1)?.key) ?? this.places.get(name);
   }
 
-  ends({ card, pile }) {
-    return [...this.elements(this.find(card)?.run ?? []), this.top(pile)];
+  /** The elements of a face-up card and of all that lies on it. */
+  run(face) {
+    return this.elements(this.find(face)?.run ?? []);
   }
 
   /** Give a class to these elements, and to no others. */

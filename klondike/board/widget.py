@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import ipywidgets
 
@@ -18,6 +18,9 @@ from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import IllegalMove, Move
 from klondike.engine.rules import Rules
+
+if TYPE_CHECKING:
+    from klondike.solver import Mistake
 
 _RANDOM_DEALS = 1_000_000  # a random deal's number is short enough to pass on
 _REDRAW_SECONDS = 0.1  # between redraws, while a cell plays
@@ -87,7 +90,9 @@ class Board(ipywidgets.Box):  # type: ignore[misc]
     @game.setter
     def game(self, game: Game) -> None:
         if not isinstance(game, Game):
-            raise TypeError(f"board.game must be a Game, such as Game(7), not {type(game).__name__}")
+            raise TypeError(
+                f"board.game must be a Game, such as Game(7), not {type(game).__name__}"
+            )
         self._act(partial(self._switch, game))
 
     def close(self) -> None:
@@ -146,7 +151,9 @@ class Board(ipywidgets.Box):  # type: ignore[misc]
                 self._draw(self._undrawn, None)
 
     def _draw(self, game: Game, news: _News | None) -> None:
-        message, tone, hint = news or _News(last_move(game, self._words) or self._words("news.start"))
+        message, tone, hint = news or _News(
+            last_move(game, self._words) or self._words("news.start")
+        )
         self._table.show(game, message, tone, hint=hint, epoch=self._epoch)
         idle, open_, begun = self._solver is None, not game.view.won, bool(game.moves)
         self._controls.follow(game)
@@ -251,8 +258,8 @@ class Board(ipywidgets.Box):  # type: ignore[misc]
         return self._consult("solver.thinking", _is_winnable, tell)
 
     def _mistake(self) -> _News:
-        def tell(mistake: Any) -> _News:
-            if mistake.verdict != "found":
+        def tell(mistake: "Mistake") -> _News:
+            if mistake.index is None:
                 verdicts = {"still winnable": "yes", "never winnable": "never"}
                 return self._say(f"solver.{verdicts.get(mistake.verdict, 'unknown')}", "advice")
             self._game._rewind(mistake.index)
@@ -307,7 +314,7 @@ def _is_winnable(game: Game) -> bool | None:
     return solve(game, _SOLVER_SECONDS).winnable
 
 
-def _find_mistake(game: Game) -> Any:
+def _find_mistake(game: Game) -> "Mistake":
     from klondike.solver import find_mistake
 
     return find_mistake(game, _SOLVER_SECONDS)

@@ -1,0 +1,184 @@
+"""A real JupyterLab on loopback, with settings of its own, driven through Chromium."""
+
+import ast
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from playwright.sync_api import Locator, Page, sync_playwright
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+_KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
+_SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+
+
+class Lab:
+    def __init__(self, page: Page, folder: Path) -> None:
+        self.page, self.folder = page, folder
+
+    def command(self, name: str, **args: object) -> None:
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, args])
+
+    def open(self, name: str, notebook: nbformat.NotebookNode) -> None:
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook.metadata["kernelspec"] = kernel
+        nbformat.write(notebook, self.folder / name)
+        self.command("docmanager:open", path=name)
+        self.page.wait_for_function(f"{_KERNEL}?.status === 'idle'")
+
+    def run(self, *cells: str) -> None:
+        """Put these cells in place of the notebook's, and run them."""
+        self.page.evaluate(
+            """sources => {
+                const notebook = jupyterapp.shell.currentWidget.model.sharedModel;
+                const old = notebook.cells.length;
+                notebook.insertCells(old, sources.map(source => ({cell_type: "code", source})));
+                notebook.deleteCellRange(0, old);
+            }""",
+            cells,
+        )
+        self.command("notebook:run-all-cells")
+
+    def python(self, expression: str) -> Any:
+        """The value, as a literal, of an expression in the notebook's kernel."""
+        request = {"code": "", "silent": True, "user_expressions": {"it": f"repr({expression})"}}
+        script = f"async request => (await {_KERNEL}.requestExecute(request).done).content"
+        reply = self.page.evaluate(script, request)["user_expressions"]["it"]
+        if reply["status"] != "ok":
+            raise RuntimeError(f"{reply['ename']}: {reply['evalue']}")
+        return ast.literal_eval(ast.literal_eval(reply["data"]["text/plain"]))
+
+    def board(self, index: int = 0) -> "BoardOnPage":
+        return BoardOnPage(self.page.locator(".kl-board:visible").nth(index))
+
+
+class BoardOnPage:
+    """A board as its player meets it."""
+
+    def __init__(self, root: Locator) -> None:
+        self.root, self.page = root, root.page
+        self.felt, self.message = root.locator(".kl-felt"), root.get_by_role("status")
+        self.felt.scroll_into_view_if_needed()
+
+    def card(self, name: str) -> Locator:
+        return self.root.locator(f'[data-card="{name}"]')
+
+    def pile(self, name: str) -> Locator:
+        return self.root.locator(f'[data-pile="{name}"]')
+
+    def press(self, button: str) -> None:
+        self.root.get_by_role("button", name=button, exact=True).click()
+
+    def point(self, thing: Locator) -> tuple[float, float]:
+        """Where the top edge of a card or pile shows, once it has come to rest."""
+        x, y = thing.evaluate(
+            """element => {
+                element.getAnimations().forEach(animation => animation.finish());
+                const box = element.getBoundingClientRect();
+                return [box.x + box.width / 8, box.y + box.height / 14];
+            }"""
+        )
+        return x, y
+
+    def click(self, thing: Locator) -> None:
+        self.page.mouse.click(*self.point(thing))
+
+    def drag(self, thing: Locator, onto: Locator) -> None:
+        self.page.mouse.move(*self.point(thing))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(onto), steps=4)
+        self.page.mouse.up()
+
+    def play(self, move: str) -> None:
+        """Make a move by clicks, and wait for Python's answer."""
+        card, _, target = move.partition(">")
+        if move == "draw":
+            self.click(self.pile("stock"))
+        elif target == "F":
+            self.page.mouse.dblclick(*self.point(self.card(card)))
+        else:
+            self.click(self.card(card))
+            self.click(self.pile(target))
+        self.settle()
+
+    def settle(self) -> None:
+        self.felt.evaluate(
+            """async felt => {
+                for (let i = 0; felt.ariaBusy === "true"; i++) {
+                    if (i > 5000) throw new Error("Python did not answer");
+                    await new Promise(resolve => setTimeout(resolve, 4));
+                }
+            }"""
+        )
+
+
+@contextmanager
+def jupyterlab(home: Path) -> Iterator[Lab]:
+    """JupyterLab at 1366 by 768 with an empty notebook open, keeping all its files in ``home``."""
+    with _server(home) as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=True)
+        page.goto(address)
+        page.wait_for_function("window.jupyterapp")
+        page.evaluate("async () => { await jupyterapp.restored }")
+        lab = Lab(page, home / "work")
+        lab.open("solitaire.ipynb", nbformat.v4.new_notebook())
+        yield lab
+        browser.close()
+
+
+@contextmanager
+def _server(home: Path) -> Iterator[str]:
+    (home / "work").mkdir(parents=True)
+    for plugin, settings in _SETTINGS.items():
+        file = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(settings), "utf-8")
+    token = secrets.token_hex()
+    environment = {
+        **os.environ,
+        **{
+            f"JUPYTER_{kind.upper()}_DIR": str(home / kind)
+            for kind in ("config", "data", "runtime")
+        },
+        "IPYTHONDIR": str(home / "ipython"),
+        "JUPYTER_TOKEN": token,
+    }
+    command = [
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+        *("--ip=127.0.0.1", "--port=0", "--LabApp.expose_app_in_browser=True"),
+        *("--LabApp.extension_manager=readonly", "--LabApp.news_url=None"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    log = home / "server.log"
+    with log.open("wb") as output:
+        server = subprocess.Popen(
+            command, cwd=home / "work", env=environment, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + 90
+        while not (
+            info := "".join(f.read_text("utf-8") for f in home.glob("runtime/jpserver-*.json"))
+        ):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text('utf-8')}")
+            time.sleep(0.1)
+        yield f"{json.loads(info)['url']}lab?token={token}"
+    finally:
+        server.terminate()
+        server.wait()
