@@ -1,0 +1,97 @@
+"""Putting strategies on trial, all on the same deals."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from dataclasses import replace
+
+import numpy as np
+
+from klondike.engine.checks import as_seed
+from klondike.engine.deals import Deal
+from klondike.engine.rules import Rules, as_rules
+from klondike.experiments.batches import as_batch, batch_of
+from klondike.experiments.results import Results
+from klondike.experiments.runner import run
+from klondike.experiments.storage import Record
+from klondike.experiments.trial import Trial
+from klondike.kernels.jit import announced
+from klondike.strategies.playing import MAX_MOVES, Strategy, StrategyError, as_max_moves, name_of
+from klondike.strategies.scoring import Scored
+from klondike.strategies.tables import Table
+
+_DEALS_TO_BLAME = 50
+
+
+def compare(
+    strategies: Mapping[str, Strategy] | Iterable[Strategy] | Strategy,
+    deals: int | Iterable[int | Deal] = 10_000,
+    rules: Rules | None = None,
+    seed: int = 0,
+    executor: Executor | None = None,
+    progress: bool = True,
+    *,
+    max_moves: int = MAX_MOVES,
+) -> Results:
+    """Let every strategy play every deal.
+
+    ``strategies`` is a dict by name; one strategy, or a list, goes by the functions' own names.
+    ``deals`` is a count (seeds 0 to n - 1), or an iterable of seeds or Deals. ``seed`` steers the
+    strategies' random choices. All cores are used, or ``executor``; the result is the same.
+    If the run is interrupted, the deals finished so far come back, marked as partial.
+    """
+    named = _by_name(strategies)
+    plain = Trial(dict(named), as_rules(rules), as_seed(seed), as_max_moves(max_moves))
+    batch = as_batch(deals, len(named))
+    outcomes = np.empty((len(named), 3, len(batch)), np.int32)
+    try:
+        tables = {
+            name: Table(strategy, name, plain.rules)
+            for name, strategy in named.items()
+            if isinstance(strategy, Scored)
+        }
+        trial = replace(plain, players=plain.players | tables)
+        with announced() if progress else nullcontext():
+            trial(batch[:0])  # compile before the clock starts
+        compiled = len(tables) == len(named)
+        finished = run(
+            trial, batch, outcomes, releases_gil=compiled, executor=executor, progress=progress
+        )
+    except StrategyError as error:
+        # An error from a table names no game, and one from a worker has lost its traceback.
+        # Meeting it again here, in plain Python, gives both.
+        if error.deal is None or getattr(error.__cause__, "__traceback__", None) is None:
+            again = batch[:_DEALS_TO_BLAME] if error.deal is None else batch_of([error.deal])
+            if error.name in named:
+                replace(plain, players={error.name: named[error.name]})(again)
+        raise
+
+    if not finished.all():
+        outcomes, batch = outcomes[..., finished], batch[finished]
+    return Results(
+        Record(
+            list(named), batch, outcomes, plain.rules, plain.seed, plain.max_moves, len(finished)
+        )
+    )
+
+
+def _by_name(
+    strategies: Mapping[str, Strategy] | Iterable[Strategy] | Strategy,
+) -> dict[str, Strategy]:
+    if isinstance(strategies, Mapping):
+        pairs = list(strategies.items())
+    else:
+        listed = strategies if isinstance(strategies, Iterable) else [strategies]
+        pairs = [(name_of(strategy), strategy) for strategy in listed]
+    if not pairs:
+        raise ValueError('there is no strategy to compare: pass {"a name": a_strategy, ...}')
+    named: dict[str, Strategy] = {}
+    for name, strategy in pairs:
+        name_of(strategy)  # refuses what is no strategy
+        if not isinstance(name, str):
+            raise TypeError(f"a strategy's name must be text, not {reprlib.repr(name)}")
+        if name in named:
+            raise ValueError(f"two strategies are called {name!r}: name them in a dict")
+        named[name] = strategy
+    return named
