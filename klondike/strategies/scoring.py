@@ -1,13 +1,15 @@
 """Strategies that give each useful move a score, and how such a strategy picks its move."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
 from klondike.strategies.facts import Facts
 from klondike.strategies.useful import useful_moves, waste_moves_ahead
+
+Score = Callable[[Facts], float]
 
 
 class Scored:
@@ -17,10 +19,11 @@ class Scored:
     """
 
     def __init__(
-        self, score: Callable[[Facts], float], name: str, *, dithers: bool = False
+        self, score: Score, name: str, *, parts: Sequence[Score] = (), dithers: bool = False
     ) -> None:
         self.score = score
         self.__name__, self.__doc__ = name, score.__doc__
+        self._parts = parts or [score]  # the functions that a lesson shows
         self._dithers = dithers  # a draw ties with the best move
 
     def __call__(self, view: View, rng: Random) -> Move | None:
@@ -56,7 +59,7 @@ class Scored:
         return f"<scored strategy {self.__name__}>"
 
 
-def scored(score: Callable[[Facts], float]) -> Scored:
+def scored(score: Score) -> Scored:
     """Turn a function that scores a move into a strategy, which runs at compiled speed.
 
     The useful move with the highest score is played, ties at random. A negative score means

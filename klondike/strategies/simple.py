@@ -5,11 +5,11 @@ from klondike.strategies.scoring import Scored, scored
 
 
 def anything(move: Facts) -> float:
-    """Any useful move or a draw, at random."""
+    """No move is better than another."""
     return 0
 
 
-random = Scored(anything, "random", dithers=True)
+random = Scored(anything, "random", dithers=True)  # any useful move or a draw, at random
 
 
 def reveal_first(move: Facts) -> float:
@@ -46,12 +46,25 @@ def tips(
     def score(move: Facts) -> float:
         return sum(tip(move) for tip in chosen)
 
-    return Scored(score, " + ".join(tip.__name__ for tip in chosen) or "control")
+    name = " + ".join(tip.__name__ for tip in chosen) or "control"
+    return Scored(score, name, parts=chosen or [anything])
 
 
 @scored
 def expert(move: Facts) -> float:
     """Turn up cards, and spend nothing that does not lead to turning one up."""
     if move.reveals:
-        return 100 + move.hidden
-    return 8 * move.opens_reveal + 8 * move.leads_to_reveal + (-7 if move.needed else 5)
+        return 200 + move.hidden  # before all else, and the deepest pile first
+    score = 15 * move.leads_to_reveal + 20 * move.opens_reveal
+    from_waste = move.source == "waste"
+    if move.target == "column":
+        score -= 20 if from_waste else 25  # it uses up a place that another card may need
+    elif move.needed:
+        score -= 5 * move.rank + (5 if from_waste else 20)  # hold back, high cards most of all
+    else:
+        score += 5
+    if from_waste and move.rules.draw == 3:
+        score += 10 * move.playable_after - 30  # leave the stock with more to give
+    if move.rules.passes and (from_waste or move.empties):
+        score += 80  # with a pass limit, waiting is not free
+    return score
