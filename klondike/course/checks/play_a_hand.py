@@ -1,0 +1,70 @@
+"""Lesson 1: Play a hand."""
+
+from typing import Any
+
+from klondike import Game, Rules
+from klondike.course.checks import NotYet, exercise, need, number
+
+
+def _played(deal: int, answer: Any) -> Game:
+    """The game after the moves of an answer, which may be one text or a list."""
+    moves = answer.replace(",", " ").split() if isinstance(answer, str) else answer
+    need(isinstance(moves, list | tuple), 'Write moves as text in quotes, such as "7H>4".')
+    game = Game(deal)
+    for count, move in enumerate(moves, 1):
+        try:
+            game.play(move)
+        except ValueError as refusal:
+            raise NotYet(f"Move {count} is refused: {refusal}.") from None
+    return game
+
+
+@exercise
+def dig_deepest(answer: Any) -> str:
+    game = _played(90, answer)
+    need(len(game.moves) == 1, f"This needs one move, and you gave {len(game.moves)}.")
+    start, move = game.views[0], game.moves[0]
+    depths = {
+        legal: start.hidden[column]
+        for legal in start.legal_moves()
+        if (column := start.column_of(legal.card)) is not None
+    }
+    need(depths.get(move), f"{move} is legal, but it turns up no card in the columns.")
+    need(
+        depths[move] == max(depths.values()),
+        f"{move} digs into {depths[move]} face-down cards. Another move digs into more.",
+    )
+    return f"Yes: {move} digs into {depths[move]} face-down cards."
+
+
+@exercise
+def room_for_the_king(answer: Any) -> str:
+    game = _played(81, answer)
+    first = game.view.columns[0]
+    need(first, "Column 1 is empty now, so the king can move in.")
+    need(first[0] == "KS", f"{first[0]} is still in column 1. Where could it go?")
+    need(len(game.moves) <= 3, f"That works, in {len(game.moves)} moves. Three are enough.")
+    return "The king is home, and you turned up cards on the way."
+
+
+@exercise
+def within_reach(answer: Any) -> str:
+    game = Game(0, Rules(draw=3))
+    stock = len(game.deal.stock)
+    for _ in range(stock):
+        game.play("draw")
+    tops = {view.waste[-1] for view in game.views if view.waste}
+    count = number(answer)
+    need(count != stock, f"You see all {stock}, but only the last of each three lies on top.")
+    need(count <= len(tops), "Too many. The waste is turned over in order, so each pass is alike.")
+    need(count == len(tops), f"Too few. How many draws does it take to turn {stock} cards?")
+    return f"Only {len(tops)}. To reach the others, you must play a card and so shift the threes."
+
+
+@exercise
+def win_a_hand(answer: Any) -> str:
+    need(isinstance(answer, Game), "This needs the game on the board: board.game, with no quotes.")
+    need(answer.status != "lost", "That game is lost. Undo some moves, or try a new deal.")
+    up = sum(answer.view.foundations)
+    need(answer.status == "won", f"The foundations hold {up} of 52 cards. Play on, or try Hint.")
+    return f"Won in {len(answer.moves)} moves. Now write down your three tips."
