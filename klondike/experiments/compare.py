@@ -11,7 +11,7 @@ import numpy as np
 from klondike.engine.checks import as_seed
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
-from klondike.experiments.batches import as_batch, batch_of
+from klondike.experiments.batches import Batch, as_batch, batch_of
 from klondike.experiments.results import Results
 from klondike.experiments.runner import run
 from klondike.experiments.storage import Record
@@ -59,13 +59,8 @@ def compare(
             trial, batch, outcomes, releases_gil=compiled, executor=executor, progress=progress
         )
     except StrategyError as error:
-        # An error from a table names no game, and one from a worker has lost its traceback.
-        # Meeting it again here, in plain Python, gives both.
-        if error.deal is None or getattr(error.__cause__, "__traceback__", None) is None:
-            again = batch[:_DEALS_TO_BLAME] if error.deal is None else batch_of([error.deal])
-            if error.name in named:
-                replace(plain, players={error.name: named[error.name]})(again)
-        raise
+        clearest = _met_again(error, plain, batch)
+        raise clearest.with_traceback(None) from clearest.__cause__
 
     if not finished.all():
         outcomes, batch = outcomes[..., finished], batch[finished]
@@ -74,6 +69,21 @@ def compare(
             list(named), batch, outcomes, plain.rules, plain.seed, plain.max_moves, len(finished)
         )
     )
+
+
+def _met_again(error: StrategyError, plain: Trial, deals: Batch) -> StrategyError:
+    """An error from a table names no game, and one from a worker has lost its traceback.
+
+    Meeting it again here, in plain Python, gives both.
+    """
+    has_traceback = error.__cause__ and error.__cause__.__traceback__
+    if error.name in plain.players and not (error.deal and has_traceback):
+        alone = replace(plain, players={error.name: plain.players[error.name]})
+        try:
+            alone(batch_of([error.deal]) if error.deal else deals[:_DEALS_TO_BLAME])
+        except StrategyError as again:
+            return again
+    return error
 
 
 def _by_name(

@@ -47,12 +47,11 @@ def win_rates(
         widest = max(widest, 100 * ceiling.high)
         ax.axvspan(100 * ceiling.low, 100 * ceiling.high, color=VERMILION, alpha=0.18, linewidth=0)
         ax.axvline(100 * ceiling.share, color=VERMILION, linestyle="--")
-        label = f"winnable with\nall cards known:\n{ceiling.share:.1%}"
-        label += f"\n({ceiling.unknown:,} unknown)" * bool(ceiling.unknown)
-        place = (100 * ceiling.low, -0.5)
-        ax.annotate(
-            label, place, (-5, -3), "data", "offset points", ha="right", va="top", c=VERMILION
-        )
+        label = f"can be won with all cards known: {ceiling.share:.1%}"
+        label += f" ({ceiling.unknown:,} unknown)" * bool(ceiling.unknown)
+        side, edge = ("right", ceiling.low) if ceiling.low > 0.5 * widest / 100 else ("left", 0.0)
+        ax.text(100 * edge, -0.85, f" {label} ", ha=side, va="center", color=VERMILION)
+        ax.set_ylim(top=-1.3)
     ax.set_xlim(0, widest * (1.45 if summary["capped"].any() else 1.14))
     ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(100, ax.get_xlim()[1])])
 

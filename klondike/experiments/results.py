@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import os
 from dataclasses import replace
 from functools import cached_property
@@ -139,7 +140,8 @@ class Results:
         """Write ``games`` for a spreadsheet. A name that could run as a formula gets a ``'``."""
         names = [name if name[:1].isalnum() else f"'{name}" for name in self._record.names]
         games = Results(replace(self._record, names=names)).games
-        write_atomically(path, games.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig"))
+        text = games.to_csv(index=False, lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC)
+        write_atomically(path, text.encode("utf-8-sig"))
 
     def _foundation(self, name: str) -> NDArray[np.int32]:
         if name not in (names := self._record.names):

@@ -4,6 +4,7 @@ import reprlib
 import warnings
 from bisect import bisect_left
 from collections.abc import Callable
+from inspect import isfunction
 from random import Random
 from typing import Any
 
@@ -66,7 +67,10 @@ def name_of(strategy: Strategy) -> str:
             f"a strategy is a scored function or a function of (view, rng), not "
             f"{reprlib.repr(strategy)}"
         )
-    return getattr(strategy, "__name__", type(strategy).__name__)
+    name: str = getattr(strategy, "__name__", type(strategy).__name__)
+    if isfunction(strategy) and str(strategy.__module__).startswith("klondike.strategies"):
+        raise TypeError(f"{name} makes a strategy, so call it first: strategies.{name}()")
+    return name
 
 
 def as_max_moves(value: object) -> int:

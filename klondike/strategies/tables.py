@@ -45,8 +45,8 @@ class Table:
             try:
                 scores.append(strategy._checked(facts))
             except Exception as error:
-                problem = f"{type(error).__name__}: {error}"
-                raise StrategyError(f"strategy {name!r} failed on {facts}: {problem}") from error
+                message = f"strategy {name!r} failed on {facts}: {type(error).__name__}: {error}"
+                raise StrategyError(message, name) from error
         # Only the order and the sign of scores matter, so small integers stand in for them.
         levels, order = np.unique(scores, return_inverse=True)
         self.scores = (order - np.count_nonzero(levels < 0)).astype(np.int16)

@@ -1,0 +1,121 @@
+"""Results: joining, saving, exporting and plotting."""
+
+import csv
+import json
+
+import pytest
+from matplotlib.figure import Figure
+
+import klondike
+from klondike import Deal, Results, Rules, compare, solve_many
+from klondike.strategies import expert, tips
+from support import DATA
+
+
+@pytest.fixture(scope="module")
+def results():
+    deals = [*range(200), Deal.from_pysol(1)]
+    return compare({"žaidėjas": expert, "control": tips()}, deals, Rules(3, 5, False), seed=4)
+
+
+def test_results_survive_saving(results, tmp_path):
+    results.save(tmp_path / "run.json")
+    loaded = Results.load(tmp_path / "run.json")
+    assert loaded.games.equals(results.games)
+    assert (loaded.rules, loaded.seed, loaded.partial) == (Rules(3, 5, False), 4, False)
+    assert (
+        json.loads((tmp_path / "run.json").read_bytes())["package_version"] == klondike.__version__
+    )
+
+
+def test_a_version_1_file_opens_for_good():
+    results = Results.load(DATA / "results-v1.json")
+    assert (results.rules, results.seed, results.partial) == (Rules(3, passes=4), 2, True)
+    assert list(results.games.deal) == [5, 2**63 - 1, Deal.from_pysol(24)] * 2
+    assert list(results.games.strategy.unique()) == ["mine", "control"]
+    assert list(results.games.foundation) == [52, 3, 7, 11, 0, 6]
+    assert list(results.games.moves) == [120, 40, 500, 61, 8, 44]
+    assert list(results.summary().capped) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"version": 1', '"version": 2', "version is 2.*upgrade"),
+        ("klondike-results", "klondike-game", "not a file of results"),
+        ("[52,3,7]", "[52,3]", "'foundation' of 'mine' must be 3 whole numbers"),
+        ("[52,3,7]", "[53,3,7]", "from 0 to 52"),
+        ("[52,3,7]", "[52,3.5,7]", "whole numbers"),
+        ('"mine"', '"control"', "there twice"),
+        ('"mine"', "7", "'name' must be text"),
+        ('"draw":3', '"draw":2', "draw must be 1 or 3"),
+        ('"draw":3,', "", "rules must be draw, passes and take_back"),
+        ('"seed": 2,', "", "no 'seed'"),
+        ("[5,", "[-5,", "a seed must be"),
+        ("]\n}", "", "damaged or cut short"),
+    ],
+)
+def test_a_damaged_file_names_its_fault(old, new, words, tmp_path):
+    text = (DATA / "results-v1.json").read_text("utf-8")
+    (tmp_path / "bad.json").write_text(text.replace(old, new), "utf-8")
+    with pytest.raises(ValueError, match=f"bad.json: .*{words}"):
+        Results.load(tmp_path / "bad.json")
+
+
+def test_joined_runs_equal_one_run():
+    joined = compare(expert, 50).join(compare(tips(), [Deal.from_seed(i) for i in range(50)]))
+    assert joined.games.equals(compare([expert, tips()], 50).games)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"deals": range(1, 6)}, "different deals"),
+        ({"deals": 6}, "different deals"),
+        ({"deals": [0, 1, 2, 3, Deal.from_pysol(1)]}, "different deals"),
+        ({"rules": Rules(3)}, "different rules"),
+        ({"seed": 1}, "different seed"),
+        ({"strategies": expert}, "both results have a strategy called 'expert'"),
+    ],
+)
+def test_unlike_runs_refuse_to_be_paired(change, words):
+    with pytest.raises(ValueError, match=words):
+        compare(expert, 5).join(compare(**{"strategies": tips(), "deals": 5} | change))
+
+
+def test_no_name_becomes_a_formula_in_a_spreadsheet(tmp_path):
+    risky = ["=1+1", "+1", "-1", "@A1", "\t=1", " =1", "'=1+1", "＝1"]
+    compare(dict.fromkeys([*risky, 'a,"b"\n=1', "a;=1", "ž"], expert), 1).to_csv(tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        names = [row["strategy"] for row in csv.DictReader(file)]
+    assert names == [*(f"'{name}" for name in risky), 'a,"b"\n=1', "a;=1", "ž"]
+    assert b'"a;=1"' in (tmp_path / "a.csv").read_bytes()  # some spreadsheets split at semicolons
+
+
+def test_the_plots_show_the_results(results):
+    rates, gains, reach = Figure().subplots(3)
+    ceiling = solve_many(20, results.rules, seconds=None, states=1000)
+    assert results.plot(rates, ceiling=ceiling) is rates
+    widths = [bar.get_width() for bar in rates.containers[0]]
+    assert widths == pytest.approx(list(100 * results.summary().win_rate))
+    assert rates.lines[0].get_xdata()[0] == 100 * ceiling.share
+    assert "201 deals; draw 3, 5 passes, no take-back" in rates.get_xlabel()
+
+    gain = 100 * results.difference("žaidėjas", "control").estimate
+    results.plot_differences("control", gains)
+    assert gains.collections[0].get_offsets()[0][0] == gain
+    results.plot_foundations(reach)
+    assert [line.get_ydata()[52] for line in reach.lines] == pytest.approx(widths)
+    with pytest.raises(ValueError, match="the ceiling is for draw 3"):
+        compare(expert, 1).plot(ceiling=ceiling)
+
+
+def test_names_and_titles_stay_text_in_plots():
+    names = [r"$\nonsense$", "_under <b>"]  # read as mathematics, the first would fail to draw
+    results = compare(dict(zip(names, [expert, tips()], strict=True)), 100)
+    figure = Figure()
+    results.plot(figure.add_subplot())
+    results.plot_differences(names[0], figure.add_subplot())
+    ax = results.plot_foundations(figure.add_subplot(), title=names[0])
+    figure.draw_without_rendering()
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == names
