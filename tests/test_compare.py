@@ -36,7 +36,7 @@ def test_a_game_does_not_depend_on_its_neighbours_but_does_on_the_seed():
 
 
 def test_play_stops_on_the_move_that_loses():
-    games = [autoplay(any_move, seed, Rules(3)) for seed in range(10)]
+    games = [autoplay(any_move, seed, Rules(3, passes=9, take_back=False)) for seed in range(10)]
     lost = [game for game in games if game.status == "lost"]
     assert len(lost) > 5
     for game in lost:
@@ -48,7 +48,7 @@ def test_play_stops_on_the_move_that_loses():
 def test_a_capped_game_is_not_passed_off_as_a_loss():
     results = compare({"draws": lambda view, rng: "draw", "quits": lambda view, rng: None}, 3)
     assert list(results.summary().capped) == [3, 0]
-    assert list(results.games.moves) == [2000] * 3 + [0] * 3
+    assert list(results.games.moves) == [1000] * 3 + [0] * 3
     assert "3 stopped by the move cap" in repr(results)
     with pytest.warns(UserWarning, match="unfinished, at max_moves=9"):
         assert autoplay(expert, 0, max_moves=9).status == "playing"

@@ -46,22 +46,16 @@ def compare(
     batch = as_batch(deals, len(named))
     outcomes = np.empty((len(named), 3, len(batch)), np.int32)
     try:
-        tables = {
-            name: Table(strategy, name, plain.rules)
-            for name, strategy in named.items()
-            if isinstance(strategy, Scored)
-        }
-        trial = replace(plain, players=plain.players | tables)
+        trial = _with_tables(plain)
         with announced() if progress else nullcontext():
             trial(batch[:0])  # compile before the clock starts
-        compiled = len(tables) == len(named)
+        compiled = all(isinstance(player, Table) for player in trial.players.values())
         finished = run(
             trial, batch, outcomes, releases_gil=compiled, executor=executor, progress=progress
         )
     except StrategyError as error:
         clearest = _met_again(error, plain, batch)
         raise clearest.with_traceback(None) from clearest.__cause__
-
     if not finished.all():
         outcomes, batch = outcomes[..., finished], batch[finished]
     return Results(
@@ -69,6 +63,15 @@ def compare(
             list(named), batch, outcomes, plain.rules, plain.seed, plain.max_moves, len(finished)
         )
     )
+
+
+def _with_tables(plain: Trial) -> Trial:
+    tables = {
+        name: Table(strategy, name, plain.rules)
+        for name, strategy in plain.players.items()
+        if isinstance(strategy, Scored)
+    }
+    return replace(plain, players=plain.players | tables)
 
 
 def _met_again(error: StrategyError, plain: Trial, deals: Batch) -> StrategyError:
@@ -82,6 +85,8 @@ def _met_again(error: StrategyError, plain: Trial, deals: Batch) -> StrategyErro
         try:
             alone(batch_of([error.deal]) if error.deal else deals[:_DEALS_TO_BLAME])
         except StrategyError as again:
+            if again.__cause__ and again.__cause__.__context__ is error:
+                again.__cause__.__context__ = None  # or the error would be shown twice
             return again
     return error
 

@@ -86,8 +86,12 @@ def best_moves(
 
 @helper
 def draws_to_better(player: Player, sight: Sight, talon: Talon, passes_left: int, best: int) -> int:
-    """How many draws bring a waste move that scores over ``best``; 0 if none does."""
+    """How many draws to make towards a waste move that scores over ``best``; 0 if none does.
+
+    They pause just past a king: it may now be out of reach, which changes other moves' facts.
+    """
     fits, depth, draws, turned = fitting(sight.tops), talon.depth, 0, 0
+    top, pause = card_at(talon, depth), 0
     while (fits | sight.up) & sight.seen:
         if depth < talon.size:
             depth = min(depth + talon.draw, talon.size)
@@ -96,12 +100,14 @@ def draws_to_better(player: Player, sight: Sight, talon: Talon, passes_left: int
         else:
             depth, turned = 0, 1
         draws += 1
+        if top & KINGS and player.detailed and not pause:
+            pause = draws
         top = card_at(talon, depth)
         if top & (fits | sight.up):
             ahead = Talon(talon.cards, talon.size, depth, talon.draw, passes_left == turned)
             for goes_up in range(0 if top & fits else 1, 2 if top & sight.up else 1):
                 if player.table[waste_facts(sight, ahead, goes_up == 1, player.detailed)] > best:
-                    return draws
+                    return pause or draws
     return 0
 
 

@@ -19,8 +19,7 @@ from klondike.engine.view import View
 
 Strategy = Callable[[View, Random], str | None]
 
-MAX_MOVES = 2000
-_CHECK_EVERY = 32  # asking whether a game is lost costs more than a move does
+MAX_MOVES = 1000
 
 
 class StrategyError(RuntimeError):
@@ -45,6 +44,10 @@ class _SplitMixRandom(Random):
 
     def random(self) -> float:
         return (self._generator.next() >> 11) / 2**53
+
+    def choice(self, seq: Any) -> Any:
+        """As inherited, but quicker, since a simple strategy does little else."""
+        return seq[self._generator.next() * len(seq) >> 64]
 
     def getrandbits(self, k: int) -> int:
         bits = 0
@@ -80,10 +83,15 @@ def as_max_moves(value: object) -> int:
 def play_out(strategy: Strategy, name: str, game: Game, seed: int, max_moves: int) -> bool:
     """Play a fresh game until it is won, lost or given up. True if the move cap stopped it."""
     rng, capped = rng_for(game.deal, seed), False
+    alive = 0  # the game is known not to be lost after this many moves
     for count in range(max_moves + 1):
         view = game.view
-        if view.won or (count % _CHECK_EVERY == 0 and is_lost(view)):
+        if view.won:
             break
+        if count > 1.3 * alive + 40:  # asking whether it is lost costs as much as many moves
+            if is_lost(view):
+                break
+            alive = count
         try:
             move = strategy(view, rng)
             capped = move is not None and count == max_moves
@@ -97,8 +105,7 @@ def play_out(strategy: Strategy, name: str, game: Game, seed: int, max_moves: in
     if not is_lost(game.view):
         return capped
     # A lost game stays lost, so halving finds the move at which it ended.
-    views = game.views
-    game._rewind(bisect_left(views, True, max(0, len(views) - _CHECK_EVERY), key=is_lost))
+    game._rewind(bisect_left(game.views, True, alive, key=is_lost))
     game._undone.clear()
     return False
 

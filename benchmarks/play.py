@@ -1,0 +1,128 @@
+"""Speed, memory and win rates of bulk play. Run it on an idle machine, with open_spiel installed."""
+
+import _thread
+import random
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import psutil
+import pyspiel
+
+from klondike import Move, Rules, View, compare, solve_many, strategies
+from klondike.strategies.playing import Strategy
+
+TIPS = [strategies.tips(*switches) for switches in product((False, True), repeat=3)]
+EIGHT_STRATEGIES = """
+import itertools, sys, time
+from klondike import Rules, compare, strategies
+tips = [strategies.tips(*switches) for switches in itertools.product((False, True), repeat=3)]
+compare(tips, 100).summary()
+start = time.perf_counter()
+results = compare(tips, int(sys.argv[1]), Rules(draw=3), progress=False)
+results.summary(), results.games
+print(time.perf_counter() - start, flush=True)
+"""
+
+
+def any_move(view: View, rng: random.Random) -> Move:
+    return rng.choice(view.legal_moves())
+
+
+def greedy(view: View, rng: random.Random) -> Move | None:
+    """Send a card up, play the waste or turn a card up; failing that, draw."""
+    covering = [column[0] for column, n in zip(view.columns, view.hidden, strict=True) if n]
+    for move in view.legal_moves():
+        if move.card is None:
+            return move if view.turn_overs < 2 else None
+        if move.column is None or move.card in view.waste or move.card in covering:
+            return move
+    return None
+
+
+def our_speed(strategy: Strategy, draw: int, deals: int) -> tuple[float, float]:
+    """Games and moves a second through ``compare``, on one core: the median of five runs."""
+    seconds = []
+    with ThreadPoolExecutor(1) as one_core:
+        for _ in range(5):
+            start = time.perf_counter()
+            results = compare(strategy, deals, Rules(draw), executor=one_core, progress=False)
+            seconds.append(time.perf_counter() - start)
+    return deals / statistics.median(seconds), results.games.moves.sum() / statistics.median(
+        seconds
+    )
+
+
+def open_spiel_speed(games: int = 3000) -> tuple[float, float]:
+    """Uniformly random play. Moves are the player's; its chance steps stand for dealing."""
+    solitaire, rng, moves = pyspiel.load_game("solitaire"), random.Random(0), 0
+    start = time.perf_counter()
+    for _ in range(games):
+        state = solitaire.new_initial_state()
+        while not state.is_terminal():
+            moves += not state.is_chance_node()
+            state.apply_action(rng.choice(state.legal_actions()))
+    seconds = time.perf_counter() - start
+    return games / seconds, moves / seconds
+
+
+def speed() -> None:
+    peer, peer_moves = open_spiel_speed()
+    print(f"OpenSpiel, random, draw 3: {peer:,.0f} games/s, {peer_moves:,.0f} moves/s")
+    scored = [strategies.random, TIPS[0], TIPS[-1], strategies.expert]
+    runs: list[tuple[Strategy, int]] = [(strategy, 200_000) for strategy in scored]
+    for draw, (strategy, deals) in product((3, 1), [*runs, (greedy, 1000), (any_move, 300)]):
+        games, moves = our_speed(strategy, draw, deals)
+        ratio = f", {games / peer:.1f} x OpenSpiel" * (draw == 3)
+        print(
+            f"{strategy.__name__}, draw {draw}: {games:,.0f} games/s, {moves:,.0f} moves/s{ratio}"
+        )
+    start = time.perf_counter()
+    compare(greedy, 20_000, progress=False)
+    print(f"greedy, draw 1, all cores: {20_000 / (time.perf_counter() - start):,.0f} games/s")
+
+
+def scale() -> None:
+    for deals in (250_000, 500_000, 1_000_000):
+        command = [sys.executable, "-c", EIGHT_STRATEGIES, str(deals)]
+        child, peak = psutil.Popen(command, stdout=subprocess.PIPE), 0
+        while child.poll() is None:
+            peak = max(peak, child.memory_info().rss)
+            time.sleep(0.005)
+        seconds = float(child.communicate()[0])
+        print(f"8 strategies on {deals:,} deals: {seconds:.1f} s, {peak / 1e6:.0f} MB at most")
+
+
+def waits() -> None:
+    script = "import time; t = time.perf_counter(); import klondike; print(time.perf_counter() - t)"
+    times = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(9)]
+    print(f"import klondike: {statistics.median(times):.3f} s")
+    solve_many(1)
+    for name, job in {
+        "scored": lambda: compare(TIPS, 5_000_000, progress=False),
+        "(view, rng)": lambda: compare(any_move, 1_000_000, progress=False),
+        "solver": lambda: solve_many(1_000_000, Rules(draw=3), progress=False),
+    }.items():
+        start = time.perf_counter()
+        threading.Timer(4, _thread.interrupt_main).start()
+        job()
+        print(f"{name}: stopped {time.perf_counter() - start - 4:.2f} s after an interrupt")
+
+
+def wins() -> None:
+    for draw in (1, 3):
+        everyone = [strategies.random, *TIPS, strategies.expert]
+        results = compare(everyone, 1_000_000, Rules(draw), progress=False)
+        print(results, *(results.difference(tip.__name__, "control") for tip in TIPS[1:]), sep="\n")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speed, scale, waits, wins)}
+    if unknown := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"unknown: {', '.join(unknown)}; choose from {', '.join(parts)}")
+    for name in sys.argv[1:] or parts:
+        parts[name]()
