@@ -10,12 +10,10 @@ from typing import TypeVar
 from klondike.engine.cards import DECK, Card, find_card
 from klondike.engine.chance import shuffled
 from klondike.engine.checks import as_seed, whole_number
-from klondike.engine.formats import pysol_layout, read_layout
+from klondike.engine.formats import STOCK, pysol_layout, read_layout
 from klondike.engine.moves import COLUMNS
 
 T = TypeVar("T")
-
-SIZES = (*range(1, COLUMNS + 1), 24)  # of the columns, then the stock
 
 
 @dataclass(frozen=True, init=False)
@@ -89,15 +87,14 @@ def _pile(items: Iterable[T], name: str) -> tuple[T, ...]:
 
 def _faults(piles: list[tuple[str, ...]]) -> list[str]:
     """All that keeps these columns and stock from being a deal, each with its place."""
-    if len(piles) != len(SIZES):
-        return [f"there must be {COLUMNS} columns, not {len(piles) - 1}"]
-    faults = []
+    count = len(piles) - 1
+    faults = [] if count == COLUMNS else [f"there must be {COLUMNS} columns, not {count}"]
     places: dict[Card, tuple[int, str]] = {}
-    for number, (pile, size) in enumerate(zip(piles, SIZES, strict=True), 1):
-        name = f"column {number}" if number <= COLUMNS else "the stock"
-        if len(pile) != size:
+    for number, pile in enumerate(piles, 1):
+        name, size = (f"column {number}", number) if number <= count else ("the stock", STOCK)
+        if len(pile) != size and count == COLUMNS:
             faults.append(f"{name} has {len(pile)} card{'s' * (len(pile) != 1)}, not {size}")
-        for i, text in enumerate(pile[: len(DECK)], 1):
+        for i, text in enumerate(pile, 1):
             card = find_card(text)
             if card is None:
                 faults.append(f"{reprlib.repr(text)} (card {i} of {name}) is not a card")

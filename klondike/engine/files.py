@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-MAX_INPUT = 1_000_000  # bytes or characters
-# A byte-order mark, zero-width characters and the old end-of-file mark go; hard spaces soften.
-_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
+MAX_INPUT = 1_000_000  # bytes
+_KINDS = {dict: "an object", list: "a list", int: "a whole number", str: "text"}
+# A byte-order mark, zero-width characters and the old end-of-file mark go; odd spaces become plain.
+_INVISIBLE = str.maketrans("\t\xa0\u202f", "   ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
@@ -39,12 +40,15 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
 
 def as_text(data: str | bytes) -> str:
     """Input of a sane size as text, whichever Unicode encoding its editor chose."""
-    if len(data) > MAX_INPUT:
+    if len(data.encode(errors="replace") if isinstance(data, str) else data) > MAX_INPUT:
         raise ValueError("it is over 1 MB, far more than any deal or game needs")
     if isinstance(data, bytes):
         # Cards and moves are ASCII, so only a title can suffer from an older encoding.
         data = data.decode(json.detect_encoding(data), errors="replace")
-    return data.translate(_INVISIBLE)
+    text = data.translate(_INVISIBLE).rstrip()
+    if not text:
+        raise ValueError("it is empty")
+    return text
 
 
 def parse_json(text: str) -> Any:
@@ -69,6 +73,5 @@ def entry(record: dict[str, Any], name: str, kind: type[T]) -> T:
     if name not in record:
         raise ValueError(f"it has no {name!r}")
     if type(value := record[name]) is not kind:
-        wanted = {"dict": "an object", "list": "a list", "int": "a whole number"}[kind.__name__]
-        raise ValueError(f"its {name!r} must be {wanted}, not {reprlib.repr(value)}")
+        raise ValueError(f"its {name!r} must be {_KINDS[kind]}, not {reprlib.repr(value)}")
     return value

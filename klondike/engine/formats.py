@@ -14,24 +14,28 @@ from klondike.engine.moves import COLUMNS
 
 Layout = tuple[Sequence[Sequence[str]], Sequence[str]]  # columns, stock
 
+STOCK = 24  # cards
 MAX_WORDS = 2000
 _WORD = re.compile(r"""<[^<>]*>|[^\s,;|"'<>]+""")
-_STOCK_LABEL = re.compile(r"\W*(talon|stock)\b\s*:?", re.IGNORECASE)
+_STOCK_LABEL = re.compile(r"\W*(talon|stock)(\s*:|(?=\W+(10|\w)[CDHS♣♦♥♠]))", re.IGNORECASE)
 _COLUMN_LABEL = re.compile(r"^\s*(column\s*)?[1-7]?:", re.IGNORECASE)
 _SHOOTME = {f"{card.rank:02}{SUITS.index(card.suit) + 1}": card for card in DECK}
 
 
 def read_layout(data: str | bytes) -> Layout:
     text = as_text(data)
-    if start := re.search(r'\{\s*"|^ *\{', text, re.MULTILINE):
-        title = re.sub(r"[^\n]", " ", text[: start.start()])  # blank, so errors keep their place
-        return _solvitaire(parse_json(title + text[start.start() :].rstrip().rstrip("`")))
+    if '"moves"' in text and '"version"' in text:
+        raise ValueError("it is a saved game, which Game.load reads")
     if len(_WORD.findall(text)) > MAX_WORDS:
         raise ValueError("it is far too long for one deal of 52 cards")
+    if start := re.search(r'\{\s*"|^ *\{', text, re.MULTILINE):
+        title, rest = text[: start.start()], text[start.start() :].rstrip("`")
+        if any(map(_mostly_cards, title.splitlines())):
+            raise ValueError("it has cards above its JSON; give one deal at a time")
+        blank = re.sub(r"[^\n]", " ", title)  # so that an error names the right line
+        return _solvitaire(parse_json(blank + rest))
     lines = [line for line in text.splitlines() if _WORD.search(line)]
-    stocks = [
-        i for i, line in enumerate(lines) if _STOCK_LABEL.match(line) and _mostly_cards(line)
-    ] or [i for i, line in enumerate(lines) if _STOCK_LABEL.match(line)]
+    stocks = [i for i, line in enumerate(lines) if _STOCK_LABEL.match(line)]
     if len(stocks) > 1:
         raise ValueError(f"it has {len(stocks)} 'Talon:' lines; give one deal at a time")
     if stocks:
@@ -60,7 +64,7 @@ def _pysol(above: list[str], talon: str, below: list[str]) -> Layout:
         lines.pop()
     columns = [_WORD.findall(line) for line in lines]
     stock = _WORD.findall(_STOCK_LABEL.sub("", talon, count=1))
-    while len(columns) > COLUMNS and len(stock) < 24:  # the long line was wrapped
+    while len(columns) > COLUMNS and len(stock) < STOCK:  # the long line was wrapped
         stock += columns.pop(0)
     for number, column in enumerate(columns, 1):
         down = [word.startswith("<") for word in column]
@@ -71,8 +75,7 @@ def _pysol(above: list[str], talon: str, below: list[str]) -> Layout:
 
 
 def _solvitaire(record: dict[str, Any]) -> Layout:
-    if "moves" in record and "version" in record:
-        raise ValueError("it is a saved game, which Game.load reads")
+    record = {name.lower(): value for name, value in record.items()}
     columns, stock = entry(record, "tableau piles", list), entry(record, "stock", list)
     for name in ("foundation", "foundations", "waste"):
         if name in record and any(entry(record, name, list)):

@@ -1,6 +1,7 @@
 """The options that players choose before a game."""
 
 import reprlib
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from klondike.engine.checks import whole_number
@@ -27,7 +28,7 @@ class Rules:
             accepted = f"a whole number from 1 to {MAX_PASSES:,}, or None for no limit"
             passes = whole_number(self.passes, "passes", 1, MAX_PASSES, accepted)
             object.__setattr__(self, "passes", passes)
-        if self.take_back not in (True, False):
+        if not isinstance(self.take_back, Hashable) or self.take_back not in (True, False):
             raise TypeError(f"take_back must be True or False, not {reprlib.repr(self.take_back)}")
         object.__setattr__(self, "take_back", bool(self.take_back))
 

@@ -36,26 +36,31 @@ def encode(deal: Deal, rules: Rules, moves: Sequence[Move]) -> bytes:
 
 def decode(data: bytes) -> tuple[Deal, Rules, list[Any]]:
     """The deal, the rules, and the moves, which are yet to be checked by playing them."""
-    text = as_text(data).rstrip()
-    if not text:
-        raise ValueError("it is empty")
+    text = as_text(data)
     if "{" not in text:
         raise ValueError("it is not a saved game; for a deal as text, use Deal.parse")
     record = parse_json(text)
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise ValueError(f'it is not a saved game, which has "format": "{FORMAT}"')
-    version = entry(record, "version", int)
-    if version != VERSION:
-        advice = ": upgrade to a newer klondike" if version > VERSION else ""
-        raise ValueError(f"its format version is {version}, and only {VERSION} is known{advice}")
-
-    options = entry(record, "rules", dict)
-    if options.keys() != asdict(Rules()).keys():
-        found = reprlib.repr(list(options))
-        raise ValueError(f"its rules must be draw, passes and take_back, not {found}")
+    read_header(record, FORMAT, VERSION, "a saved game")
     deal = Deal(entry(record, "columns", list), entry(record, "stock", list))
     if (seed := record.get("seed")) is not None:
         if (numbered := Deal.from_seed(seed)) != deal:
             raise ValueError(f'its cards are not deal {seed}; if that is meant, set "seed": null')
         deal = numbered
-    return deal, Rules(**options), entry(record, "moves", list)
+    return deal, read_rules(record), entry(record, "moves", list)
+
+
+def read_header(record: Any, name: str, known: int, what: str) -> None:
+    """Refuse a file of another kind, or of another version than the known one."""
+    if not isinstance(record, dict) or record.get("format") != name:
+        raise ValueError(f'it is not {what}, which has "format": "{name}"')
+    if (version := entry(record, "version", int)) != known:
+        advice = ": upgrade to a newer klondike" if version > known else ""
+        raise ValueError(f"its format version is {version}, and only {known} is known{advice}")
+
+
+def read_rules(record: dict[str, Any]) -> Rules:
+    options = entry(record, "rules", dict)
+    if options.keys() != asdict(Rules()).keys():
+        found = reprlib.repr(list(options))
+        raise ValueError(f"its rules must be draw, passes and take_back, not {found}")
+    return Rules(**options)

@@ -1,0 +1,162 @@
+"""Deals as people paste them, and as other programs number them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from klondike import Deal
+from support import DATA
+
+PYSOL, SOLVITAIRE, SHOOTME = FORMS = [
+    (DATA / "formats" / name).read_text("utf-8")
+    for name in ("deal.pysol.txt", "deal.solvitaire.json", "deal.shootme.txt")
+]
+TALON, *COLUMNS = PYSOL.splitlines()
+DEAL = Deal([re.findall(r"\w\w", line) for line in COLUMNS], TALON.split()[1:])
+GAMES = (DATA / "formats" / "pysolfc_games.jsonl").read_text("utf-8").splitlines()
+
+
+def symbols(text, suits="♣♦♥♠"):
+    return re.sub(r"(?<=[\dATJQK])[CDHS]\b", lambda suit: suits["CDHS".index(suit[0])], text)
+
+
+def solvitaire(**changes):
+    return json.dumps(json.loads(SOLVITAIRE) | changes)
+
+
+ANY_FORM = {
+    "as it is": lambda text: text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
+    "title": lambda text: "Klondike game 123456789, as dealt: 7H is stuck\n" + text,
+    "title that looks like a label": lambda text: "Stock deals of the week\n" + text,
+    "code fence": lambda text: f"```\n{text}\n```\n",
+    "indented": lambda text: "  " + text.replace("\n", " \n\t"),
+    "hard spaces": lambda text: text.replace(" ", "\xa0"),
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "lower case": str.lower,
+    "upper case": str.upper,
+    "suit symbols": symbols,
+    "emoji suits": lambda text: symbols(text, [suit + "\ufe0f" for suit in "♣♦♥♠"]),
+    "UTF-8 bytes": lambda text: symbols(text).encode("utf-8-sig"),
+    "UTF-16 bytes": lambda text: symbols(text).encode("utf-16"),
+    "title in an old encoding": lambda text: f"Žaidimas\n{text}".encode("cp1257"),
+}
+ONE_FORM = {
+    "commas": PYSOL.replace(" ", ", "),
+    "spreadsheet": "".join(f'"{line}",,\n'.replace(" ", '","') for line in PYSOL.splitlines()),
+    "semicolons": PYSOL.replace(" ", ";"),
+    "10 for T": re.sub(r"T(?=[CDHS])", "10", PYSOL),
+    "no brackets": re.sub("[<>]", "", PYSOL),
+    "tight brackets": PYSOL.replace("> ", ">"),
+    "stock last": "\n".join(["Deal", *COLUMNS, TALON.replace("Talon", "Stock")]),
+    "numbered": "\n".join([TALON, *(f"{i}: {line}" for i, line in enumerate(COLUMNS, 1))]),
+    "wrapped stock": PYSOL.replace(" KH ", "\nKH "),
+    "closing remark": PYSOL + "Good luck!",
+    "lonelybot": solvitaire(foundation=[[], [], [], []]),
+    "JSON on many lines": json.dumps(json.loads(SOLVITAIRE), indent=2),
+    "spaced digits": re.sub("(...)", r"\1, ", SHOOTME),
+    "wrapped digits": re.sub("(.{50})", "\\1\n", SHOOTME),
+    "labelled digits": "Deal 7: " + SHOOTME,
+}
+
+
+@pytest.mark.parametrize("change", ANY_FORM)
+@pytest.mark.parametrize("text", FORMS, ids=["pysol", "solvitaire", "shootme"])
+def test_every_form_survives_pasting(text, change):
+    assert Deal.parse(ANY_FORM[change](text)) == DEAL
+
+
+@pytest.mark.parametrize("change", ONE_FORM)
+def test_other_spellings(change):
+    assert Deal.parse(ONE_FORM[change]) == DEAL
+
+
+def test_a_deal_prints_as_pysol_text_and_reads_back():
+    assert str(DEAL) == PYSOL.strip()
+    for deal in (DEAL, *map(Deal.from_seed, range(50))):
+        assert Deal.parse(str(deal)) == eval(repr(deal)) == deal
+
+
+WRONG = [
+    (PYSOL.replace("<QD> ", ""), "column 4 has 3 cards, not 4; QD is missing"),
+    (PYSOL.replace(" 4C", ""), "the stock has 23 cards, not 24; 4C is missing"),
+    (
+        PYSOL.replace("QD", "8H"),
+        "8H is there twice (card 2 of column 4, and card 3 of the stock); QD is missing",
+    ),
+    (PYSOL.replace("3D", "3X"), "'3X' (card 1 of column 1) is not a card; 3D is missing"),
+    (PYSOL.replace("AH\n<TC>", "<TC> AH\n"), "column 2 has 3 cards, not 2; column 3 has 2"),
+    (PYSOL.replace("3D\n", ""), "7 columns, not 6; 3D is missing"),
+    (PYSOL + "3D", "7 columns, not 8"),
+    (PYSOL.replace("<4H> AH", "AH <4H>"), "column 2 must have its face-down cards first"),
+    (PYSOL.replace("<TD>", "TD"), "column 3 must have its face-down cards first"),
+    (PYSOL + PYSOL, "one deal at a time"),
+    (PYSOL + SOLVITAIRE, "one deal at a time"),
+    (PYSOL.replace("Talon:", ""), "a 'Talon:' line"),
+    (SOLVITAIRE.replace('"qd"', "12"), "12 (card 2 of column 4) is not a card; QD is missing"),
+    (SOLVITAIRE.replace('"4h", "AH"', '"AH", "4h"'), "column 2 must have its face-down"),
+    (SOLVITAIRE.replace('["3D"]', "null"), "a column must be a list, not None"),
+    (SOLVITAIRE.replace("stock", "talon"), "it has no 'stock'"),
+    (SOLVITAIRE.replace("{", '{"stock": [], '), "'stock' more than once"),
+    ("Title\n" + SOLVITAIRE[:100], "damaged or cut short"),
+    (solvitaire(foundation=[["AS"]]), "a game under way"),
+    (SHOOTME.replace("032", "142", 1), "'142' (card 1 of column 1) is not a card; 3D is missing"),
+    (SHOOTME.replace("043", "O43", 1), "'O43' (card 1 of column 2) is not a card"),
+    (SHOOTME[:6] + SHOOTME[7:], "156 digits, 3 a card, not 155; it goes wrong by card 3"),
+    (SHOOTME.strip()[:-3], "the stock has 23 cards, not 24; 4C is missing"),
+    (" \n", "it is empty"),
+    ("24", "use Deal.from_seed or Deal.from_pysol"),
+    ((DATA / "saved-game-v1.json").read_text("utf-8"), "Game.load"),
+    (PYSOL + " " * 1_000_000, "over 1 MB"),
+    (PYSOL + "é" * 600_000, "over 1 MB"),
+    (PYSOL + "7H " * 300_000, "too long for one deal"),
+    ('{"stock":' + "[" * 400_000, "nested too deeply"),
+]
+
+
+@pytest.mark.parametrize(("text", "words"), WRONG, ids=[words for _, words in WRONG])
+def test_a_wrong_deal_is_refused_with_its_cause(text, words):
+    with pytest.raises(ValueError, match=f"^cannot read the deal: .*{re.escape(words)}"):
+        Deal.parse(text)
+
+
+@given(st.data())
+def test_no_slip_of_one_character_gives_another_deal(data):
+    for text in FORMS * 10:
+        i = data.draw(st.integers(0, len(text) - 1))
+        slip = data.draw(st.sampled_from(["", text[i] * 2, *'0123AKTCDHS<>[]{}",: \n']))
+        try:
+            assert Deal.parse(text[:i] + slip + text[i + 1 :]) == DEAL
+        except ValueError as error:
+            assert len(str(error)) < 600
+
+
+def test_parse_takes_text_rather_than_a_file():
+    with pytest.raises(TypeError, match="read_bytes"):
+        Deal.parse(Path("deal.txt"))
+
+
+def test_the_constructor_makes_the_same_check():
+    with pytest.raises(ValueError, match=r"3D is there twice \(card 1 of column 1, and card 1 of"):
+        Deal(DEAL.columns, ["3d", *DEAL.stock[1:]])
+    with pytest.raises(TypeError, match="the stock must be a list"):
+        Deal(DEAL.columns, " ".join(DEAL.stock))
+
+
+@pytest.mark.parametrize("game", list(map(json.loads, GAMES)), ids=lambda game: str(game["game"]))
+def test_pysol_numbers(game):
+    deal = Deal.from_pysol(game["game"])
+    assert (deal, deal.seed) == (Deal(game["columns"], game["stock"]), None)
+
+
+@pytest.mark.parametrize("number", [0, -1, 10**20, 1.0, "24"])
+def test_a_bad_pysol_number(number):
+    with pytest.raises((TypeError, ValueError), match="from 1 up, of at most 20 digits"):
+        Deal.from_pysol(number)
