@@ -1,0 +1,133 @@
+"""Lost means that no sequence of legal moves makes progress."""
+
+import random
+from collections import Counter
+
+import pytest
+from positions import position
+
+from klondike import Deal, Game, Rules
+from klondike.engine.cards import BY_SUIT, CHILDREN
+from klondike.engine.lost import is_lost
+from klondike.engine.view import after
+from support import EVERY_RULE
+
+ANY_DEAL = Deal.from_seed(0)  # the search stops at the first card that a deal would supply
+
+
+def progress(before, now):
+    """The definition, word for word."""
+    return (
+        now.hidden != before.hidden
+        or now.stock.count(None) < before.stock.count(None)
+        or len(now.stock + now.waste) < len(before.stock + before.waste)
+        or now.best > before.best
+    )
+
+
+def literally_lost(start, limit=1500):
+    """Try every sequence of moves. None if there are too many positions."""
+    todo, seen = [start], set()
+    for view in todo:
+        for move in view.legal_moves():
+            now = after(view, move, ANY_DEAL)
+            if progress(start, now):
+                return False
+            trip = now.rules.passes and now.pass_number
+            key = frozenset(zip(now.columns, now.hidden, strict=True)), now.waste, trip
+            if key not in seen:
+                seen.add(key)
+                todo.append(now)
+        if len(todo) > limit:
+            return None
+    return not start.won
+
+
+CASES = {
+    "a stock that only cycles": (True, position("# 5S | # 5C", stock="9H JD", waste="2C")),
+    "a card that only hops": (True, position("# 8S 7H | # 8C", waste="2C")),
+    "a king that only wanders": (True, position("KS QH | # 5C")),
+    "a king that uncovers a card": (False, position("# KS QH | # 5C")),
+    "a split run frees a card": (False, position("# 4S 3H | # 4C", up=(0, 0, 0, 3))),
+    "no twin to split it onto": (True, position("# 4S 3H | # 5C", up=(0, 0, 0, 3))),
+    "a take-back makes a place": (False, position("# 6S | # 4C", up=(0, 0, 5, 0))),
+    "but is not allowed": (True, position("# 6S | # 4C", up=(0, 0, 5, 0), take_back=False)),
+    "two take-backs in a row": (False, position("# 7H | # 4C", up=(0, 0, 5, 6))),
+    "two kings come down": (False, position("#JS|#3S|#5S|#7S|#9S", up=(13, 0, 13, 0))),
+    "but one column is free": (True, position("#JS|#3S|#5S|#7S|#9S|#3D", up=(13, 0, 13, 0))),
+    "only what was taken back goes up": (True, position("# 6S 5H", up=(0, 0, 4, 0), best=5)),
+    "a column empties for a king": (False, position("7H|#8S|#2C|#2D|#2H|#2S|#QC", waste="KD")),
+    "the next pass of draw 3": (
+        False,
+        position("# 5S", waste="9H JD", stock="AC 9C QC 7D", draw=3),
+    ),
+    "which the rules do not allow": (
+        True,
+        position("# 5S", waste="9H JD", stock="AC 9C QC 7D", draw=3, passes=2, trip=2),
+    ),
+    "draw 3 always skips the ace": (True, position("# 5S", stock="9H AC JD 9C", draw=3)),
+    "the last card of a short draw": (False, position("# 5S", stock="9H JD 9C AC", draw=3)),
+    "a stock card not seen yet": (False, position("# 5S")._replace(stock=(None,))),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_cases(case):
+    lost, view = CASES[case]
+    assert (is_lost(view), literally_lost(view)) == (lost, lost)
+
+
+def stuck_game(seed, rules):
+    """Make progress while a move or a draw brings any."""
+    game, idle = Game(seed, rules), 0
+    while idle < 30 and (moves := game.legal_moves()):
+        good = [m for m in moves if progress(game.view, after(game.view, m, game.deal))]
+        if not good and "draw" not in moves:
+            break
+        idle = 0 if good else idle + 1
+        game.play(good[0] if good else "draw")
+    return game
+
+
+def tangle(rules, rng):
+    """A position with long runs, tall foundations and a short stock, where detours matter."""
+    up = tuple(rng.randrange(9) for _ in BY_SUIT)
+    free = [card for suit, height in zip(BY_SUIT, up, strict=True) for card in suit[height:]]
+    rng.shuffle(free)
+    columns = []
+    for _ in range(rng.choice([5, 6, 7, 7])):
+        run = [free.pop()]
+        while rng.random() < 0.7 and (fits := [c for c in free if c in CHILDREN[run[-1]]]):
+            run.append(fits[0])
+            free.remove(fits[0])
+        columns.append("#" * rng.randrange(2) + " ".join(run))
+        if not free:
+            break
+    talon = free[: rng.randrange(6)]
+    cut = rng.randint(0, len(talon))
+    waste, stock = " ".join(talon[:cut]), " ".join(talon[cut:])
+    best, trip = sum(up) + rng.randrange(3), rng.randint(1, rules.passes or 3)
+    view = position("|".join(columns), waste=waste, stock=stock, up=up, best=best, trip=trip)
+    return view._replace(rules=rules)
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+def test_the_quick_check_equals_a_literal_search(rules):
+    rng = random.Random(EVERY_RULE.index(rules))
+    views = [view for seed in range(12) for view in stuck_game(seed, rules).views[::-17][:3]]
+    views += [tangle(rules, rng) for _ in range(2000)]
+    verdicts = Counter()
+    for view in views:
+        verdicts[lost := literally_lost(view)] += 1
+        assert lost in (is_lost(view), None), view
+    assert min(verdicts[True], verdicts[False]) > 20
+    assert verdicts[None] < len(views) / 20
+
+
+def test_lost_blocks_neither_moves_nor_undo():
+    game = next(g for seed in range(9) if (g := stuck_game(seed, Rules(3))).status == "lost")
+    game.play("draw")
+    assert game.status == "lost"
+    while game.status == "lost":
+        game.undo()
+    assert game.status == "playing"
