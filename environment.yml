@@ -6,6 +6,9 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.11
+  - cloudpickle>=3.0
+  - fonttools>=4.40
+  - ipython>=8.24
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
@@ -13,6 +16,8 @@ dependencies:
   - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
+  - pillow>=10.4
+  - psutil>=6.0
   - scipy>=1.13
   - tqdm>=4.66
   # For clusters
@@ -20,7 +25,7 @@ dependencies:
   # For the tests
   - hypothesis>=6.130
   - latex2mathml>=3.77
-  - nbconvert>=7.16
+  - nbconvert>=7.16.6
   - nbval>=0.11
   - pytest>=8.3
   - pyyaml>=6.0.2

@@ -1,0 +1,83 @@
+"""The ways to install and test agree with each other, and imports run one way."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+import yaml
+
+import klondike
+from support import ROOT
+
+CONDA_NAMES = {"matplotlib": "matplotlib-base", "dask[distributed]": "distributed"}
+LINTERS = re.compile(r"ruff|mypy|types-|\w+-stubs")  # CI runs these through uv only
+ALLOWED = {
+    "engine": set(),
+    "kernels": {"engine"},
+    "solver": {"engine", "kernels"},
+    "strategies": {"engine", "kernels"},
+    "experiments": {"engine", "kernels", "solver", "strategies"},
+    "board": {"engine", "kernels", "solver", "strategies"},
+    "course": {"engine", "solver", "strategies", "experiments", "board"},
+    "cli": {"engine"},
+}
+
+
+def read(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def test_conda_gets_the_same_packages_as_pip():
+    settings = tomllib.loads(read("pyproject.toml"))
+    project = settings["project"]
+    wanted = {"pip", "-e .", "python" + project["requires-python"]}
+    extras = [item for extra in project["optional-dependencies"].values() for item in extra]
+    for requirement in project["dependencies"] + extras + settings["dependency-groups"]["dev"]:
+        name, bound = requirement.split(">=")
+        if not LINTERS.match(name):
+            wanted.add(f"{CONDA_NAMES.get(name, name)}>={bound}")
+    *conda, pip = yaml.safe_load(read("environment.yml"))["dependencies"]
+    assert {*conda, *pip["pip"]} == wanted
+
+
+def test_ci_and_github_run_the_readmes_test_command():
+    command = re.search(r"^python .*pytest\b", read("README.md"), re.MULTILINE)[0]
+    steps = yaml.safe_load(read(".github/workflows/tests.yml"))["jobs"]["test"]["steps"]
+    assert command == read(".ci/run").splitlines()[-1] == steps[-1]["run"]
+
+
+def imports(path):
+    """The full name of everything that a file imports, also inside functions."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path.name} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    "part", sorted((ROOT / "klondike").glob("[!_.]*")), ids=lambda part: part.name
+)
+def test_imports_run_one_way(part):
+    for path in [part] if part.suffix == ".py" else part.rglob("*.py"):
+        for name in imports(path):
+            package, *inner = name.split(".")
+            if package == "klondike" and inner:
+                if inner[0] in set(klondike.__all__) - set(ALLOWED):  # go by where it is defined
+                    inner = getattr(klondike, inner[0]).__module__.split(".")[1:]
+                assert inner[0] in {part.stem, "__version__", *ALLOWED[part.stem]}, (path, name)
+            elif part.stem == "engine":
+                assert package in sys.stdlib_module_names, (path, name)
+
+
+def test_importing_and_playing_load_nothing_heavy():
+    code = (
+        "import sys, klondike; g = klondike.Game(7); g.play('draw'); repr(g); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, encoding="utf-8")
+    assert "klondike.engine.game" in loaded.split()
+    assert not {"numba", "numpy", "pandas", "matplotlib", "ipywidgets"} & set(loaded.split())
