@@ -1,0 +1,96 @@
+"""What the end of a way looks like: a few counts, and how much each adds to the chance of a win."""
+
+import numpy as np
+
+from klondike.engine.moves import COLUMNS
+from klondike.kernels.bits import count, lowest
+from klondike.kernels.jit import helper
+from klondike.kernels.position import (
+    ACES,
+    AHEAD,
+    ALL,
+    BENEATH,
+    FIRST_TWINS,
+    KINGS,
+    Ints,
+    Position,
+    legal,
+)
+
+# In thousandths of a win: draw 1, draw 1 in a hurry, draw 3, draw 3 in a hurry.
+MARKS = {
+    "a draw": (0, -30, 0, -30),
+    "face-down cards in the pile just opened": (14, 8, 20, 8),
+    "cards in the stock": (6, -20, 1, -20),
+    "cards on the foundations": (0, 3, 2, 3),
+    "those of them that a column may yet need": (-3, -3, -4, -3),
+    "heads": (14, 0, 25, 0),
+    "a head can move": (3, 20, 23, 20),
+    "face-down cards under heads that can move": (8, 0, 16, 0),
+    "heads that fit on a playable stock card": (4, 0, 13, 0),
+    "a stock card is playable": (-8, 0, 19, 0),
+    "draws that playing the first such card would shift": (0, 0, 16, 0),
+    "stock cards whose twin has taken a parent": (-4, 0, -6, 0),
+    "unseen cards whose twin has taken a parent": (-2, 0, -11, 0),
+    "heads and unseen cards like that, from the seven up": (-10, -10, -10, -10),
+    "heads and unseen cards like that, with a parent unseen or gone up": (-15, -10, -10, -10),
+    "cards up to the four that lie on a parent": (-2, 0, -6, 0),
+}
+WEIGHTS = dict(
+    zip((1, 3), np.array([*MARKS.values()], np.int64).T.reshape(2, 2, -1).copy(), strict=True)
+)
+
+_UP_TO_FOUR, _FROM_SEVEN = (1 << 4 * 4) - 1, ALL >> 4 * 6 << 4 * 6
+
+
+@helper
+def either(cards: int) -> int:
+    return ((cards | cards >> 1) & FIRST_TWINS) * 3
+
+
+@helper
+def _depth(layout: Ints, cards: int) -> int:
+    """How many face-down cards lie under some cards."""
+    total = 0
+    while cards:
+        beneath = layout[BENEATH, lowest(cards)]
+        total, cards = total + (beneath != 0), cards & cards - 1 | beneath
+    return total
+
+
+@helper
+def marks(layout: Ints, position: Position, shown: int, secret: int) -> tuple[int, ...]:
+    """The counts named in MARKS, made without a look at ``shown``, the card just turned up."""
+    up, heads, home, stock, waste, turns, key = position
+    up, heads, size = up & ~shown, heads & ~shown, count(stock)
+    rise, land = legal(layout, Position(up, heads, home, stock, waste, turns, key))
+    if shown and count(heads | up & KINGS) == COLUMNS - 1:  # its column only seems empty
+        land &= ~KINGS
+    stock &= ~secret
+    unseen, stacked = ALL & ~(up | home | stock), up & ~heads & ~KINGS
+    crowded = either(stacked) & ~stacked
+    stuck = crowded & (heads | unseen)
+
+    first = size
+    playable = cards = (rise | land) & stock
+    while cards:
+        first = min(first, count(position.stock & layout[AHEAD, lowest(cards)]))
+        cards &= cards - 1
+    return (
+        int(not shown),
+        count(shown) + _depth(layout, shown),
+        size,
+        count(home),
+        count(home & either(ALL & ~home & ~ACES) << 4),
+        count(heads),
+        int((rise | land) & heads != 0),
+        _depth(layout, (rise | land) & heads),
+        count(heads & either(land & stock) >> 4),
+        int(playable != 0),
+        (size - first) // 3,
+        count(crowded & stock),
+        count(crowded & unseen),
+        count(stuck & _FROM_SEVEN),
+        count(stuck & either(home | unseen) >> 4),
+        count(stacked & _UP_TO_FOUR),
+    )

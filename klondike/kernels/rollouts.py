@@ -1,0 +1,81 @@
+"""Trying out ways ahead on imagined deals."""
+
+import numpy as np
+
+from klondike.kernels.bits import count
+from klondike.kernels.chance import below
+from klondike.kernels.jit import helper, kernel
+from klondike.kernels.position import ALL, END, LAYOUT_SHAPE, Ints, Position, arrange, load
+from klondike.kernels.ways import (
+    LAST_MOVE,
+    NODE,
+    WORTH,
+    Limits,
+    Room,
+    explore,
+    face_down,
+    hurried,
+    step,
+)
+
+Start = tuple[Ints, int, int, int, int, int, int]  # what position.encode returns
+
+WIN, PER_CARD = 1000, 10  # the reward for a win, and in a lost game for each card turned up
+
+
+@kernel
+def survey(
+    layout: Ints, start: Start, unseen: int, weights: Ints, limits: Limits, room: Room
+) -> tuple[int, int]:
+    """See ``explore``."""
+    position = arrange(layout, *start)
+    return explore(layout, position, unseen, weights[int(hurried(position))], limits, room)
+
+
+@helper
+def _play_on(
+    layout: Ints, position: Position, unseen: int, weights: Ints, limits: Limits, room: Room
+) -> int:
+    """The reward for always taking the way that looks best, without peeking."""
+    ends, turns = room.ends, position.turns
+    while face_down(position) or hurried(position):
+        secret = unseen if position.turns == turns else 0
+        _, found = explore(layout, position, secret, weights[int(hurried(position))], limits, room)
+        if not found:
+            return PER_CARD * (21 - count(face_down(position)))
+        best = 0
+        for i in range(1, found):
+            if ends[i, WORTH] > ends[best, WORTH]:
+                best = i
+        position = step(layout, load(room.tree, ends[best, NODE]), ends[best, LAST_MOVE])
+    return WIN
+
+
+@kernel
+def try_out(
+    layout: Ints,
+    start: Start,
+    unseen: int,
+    weights: Ints,
+    limits: Limits,
+    room: Room,
+    places: Ints,
+    paths: Ints,
+    seed: int,
+    samples: int,
+    rewards: Ints,
+) -> None:
+    """Shuffle the cards at ``places`` in the piles, play each path and on to the end; repeat."""
+    piles, state = start[0], np.uint64(seed)
+    for _ in range(samples):
+        for i in range(len(places) - 1, 0, -1):
+            state, j = below(state, i + 1)
+            a, b = (places[i, 0], places[i, 1]), (places[j, 0], places[j, 1])
+            piles[a], piles[b] = piles[b], piles[a]
+        root = arrange(layout, *start)
+        for way in range(len(paths)):
+            position = root
+            for move in paths[way]:
+                if move != END:
+                    position = step(layout, position, move)
+            rewards[way] += _play_on(layout, position, unseen, weights, limits, room)
