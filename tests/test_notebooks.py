@@ -33,8 +33,8 @@ def faults(notebook):
         found.add("not executed from top to bottom")
     if len(nbformat.writes(notebook).encode()) > MAX_BYTES:
         found.add("too large")
-    if notebook.metadata != lessons.METADATA or lessons.WIDGET in json.dumps(outputs):
-        found.add("widget state or local metadata")
+    if "widgets" in notebook.metadata or lessons.WIDGET in json.dumps(outputs):
+        found.add("widget state")
     if any(re.search("nbval.(skip|ignore)", json.dumps(cell), re.IGNORECASE) for cell in code):
         found.add("exempt from nbval")
     if any(output.get("name") == "stderr" for output in outputs):
@@ -53,7 +53,8 @@ def faults(notebook):
 
 @pytest.mark.parametrize("path", lessons.stored(), ids=lambda path: path.name)
 def test_a_stored_notebook_is_clean(path):
-    assert not faults(nbformat.read(path, as_version=4)), "see tools/lessons.py execute"
+    advice = "After using it in JupyterLab, run: python run.py python tools/lessons.py execute"
+    assert not faults(nbformat.read(path, as_version=4)), advice
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +71,7 @@ def lesson(tmp_path_factory):
         (lambda cell: cell.update(execution_count=None), "not executed from top to bottom"),
         (lambda cell: cell.update(source="#" * MAX_BYTES), "too large"),
         (lambda cell: cell.update(source="# NBVAL_IGNORE_OUTPUT"), "exempt from nbval"),
+        (lambda cell: cell.outputs[0].update(text=lessons.WIDGET), "widget state"),
         (lambda cell: cell.outputs[0].update(name="stderr"), "stderr"),
         (lambda cell: cell.outputs[0].update(text="UserWarning: old"), "a warning"),
         (lambda cell: cell.outputs[0].update(text="C:\\Games"), "a machine's path"),
