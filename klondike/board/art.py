@@ -37,7 +37,7 @@ def drawings() -> str:
 def _face(card: Card) -> str:
     pip = f"suit-{card.suit}"
     # The suit stands twice by the rank: one shows in a column, the other in the waste's fan.
-    corners = _glyph(card[0], -37.5, -55.5) + _use(pip, -38.5, -36, 0.58) + _use(pip, 38, -56, 0.76)
+    corners = _glyph(card[0], -37.5, -57) + _use(pip, -38.5, -37.5, 0.58) + _use(pip, 38, -57, 0.76)
     if card.rank == ACE:
         middle = _use(pip, size=2.7)
     elif card.rank in _PIPS:

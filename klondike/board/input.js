@@ -23,7 +23,7 @@ class Input {
     const { felt, root, setup, id } = this.table;
     felt.tabIndex = 0;
     felt.setAttribute("aria-describedby", `${id}-keys`);
-    add(root, "kl-keys", { id: `${id}-keys` }).textContent = setup.words.keys;
+    add(felt, "kl-keys", { id: `${id}-keys` }).textContent = setup.words.keys;
     felt.onpointerdown = (event) => this.down(event);
     felt.onpointermove = (event) => this.move(event);
     felt.onpointerup = felt.onpointercancel = (event) => this.up(event);

@@ -1,0 +1,48 @@
+"""Click to repaint, in real JupyterLab and Chromium: python -m benchmarks.board"""
+
+import statistics
+import tempfile
+from pathlib import Path
+
+import klondike
+from tests.browser.lab import jupyterlab
+
+SEEDS = (1, 2, 3)
+
+# From the release of the mouse button to the end of the first frame that shows the new position.
+STOPWATCH = """board => {
+    window.latencies = [];
+    let released;
+    board.addEventListener("pointerup", event => released = event.timeStamp, true);
+    new MutationObserver(() => {
+        const since = released;
+        requestAnimationFrame(() => {
+            const channel = new MessageChannel();
+            channel.port1.onmessage = () => latencies.push(performance.now() - since);
+            channel.port2.postMessage("painted");
+        });
+    }).observe(board.querySelector(".kl-figures"), {childList: true});
+}"""
+PAUSE_MS = 250  # between moves, as a brisk player leaves
+
+
+def main() -> None:
+    rules = klondike.Rules(draw=3)
+    hands = {seed: klondike.autoplay(klondike.strategies.expert, seed, rules) for seed in SEEDS}
+    times: list[float] = []
+    with tempfile.TemporaryDirectory() as home, jupyterlab(Path(home)) as lab:
+        for seed, game in hands.items():
+            lab.run(f"import klondike\nklondike.play({seed}, klondike.{rules!r})")
+            board = lab.board()
+            board.root.evaluate(STOPWATCH)
+            for move in game.moves:
+                board.play(move)
+                lab.page.wait_for_timeout(PAUSE_MS)
+            times += lab.page.evaluate("latencies")
+    assert len(times) == sum(len(game.moves) for game in hands.values())
+    deciles = statistics.quantiles(times, n=10)
+    print(f"{len(times)} moves: median {deciles[4]:.0f} ms, 90th percentile {deciles[8]:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,184 @@
+"""The board in real JupyterLab and Chromium."""
+
+import nbformat
+from playwright.sync_api import expect
+
+import klondike
+from klondike import Card, Game, Rules
+from support import played, reference
+
+expect.set_options(timeout=20_000)
+
+# After OPENING, JH heads a run of three in column 2 that fits on column 7.
+DEAL, SOLUTION = reference(3)[0]["deal"], reference(3)[0]["solution"].split()
+OPENING = SOLUTION[:39]
+CELLS = "jupyterapp.shell.currentWidget.model.cells.length"
+
+
+def code(game, call="board = klondike.play(game)\nboard"):
+    return (
+        f"import klondike\nfrom klondike import *\ngame = Game({game.deal!r}, {game.rules!r})\n"
+        f"for move in {' '.join(game.moves)!r}.split():\n    game.play(move)\n{call}"
+    )
+
+
+def show(lab, game, *call):
+    lab.run(code(game, *call))
+    return lab.board()
+
+
+def moves(lab):
+    return lab.python("list(map(str, board.game.moves))")
+
+
+def shortest_win(draw):
+    record = min(filter(lambda r: r["winnable"], reference(draw)), key=lambda r: len(r["solution"]))
+    return Game(record["deal"], Rules(draw)), record["solution"].split()
+
+
+def test_a_whole_hand_is_won_by_clicks(lab):
+    game, solution = shortest_win(3)
+    board = show(lab, game)
+    for move in solution:
+        board.play(move)
+    expect(board.root.get_by_text("You won!")).to_be_visible()
+    assert moves(lab) == solution
+
+
+def test_a_whole_hand_is_won_by_keyboard(lab):
+    game, solution = shortest_win(1)
+    board = show(lab, game)
+    board.felt.focus()
+    keys = ["a", "b", "x", "m"]  # JupyterLab would add, cut and convert cells
+    for move in solution:
+        name, _, target = move.partition(">")
+        if move == "draw":
+            keys += "d"
+        else:
+            card, view = Card(name), game.view
+            if (column := view.column_of(card)) is not None:
+                keys += [str(column + 1)] + ["ArrowUp"] * view.columns[column][::-1].index(card)
+            else:
+                keys += ["w"] + ["ArrowRight"] * (card not in view.waste) * " CDHS".index(card.suit)
+            keys += ["f"] if target == "F" else ["Enter", target]
+        game.play(move)
+    for key in keys:  # with no pause for Python's answers
+        lab.page.keyboard.press(key)
+    expect(board.message).to_contain_text("The game is won", timeout=60_000)
+    assert moves(lab) == solution
+    assert lab.page.evaluate(CELLS) == 1
+    lab.page.keyboard.press("Tab")
+    expect(board.root.get_by_role("button", name="Undo")).to_be_focused()
+
+
+def test_a_run_is_dragged_by_mouse_and_by_touch(lab):
+    board = show(lab, played(DEAL, Rules(3), OPENING))
+    home = board.point(board.card("JH"))
+    board.drag(board.card("JH"), board.card("KD"))
+    expect(board.message).to_have_text("A red jack needs a black queen, not the king of diamonds.")
+    board.settle()
+    assert board.point(board.card("JH")) == home
+
+    board.drag(board.card("JH"), board.card("QC"))
+    expect(board.card("9D")).to_have_attribute("data-in", "7")
+    board.press("Undo")
+    expect(board.card("9D")).to_have_attribute("data-in", "2")
+
+    finger = lab.page.context.new_cdp_session(lab.page)
+    (x, y), (far, _) = home, board.point(board.card("QC"))
+    for kind, xs in [("Start", [x]), ("Move", [x + 40]), ("Move", [far]), ("End", [])]:
+        points = [{"x": each, "y": y} for each in xs]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(board.card("9D")).to_have_attribute("data-in", "7")
+    assert moves(lab) == [*OPENING, "JH>7"]
+
+
+def test_a_click_shows_where_a_card_may_go_and_a_hint_can_be_followed(lab):
+    board = show(lab, played(DEAL, Rules(3), OPENING))
+    board.click(board.card("JH"))
+    expect(board.root.locator(".kl-held")).to_have_count(3)
+    expect(board.root.locator(".kl-target")).to_have_attribute("data-card", "QC")
+    board.press("Hint")
+    expect(board.message).to_contain_text("Hint: move the jack of hearts to column 7. Reveal first")
+    board.click(board.root.locator('.kl-hint-from[data-card="JH"]'))
+    board.click(board.root.locator(".kl-hint-to"))
+    expect(board.message).to_contain_text("Turned up the king of clubs.")
+
+
+def test_quick_clicks_all_count_and_a_cell_moves_the_board(lab):
+    board = show(lab, Game(7))
+    lab.page.mouse.click(*board.point(board.pile("stock")), click_count=12)
+    board.settle()
+    assert moves(lab) == ["draw"] * 12
+    lab.python("board.game.undo()")
+    expect(board.root.get_by_role("group", name="Waste, 11 cards")).to_be_attached()
+
+
+def test_cards_glide_unless_motion_is_reduced(lab):
+    board = show(lab, Game(7))
+    for motion, glides in (("reduce", False), ("no-preference", True)):
+        lab.page.emulate_media(reduced_motion=motion)
+        board.play("draw")
+        top = board.card(lab.python("str(board.game.view.waste[-1])"))
+        assert top.evaluate("card => Boolean(card.flight)") == glides
+
+
+def test_two_boards_and_two_views_keep_apart(lab):
+    lab.run(code(Game(DEAL), "one, two = play(game), play(game.copy())\ndisplay(one, one, two)"))
+    first = lab.board(0)
+    first.click(first.card("TH"))
+    expect(lab.page.locator(".kl-held")).to_have_count(1)
+    lab.board(1).play("draw")
+    expect(first.message).to_contain_text("Drew 1 card")
+    first = lab.board(0)
+    first.click(first.pile("6"))
+    first.settle()
+    assert lab.python("str([one.game.moves, two.game.moves])") == "[[draw, TH>6], []]"
+
+
+def test_a_replay_plays_and_can_be_taken_over(lab):
+    name = "<img src=x> & $x$"
+    call = f"shown = replay({{{name!r}: game, 'short': game.moves[:9]}}, game.deal, game.rules)"
+    lab.run(code(played(DEAL, Rules(3), OPENING), f"{call}\nshown"))
+    replay = lab.page.locator(".kl-replay")
+    expect(replay.locator(".kl-title").first).to_have_text(name)
+    expect(replay.locator("img")).to_have_count(0)
+    replay.locator(".widget-play button").first.click()
+    expect(replay.locator('[data-card="2C"][data-in="1"]')).to_have_count(2)
+    replay.locator(".widget-play button").first.click()
+    expect(replay).to_contain_text("They part at move 10")
+    replay.get_by_role("button", name="Go there").click()
+    expect(replay.get_by_role("status").first).to_contain_text(f"Next: {SOLUTION[9]}.")
+    replay.get_by_role("button", name="Take over").first.click()
+    lab.board().play("draw")
+    assert lab.python("list(map(str, shown.board.game.moves))") == [*SOLUTION[:9], "draw"]
+    replay.get_by_role("button", name="Back to the replay").click()
+    expect(replay.locator(".kl-title")).to_have_count(2)
+
+
+def test_the_lithuanian_board(lab):
+    board = show(lab, Game(DEAL, Rules(3)), "play(game, lang='lt', four_colour=True)")
+    expect(board.root.get_by_role("group", name="Rezervinė kaladė, 24 kortos")).to_be_attached()
+    expect(board.root.get_by_role("img", name="kryžių valetas")).to_be_visible()
+    expect(board.card("JC").locator("svg")).to_have_css("color", "rgb(19, 121, 58)")
+    board.play("3H>F")
+    expect(board.message).to_contain_text("dabar jai reikia širdžių tūzo.")
+    board.play("draw")
+    expect(board.root.get_by_role("group", name="Rezervinė kaladė, 21 korta")).to_be_attached()
+    board.press("Atšaukti")
+    expect(board.message).to_have_text("Paskutinis ėjimas atšauktas.")
+
+
+def test_the_board_says_when_the_kernel_is_gone(lab):
+    board = show(lab, Game(7))
+    lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    board.click(board.pile("stock"))
+    expect(board.message).to_contain_text("Python is not answering")
+
+
+def test_a_picture_shows_in_a_notebook_that_was_never_run_here(lab):
+    output = nbformat.v4.new_output("display_data", klondike.play(7)._repr_mimebundle_())
+    cell = nbformat.v4.new_code_cell("klondike.play(7)", outputs=[output])
+    lab.open("stored.ipynb", nbformat.v4.new_notebook(cells=[cell]))
+    expect(lab.page.locator(".jp-OutputArea-output img")).to_be_visible()
+    lab.command("docmanager:open", path="solitaire.ipynb")
