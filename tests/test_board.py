@@ -154,7 +154,7 @@ def test_a_lost_game_says_so():
 def test_finish_is_offered_only_when_it_wins():
     offers = 0
     for draw in (1, 3):
-        for record in [record for record in reference(draw) if record["winnable"]][:6]:
+        for record in [record for record in reference(draw) if "solution" in record][:6]:
             game = Game(record["deal"], Rules(draw))
             for move in record["solution"].split():
                 if moves := advice.finishing_moves(game):

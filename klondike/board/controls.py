@@ -44,7 +44,7 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
             self.four_colour: "colours",
         }
         for switch, name in switches.items():
-            switch.observe(lambda _, name=name: self._following or act(name), "value")
+            switch.observe(lambda _, name=name: None if self._following else act(name), "value")
 
         groups = [[self.buttons[name] for name in group] for group in _BUTTON_GROUPS]
         boxes = [ipywidgets.Box(group) for group in (*groups, list(switches))]

@@ -27,7 +27,7 @@ _REDRAW_SECONDS = 0.1  # between redraws, while a cell plays
 _SOLVER_SECONDS = 10
 _WINNABLE_TRIES = 100
 
-# Cells, clicks, the solver and the redraw timer may each have a thread, and boards may share a game.
+# One for all boards, as they may share a game. Cells, clicks and the solver each have a thread.
 _LOCK = threading.RLock()
 
 
@@ -113,12 +113,11 @@ class Board(ipywidgets.Box):  # type: ignore[misc]
         self._act(getattr(self, f"_{name}"))
 
     def _received(self, _table: Table, wish: dict[str, Any], _buffers: object) -> None:
-        with _LOCK, self._table.hold_sync():
-            if wish["action"] == "move":
-                self._act(partial(self._move, wish["move"], wish["epoch"]))
-            elif wish["action"] in ("undo", "redo", "hint"):
-                self._pressed(wish["action"])
-            self._table.answered = wish["id"]
+        if wish["action"] == "move":
+            self._act(partial(self._move, wish["move"], wish["epoch"]))
+        elif wish["action"] in ("undo", "redo", "hint"):
+            self._pressed(wish["action"])
+        self._table.answered = wish["id"]  # after the scene, which the next key will act on
 
     def _act(self, action: Callable[[], _News | None]) -> None:
         """Do something and show the outcome, since an error in a handler would go unseen."""
@@ -282,7 +281,7 @@ class Board(ipywidgets.Box):  # type: ignore[misc]
     def _consult(
         self, waiting: str, ask: Callable[[Game], Any], tell: Callable[[Any], _News]
     ) -> _News:
-        """Run ``ask`` on a thread of its own, and ``tell`` its answer if the position still stands."""
+        """Run ``ask`` on its own thread, and ``tell`` its answer if the position still stands."""
         asked = self._game.copy()
 
         def deliver(outcome: Callable[[], _News]) -> _News:

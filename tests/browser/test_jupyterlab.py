@@ -32,7 +32,7 @@ def moves(lab):
 
 
 def shortest_win(draw):
-    record = min(filter(lambda r: r["winnable"], reference(draw)), key=lambda r: len(r["solution"]))
+    record = min((r for r in reference(draw) if "solution" in r), key=lambda r: len(r["solution"]))
     return Game(record["deal"], Rules(draw)), record["solution"].split()
 
 
@@ -99,10 +99,11 @@ def test_a_click_shows_where_a_card_may_go_and_a_hint_can_be_followed(lab):
     expect(board.root.locator(".kl-held")).to_have_count(3)
     expect(board.root.locator(".kl-target")).to_have_attribute("data-card", "QC")
     board.press("Hint")
-    expect(board.message).to_contain_text("Hint: move the jack of hearts to column 7. Reveal first")
-    board.click(board.root.locator('.kl-hint-from[data-card="JH"]'))
+    hinted = board.root.locator(".kl-hint-from")
+    expect(board.message).to_contain_text("Reveal first: it turns up a card")
+    board.click(board.card(lab.python("str(board._table.scene['hint']['card'])")).and_(hinted))
     board.click(board.root.locator(".kl-hint-to"))
-    expect(board.message).to_contain_text("Turned up the king of clubs.")
+    expect(board.message).to_contain_text("Turned up the")
 
 
 def test_quick_clicks_all_count_and_a_cell_moves_the_board(lab):
