@@ -70,23 +70,23 @@ def check_installed(scratch: Path) -> None:
     options += [f"--IdentityProvider.token={token}", "--ServerApp.port_retries=0"]
     with subprocess.Popen([klondike, folder, "--", *options], cwd=scratch) as lab:
         try:
-            page = fetch(f"http://127.0.0.1:{port}/lab?token={token}")
-            assert f"/lab/tree/{FIRST_LESSON}" in page
-            assert "anywidget" in page
-            listing = json.loads(fetch(f"http://127.0.0.1:{port}/api/contents?token={token}"))
-            assert FIRST_LESSON in [entry["name"] for entry in listing["content"]]
+            address, page = fetch(f"http://127.0.0.1:{port}/?token={token}")
+            assert f"/lab/tree/{FIRST_LESSON}" in address, address
+            assert "anywidget" in page, "JupyterLab lacks the board's extension"
+            _, listing = fetch(f"http://127.0.0.1:{port}/api/contents?token={token}")
+            assert FIRST_LESSON in [entry["name"] for entry in json.loads(listing)["content"]]
         finally:
             lab.terminate()
     assert (folder / FIRST_LESSON).read_bytes() == work, "the student's work was overwritten"
 
 
-def fetch(url: str) -> str:
-    """A page from the server that is starting."""
+def fetch(url: str) -> tuple[str, str]:
+    """Where a server that is starting sends a browser, and the page there."""
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for _ in range(120):
         try:
             with opener.open(url, timeout=60) as response:
-                return str(response.read(), "utf-8")
+                return response.url, str(response.read(), "utf-8")
         except OSError:
             time.sleep(0.5)
     raise TimeoutError("JupyterLab did not answer")
