@@ -55,11 +55,12 @@ def check_contents(wheel: Path) -> None:
 
 
 def check_installed(scratch: Path) -> None:
-    klondike = Path(sysconfig.get_path("scripts"), "klondike")
+    scripts = Path(sysconfig.get_path("scripts"))  # PATH may lead to another environment
+    klondike = scripts / "klondike"
     folder = scratch / "Mūsų klasės žaidimai"
     run(klondike, "--version", cwd=scratch)
     run(klondike, "--copy-only", folder, cwd=scratch)
-    run(sys.executable, "-m", "jupyter", "execute", "--inplace", FIRST_LESSON, cwd=folder)
+    run(scripts / "jupyter-execute", "--inplace", FIRST_LESSON, cwd=folder)
     run(sys.executable, "-c", MAIN_JOB, cwd=folder)
 
     work = (folder / FIRST_LESSON).read_bytes()
