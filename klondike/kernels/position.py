@@ -37,7 +37,7 @@ BENEATH = 0  # the face-down card directly under it, as a set
 AHEAD = 1  # itself and the cards before it in the waste and stock
 LEAVING = 2  # what it adds to the key by leaving the place where it lay at the start
 RISING = 3  # what it adds to the key by lying on its foundation
-RULES, DRAW, TAKE_BACK = 4, 0, 1  # the last row, and its two entries
+RULES, DRAW, TAKE_BACK, SUPPLY = 4, 0, 1, 2  # the last row: the rules, and the stock at the start
 LAYOUT_SHAPE = (5, 52)
 
 STOCK_BITS = 24  # the low end of a key
@@ -83,6 +83,7 @@ def arrange(
             break
         stock |= 1 << card
         layout[AHEAD, card], layout[LEAVING, card] = stock, 1 << i
+    layout[RULES, SUPPLY] = stock
     for column in range(COLUMNS):
         top = 0
         for i in range(column + 1):
@@ -120,9 +121,27 @@ def tally(cards: int) -> int:
 
 
 @helper
+def either(cards: int) -> int:
+    """The pairs of twins of which a set holds one or both."""
+    return ((cards | cards >> 1) & FIRST_TWINS) * 3
+
+
+@helper
+def both(cards: int) -> int:
+    """The pairs of twins of which a set holds both."""
+    return (cards & cards >> 1 & FIRST_TWINS) * 3
+
+
+@helper
+def successors(cards: int) -> int:
+    """The next card of the same suit, for each of a set."""
+    return other_colour(cards) << 4 & ALL
+
+
+@helper
 def next_up(home: int) -> int:
     """The card that each foundation needs."""
-    return (other_colour(home) << 4 | ACES) & ~home & ALL
+    return (successors(home) | ACES) & ~home
 
 
 @helper
@@ -134,7 +153,7 @@ def tops(home: int) -> int:
 @helper
 def safe(home: int, take_back: int) -> int:
     """The cards that no column will ever need, once their foundation is ready for them."""
-    pairs = (home & home >> 1 & FIRST_TWINS) * 3
+    pairs = both(home)
     others = other_colour(pairs)
     return (others << 8 | 0xFF) & (others << 12 | 0xFFF) | (0 if take_back else pairs << 4)
 
@@ -179,12 +198,17 @@ def draws(layout: Ints, position: Position, card: int) -> int:
 
 
 @helper
+def openings(up: int, heads: int) -> tuple[int, int]:
+    """The pairs of twins with an uncovered card, and the cards for which a column has a place."""
+    uncovered = either(tally(up) - (tally(up & ~heads & ~KINGS) << 4))
+    return uncovered, uncovered >> 4 | (KINGS if count(heads | up & KINGS) < COLUMNS else 0)
+
+
+@helper
 def legal(layout: Ints, position: Position) -> tuple[int, int]:
     """The cards that can go to a foundation, and the cards that can go to a column."""
     up, heads, home, stock = position.up, position.heads, position.home, position.stock
-    spare = tally(up) - (tally(up & ~heads & ~KINGS) << 4)
-    uncovered = ((spare | spare >> 1) & FIRST_TWINS) * 3
-    fitting = uncovered >> 4 | (KINGS if count(heads | up & KINGS) < COLUMNS else 0)
+    uncovered, fitting = openings(up, heads)
     wanted = next_up(home)
     reach = _within_reach(layout, position, stock & (wanted | fitting))
     returning = tops(home) if layout[RULES, TAKE_BACK] else 0

@@ -1,10 +1,11 @@
-"""Depth-first search for a win, in slices. docs/solver.md explains why each cut is sound."""
+"""Depth-first search for a win. docs/solver.md explains why each cut is sound."""
 
 import numpy as np
 
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.position import (
+    AHEAD,
     ALL,
     DRAW,
     RULES,
@@ -14,24 +15,39 @@ from klondike.kernels.position import (
     Position,
     after,
     arrange,
+    either,
     legal,
     load,
+    next_up,
+    openings,
+    other_colour,
     safe,
     store,
+    successors,
+    tops,
     unlimited,
 )
+from klondike.kernels.relaxed import LOST as LOST
+from klondike.kernels.relaxed import OPEN as OPEN
+from klondike.kernels.relaxed import WON as WON
+from klondike.kernels.relaxed import screen
+from klondike.kernels.table import (
+    AT,
+    COUNTERS,
+    LAND,
+    NEXT_JUMP,
+    OLDEST,
+    PARENT,
+    RISE,
+    ROW,
+    STATES,
+    is_new,
+)
+from klondike.kernels.table import DEPTH as DEPTH
+from klondike.kernels.table import MOVE as MOVE
+from klondike.kernels.table import Scratch as Scratch
 
-LOST, WON, OPEN = 0, 1, 2
-
-# A row of the stack is a position, the moves from it not tried yet, and the one being tried.
-RISE, LAND, MOVE, ROW = 7, 8, 9, 10
-# The counters: the stack's top row, the states visited, and the table's entries.
-DEPTH, STATES, ENTRIES, COUNTERS = 0, 1, 2, 3
-
-_CLOCKS = 25 * 25 + 1  # turn-overs left by length of the waste, and none for an empty slot
-_GOLDEN = -0x61C8864680B583EB
-
-Scratch = tuple[Ints, Ints, Ints]  # stack, table, counters
+_DIVE = 300  # states before the first jump; later dives are longer
 
 
 def scratch(budget: int) -> Scratch:
@@ -42,7 +58,7 @@ def scratch(budget: int) -> Scratch:
 
 @helper
 def promising(layout: Ints, position: Position) -> tuple[int, int]:
-    """The legal moves, less some that a shortest win can do without."""
+    """The legal moves, less those that safe cards rule out. It looks at no face-down card."""
     rise, land = legal(layout, position)
     needless = safe(position.home, layout[RULES, TAKE_BACK])
     free = layout[RULES, DRAW] == 1 and unlimited(position)
@@ -53,124 +69,188 @@ def promising(layout: Ints, position: Position) -> tuple[int, int]:
 
 
 @helper
-def _first(position: Position, rise: int, land: int) -> int:
-    """The move to try next."""
-    if land & position.heads:
-        return lowest(land & position.heads) + TO_COLUMN
-    if rise & position.up:
-        return lowest(rise & position.up)
-    if land & position.stock:
-        return lowest(land & position.stock) + TO_COLUMN
-    return lowest(rise) if rise else lowest(land) + TO_COLUMN
+def _needed_now(layout: Ints, position: Position) -> tuple[int, int]:
+    """With a free stock: the cards worth sending up, and those worth moving to a column.
+
+    A card in the stock or on a foundation can wait there until a card in the columns needs it.
+    """
+    up, heads, home, stock = position.up, position.heads, position.home, position.stock
+    rising = up | safe(home, layout[RULES, TAKE_BACK])
+    leading = up
+    while leading:
+        leading = other_colour(leading) >> 4 & stock
+        rising |= leading
+
+    uncovered, fitting = openings(up, heads)
+    waiting = stock | (home if layout[RULES, TAKE_BACK] else 0)
+    more = either(heads & ~fitting) << 4 | either(next_up(home) & up & ~uncovered)
+    wanted = 0
+    while more & waiting & ~wanted:
+        more &= waiting
+        wanted |= more
+        more = successors(more & home) & home | either(more & ~fitting & (stock | tops(home))) << 4
+    return rising, heads | wanted
 
 
 @helper
-def _slot(table: Ints, key: int) -> int:
-    return (key * _GOLDEN >> 64 - lowest(len(table))) & len(table) - 1
+def _nearest(layout: Ints, position: Position, cards: int) -> int:
+    """Which of some stock cards comes first, starting from the top of the waste."""
+    best = 1 << 20
+    while cards:
+        card = lowest(cards)
+        place = count(position.stock & layout[AHEAD, card])
+        best = min(best, (place - position.waste & 31) << 6 | card)
+        cards &= cards - 1
+    return best & 63
 
 
 @helper
-def _as_good(clock: int, other: int, size: int, draw: int) -> bool:
-    """Can drawing alone lead from one state of a stock of ``size`` cards to another?"""
-    turns, waste, later_turns, later = clock // 25, clock % 25, other // 25, other % 25
-    if turns < later_turns:
-        return False
-    if later == size or (later >= waste and (draw == 1 or (later - waste) % 3 == 0)):
-        return True
-    return turns > later_turns and (draw == 1 or later % 3 == 0)
+def _before_safe(layout: Ints, position: Position, ready: int) -> tuple[int, int]:
+    """In draw 1, never draw past a safe card that is ``ready`` to go up: the cards that remain."""
+    card, stock = _nearest(layout, position, ready), position.stock
+    ahead = layout[AHEAD, card]
+    if 0 <= count(stock & ahead) - position.waste <= 1:
+        return 1 << card, 0
+    # The cards under the top of the waste come only after a turn-over.
+    buried, rest = 0, stock
+    while rest:
+        if count(stock & layout[AHEAD, lowest(rest)]) < position.waste:
+            buried |= rest & -rest
+        rest &= rest - 1
+    beyond = buried & ~ahead if buried >> card & 1 else buried | stock & ~ahead
+    return ~beyond, ~beyond ^ 1 << card
 
 
 @helper
-def _is_new(layout: Ints, table: Ints, counters: Ints, position: Position) -> bool:
-    """Enter a position in the table, unless one as good is there."""
-    size, draw, waste = count(position.stock), layout[RULES, DRAW], position.waste
-    if unlimited(position) and (draw == 1 or waste % 3 == 0):
-        waste = size
-    clock, base = min(position.turns, size) * 25 + waste, position.key * _CLOCKS + 1
-    slot = _slot(table, position.key)
-    while table[slot]:
-        other = table[slot] - base
-        if 0 <= other < _CLOCKS - 1:
-            if _as_good(other, clock, size, draw):
-                return False
-            if _as_good(clock, other, size, draw):
-                table[slot] = base + clock
-                return True
-        slot = slot + 1 & len(table) - 1
-    table[slot] = base + clock
-    counters[ENTRIES] += 1
-    return True
+def _push(layout: Ints, stack: Ints, row: int, position: Position) -> None:
+    rise, land = promising(layout, position)
+    rising = landing = ALL
+    if layout[RULES, DRAW] == 1:
+        ready = rise & position.stock & safe(position.home, layout[RULES, TAKE_BACK])
+        if unlimited(position):
+            rising, landing = _needed_now(layout, position)
+        elif ready:
+            rising, landing = _before_safe(layout, position, ready)
+    store(stack, row, position)
+    stack[row, RISE], stack[row, LAND], stack[row, PARENT] = rise & rising, land & landing, row - 1
 
 
 @helper
-def _push(layout: Ints, stack: Ints, depth: int, position: Position) -> None:
-    store(stack, depth, position)
-    stack[depth, RISE], stack[depth, LAND] = promising(layout, position)
+def _next_move(layout: Ints, stack: Ints, row: int) -> int:
+    """The most hopeful of a row's untried moves."""
+    position, rise, land = load(stack, row), stack[row, RISE], stack[row, LAND]
+    heads, stock = position.heads, position.stock
+    movable = rise | land
+    if movable & heads:
+        card = lowest(movable & heads)
+    elif movable & stock and not unlimited(position):
+        card = _nearest(layout, position, movable & stock)
+    else:
+        card = lowest(
+            rise & stock & safe(position.home, layout[RULES, TAKE_BACK])
+            or land & stock & either(heads) << 4
+            or rise & stock
+            or land & stock
+            or rise
+            or land
+        )
+    return card if rise >> card & 1 else card + TO_COLUMN
+
+
+@helper
+def _tried(stack: Ints, row: int, move: int) -> None:
+    stack[row, MOVE] = move
+    stack[row, LAND if move & TO_COLUMN else RISE] ^= 1 << (move & TO_COLUMN - 1)
+
+
+@helper
+def _enter(layout: Ints, room: Scratch, position: Position) -> None:
+    stack, _, counters = room
+    if is_new(layout, room, position):
+        counters[DEPTH] += 1
+        counters[STATES] += 1
+        _push(layout, stack, counters[DEPTH], position)
 
 
 @helper
 def _begin(layout: Ints, position: Position, room: Scratch) -> None:
-    stack, table, counters = room
+    _, table, counters = room
     for slot in range(len(table)):
         table[slot] = 0
-    counters[DEPTH] = counters[STATES] = counters[ENTRIES] = 0
-    _is_new(layout, table, counters, position)
-    _push(layout, stack, 0, position)
+    for counter in range(COUNTERS):
+        counters[counter] = 0
+    counters[DEPTH], counters[NEXT_JUMP] = -1, _DIVE
+    _enter(layout, room, position)
 
 
 @helper
-def _advance(layout: Ints, room: Scratch, until: int) -> int:
-    stack, table, counters = room
-    depth, states, verdict = counters[DEPTH], counters[STATES], LOST
-    while depth >= 0:
-        position, rise, land = load(stack, depth), stack[depth, RISE], stack[depth, LAND]
-        if position.home == ALL:
-            verdict = WON
-            break
-        if not rise | land:
-            depth -= 1
-            continue
-        if states >= until:
-            verdict = OPEN
-            break
-        move = stack[depth, MOVE] = _first(position, rise, land)
-        stack[depth, LAND if move & TO_COLUMN else RISE] ^= 1 << (move & TO_COLUMN - 1)
-        position = after(layout, position, move)
-        if _is_new(layout, table, counters, position):
-            depth, states = depth + 1, states + 1
-            _push(layout, stack, depth, position)
-    counters[DEPTH], counters[STATES] = depth, states
-    return verdict
+def _retreat(room: Scratch) -> int:
+    """Drop the rows that have no move left to try, and say how the search stands."""
+    stack, _, counters = room
+    while counters[DEPTH] >= 0:
+        row = counters[DEPTH]
+        if load(stack, row).home == ALL:
+            return WON
+        if stack[row, RISE] | stack[row, LAND]:
+            return OPEN
+        counters[DEPTH] -= 1
+    return LOST
 
 
 @helper
 def search(layout: Ints, position: Position, room: Scratch, budget: int) -> int:
-    """LOST, WON or OPEN, within ``budget`` states and in ``room = scratch(budget)``.
+    """One plain dive: LOST, WON or OPEN, within ``budget`` states and ``room = scratch(budget)``.
 
     After a win, the moves are ``stack[: counters[DEPTH], MOVE]``.
     """
+    stack, _, counters = room
     _begin(layout, position, room)
-    return _advance(layout, room, budget)
+    while _retreat(room) == OPEN and counters[STATES] < budget:
+        row = counters[DEPTH]
+        move = _next_move(layout, stack, row)
+        _tried(stack, row, move)
+        _enter(layout, room, after(layout, load(stack, row), move))
+    return _retreat(room)
+
+
+@helper
+def _jump(room: Scratch) -> None:
+    """An early mistake can take very long to refute, so lift the oldest open row to the top."""
+    stack, _, counters = room
+    row = counters[OLDEST]
+    while not stack[row, RISE] | stack[row, LAND]:
+        row += 1
+    counters[DEPTH] += 1
+    for field in range(ROW):
+        stack[counters[DEPTH], field] = stack[row, field]
+    stack[row, RISE] = stack[row, LAND] = 0
+    counters[OLDEST] = row
+    counters[NEXT_JUMP] = counters[STATES] + _DIVE + counters[STATES] // 256
 
 
 @kernel
 def begin(layout: Ints, start: tuple[Ints, int, int, int, int, int, int], room: Scratch) -> None:
-    """Set up a search from ``start = encode(game)``."""
+    """Set up the full search from ``start = encode(game)``."""
     _begin(layout, arrange(layout, *start), room)
 
 
 @kernel
 def advance(layout: Ints, room: Scratch, until: int) -> int:
-    """Go on until the count of states reaches ``until``. There must be room for them."""
-    return _advance(layout, room, until)
+    """Go on with the full search until the count of states reaches ``until``.
 
-
-@kernel
-def rehash(entries: Ints, table: Ints) -> None:
-    """Copy part of a table into a larger one."""
-    for entry in entries:
-        if entry:
-            slot = _slot(table, int(np.int64(np.uint64(entry) // np.uint64(_CLOCKS))))
-            while table[slot]:
-                slot = slot + 1 & len(table) - 1
-            table[slot] = entry
+    The table must have a slot for each of them, and the stack two rows. After a win, the rows of
+    the path are found by following PARENT from the top.
+    """
+    stack, _, counters = room
+    while _retreat(room) == OPEN and counters[STATES] < until:
+        if counters[STATES] >= counters[NEXT_JUMP] and not counters[AT]:
+            _jump(room)
+        row = counters[DEPTH]
+        move = _next_move(layout, stack, row)
+        position = after(layout, load(stack, row), move)
+        relaxed = screen(layout, room, position, until)
+        if relaxed != OPEN:
+            _tried(stack, row, move)
+        if relaxed == WON:
+            _enter(layout, room, position)
+    return _retreat(room)

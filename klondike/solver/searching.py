@@ -10,7 +10,7 @@ import numpy as np
 
 from klondike.engine.checks import whole_number
 from klondike.engine.game import Game
-from klondike.kernels import jit, search
+from klondike.kernels import jit, search, table
 from klondike.kernels.position import LAYOUT_SHAPE, Ints, encode
 
 MEMORY = 10**9
@@ -59,17 +59,20 @@ class Search:
             search.begin(self.layout, encode(game), self._room)
 
     @property
-    def _room(self) -> search.Scratch:
+    def _room(self) -> table.Scratch:
         return self.stack, self._table, self._counters
 
     @property
     def states(self) -> int:
-        return int(self._counters[search.STATES])
+        return int(self._counters[table.STATES])
 
     @property
     def path(self) -> Ints:
         """The search's moves, after a win."""
-        return self.stack[: self._counters[search.DEPTH], search.MOVE].copy()
+        row, moves = self._counters[table.DEPTH], []
+        while (row := self.stack[row, table.PARENT]) >= 0:
+            moves.append(self.stack[row, table.MOVE])
+        return np.array(moves[::-1], np.int64)
 
     def run(self, limits: Limits) -> bool | None:
         while True:
@@ -86,15 +89,15 @@ class Search:
                 return None
 
     def _make_room(self, step: int, limits: Limits) -> bool:
-        rows = self._counters[search.DEPTH] + step + 2
+        rows = self._counters[[table.DEPTH, table.TOP]].max() + 2 * step
         if rows > len(self.stack):
-            self.stack = np.resize(self.stack, (2 * rows, search.ROW))
-        while self._counters[search.ENTRIES] + step > 0.7 * len(self._table):
+            self.stack = np.resize(self.stack, (2 * rows, table.ROW))
+        while self._counters[table.ENTRIES] + step > 0.7 * len(self._table):
             if 3 * self._table.nbytes + self.stack.nbytes > limits.memory:
                 return False
             larger = np.zeros(2 * len(self._table), np.int64)
             for i in range(0, len(self._table), _REHASH_SLICE):
-                search.rehash(self._table[i : i + _REHASH_SLICE], larger)
+                table.rehash(self._table[i : i + _REHASH_SLICE], larger)
                 if limits.expired:
                     return False
             self._table = larger
