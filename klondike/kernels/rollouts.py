@@ -1,48 +1,34 @@
-"""Trying out ways ahead on imagined deals."""
+"""Listing the ways ahead, and trying them out on imagined deals."""
 
 import numpy as np
 
 from klondike.kernels.bits import count
 from klondike.kernels.chance import below
 from klondike.kernels.jit import helper, kernel
-from klondike.kernels.position import ALL, END, LAYOUT_SHAPE, Ints, Position, arrange, load
-from klondike.kernels.ways import (
-    LAST_MOVE,
-    NODE,
-    WORTH,
-    Limits,
-    Room,
-    explore,
-    face_down,
-    hurried,
-    step,
-)
+from klondike.kernels.position import END, Ints, Position, arrange, load
+from klondike.kernels.ways import LAST_MOVE, NODE, WORTH, Limits, Room, explore, face_down, step
 
 Start = tuple[Ints, int, int, int, int, int, int]  # what position.encode returns
 
-WIN, PER_CARD = 1000, 10  # the reward for a win, and in a lost game for each card turned up
+WIN = 1000  # the reward for a won game; a lost one gets a little for each card turned up
+_PER_CARD, _FACE_DOWN = 10, 21
 
 
 @kernel
-def survey(
-    layout: Ints, start: Start, unseen: int, weights: Ints, limits: Limits, room: Room
-) -> tuple[int, int]:
+def survey(layout: Ints, start: Start, unseen: int, limits: Limits, room: Room) -> tuple[int, int]:
     """See ``explore``."""
-    position = arrange(layout, *start)
-    return explore(layout, position, unseen, weights[int(hurried(position))], limits, room)
+    return explore(layout, arrange(layout, *start), unseen, limits, room)
 
 
 @helper
-def _play_on(
-    layout: Ints, position: Position, unseen: int, weights: Ints, limits: Limits, room: Room
-) -> int:
-    """The reward for always taking the way that looks best, without peeking."""
+def _play_on(layout: Ints, position: Position, unseen: int, limits: Limits, room: Room) -> int:
+    """The reward for always taking the way that looks best."""
     ends, turns = room.ends, position.turns
-    while face_down(position) or hurried(position):
-        secret = unseen if position.turns == turns else 0
-        _, found = explore(layout, position, secret, weights[int(hurried(position))], limits, room)
+    while face_down(position) or position.stock:
+        secret = unseen if position.turns == turns else 0  # a turn-over has shown the whole stock
+        _, found = explore(layout, position, secret, limits, room)
         if not found:
-            return PER_CARD * (21 - count(face_down(position)))
+            return _PER_CARD * (_FACE_DOWN - count(face_down(position)))
         best = 0
         for i in range(1, found):
             if ends[i, WORTH] > ends[best, WORTH]:
@@ -56,7 +42,6 @@ def try_out(
     layout: Ints,
     start: Start,
     unseen: int,
-    weights: Ints,
     limits: Limits,
     room: Room,
     places: Ints,
@@ -65,7 +50,7 @@ def try_out(
     samples: int,
     rewards: Ints,
 ) -> None:
-    """Shuffle the cards at ``places`` in the piles, play each path and on to the end; repeat."""
+    """For each sample, shuffle the cards at ``places`` and add to the reward of every path."""
     piles, state = start[0], np.uint64(seed)
     for _ in range(samples):
         for i in range(len(places) - 1, 0, -1):
@@ -78,4 +63,4 @@ def try_out(
             for move in paths[way]:
                 if move != END:
                     position = step(layout, position, move)
-            rewards[way] += _play_on(layout, position, unseen, weights, limits, room)
+            rewards[way] += _play_on(layout, position, unseen, limits, room)

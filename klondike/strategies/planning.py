@@ -2,115 +2,107 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from random import Random
 
 import numpy as np
 
-from klondike.engine.cards import BY_SUIT, DECK, Card
+from klondike.engine.cards import DECK, Card
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, Move
 from klondike.engine.view import View
 from klondike.kernels import jit, position, rollouts, ways
-from klondike.kernels.marks import WEIGHTS
 from klondike.kernels.position import Ints
 
-THOROUGH = ways.Limits(enough=2000, broad=20_000, most=40_000)
-HASTY = ways.Limits(enough=40, broad=300, most=1500)
-MOST_WAYS = 32  # that are tried out
-TRUST = 40  # a way's worth counts for as much as this many samples
+_THOROUGH = ways.Limits(enough=2000, broad=20_000, most=40_000)  # for the real game
+_HASTY = ways.Limits(enough=40, broad=300, most=1500)  # for imagined ones
+_MOST_WAYS = 32  # that are tried out
+_TRUST = 40  # the guess at a way's worth counts for as much as this many samples
 _SLICE = 16  # samples in one call of the kernel, which cannot be interrupted
 
 
 def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
     """The move to make in each view, from this one to the next piece of news.
 
-    A caller that may not see the plan through must be ``wary``: taking a card back, only to
-    send it up again under another plan, could go on for ever.
+    Be ``wary`` if the plan may be dropped halfway: taking a card back, only for another plan to
+    send it up again, could go on for ever.
     """
-    if None in view.stock and not _hurried(view):
-        return {view: DRAW}  # looking through the stock costs next to nothing
+    passes_left = (view.rules.passes or math.inf) - view.pass_number
+    if None in view.stock and passes_left >= min(ways.FEW_TURNS, len(view.waste + view.stock)):
+        return {view: DRAW}  # there is no hurry, so look through the stock first
     with jit.announced():
-        choice = Choice(view, WEIGHTS[view.rules.draw])
-        paths = choice.ranked()
-        if not len(choice.ends):
-            return dict(_spelt_out(choice.game, choice.salvage()))
-        shortlist = []
-        for end in paths:
-            if not (wary and choice.takes_back(end)):
-                shortlist.append(end)
-                if len(shortlist) == min(MOST_WAYS, math.isqrt(effort)):
-                    break
-        return dict(_spelt_out(choice.game, choice.best(shortlist or [0], effort, rng)))
+        choice = _Choice(view)
+        if len(choice.ends):
+            ranked = (end for end in choice.ranked() if not (wary and choice.takes_back(end)))
+            shortlist = list(islice(ranked, min(_MOST_WAYS, math.isqrt(effort))))
+            path = choice.path(choice.best(shortlist or [0], effort, rng))  # 0 is the shortest
+        else:
+            path = choice.salvage()
+    return dict(_spelt_out(choice.game, path))
 
 
-def _hurried(view: View) -> bool:
-    turns = math.inf if view.rules.passes is None else view.rules.passes - view.pass_number
-    return turns < min(ways.FEW_TURNS, len(view.stock + view.waste))
+class _Choice:
+    """The ways ahead from a view. A way is known by its row in ``ends``."""
 
-
-class Choice:
-    """The ways ahead from a view."""
-
-    def __init__(self, view: View, weights: Ints) -> None:
+    def __init__(self, view: View) -> None:
         seen = {*chain(*view.columns), *view.waste, *view.stock}
-        seen.update(*(suit[:n] for suit, n in zip(BY_SUIT, view.foundations, strict=True)))
-        unseen = [card for card in DECK if card not in seen]
+        unseen = [card for card in DECK if card not in seen and card.rank > view.height(card.suit)]
         numbers = [position.NUMBER[card] for card in unseen]
         self.game = _imagined(view, unseen)
-        start = position.encode(self.game)
-        layout = np.zeros(position.LAYOUT_SHAPE, np.int64)
-        self._setting = layout, start, sum(1 << number for number in numbers), weights
-        self._places = np.argwhere(np.isin(start[0], numbers)).copy()
-        room = ways.room(THOROUGH)
-        size, found = rollouts.survey(*self._setting, THOROUGH, room)
-        self.tree, self.ends = room.tree[:size], room.ends[:found]
+        layout, start = np.zeros(position.LAYOUT_SHAPE, np.int64), position.encode(self.game)
+        self._setting = layout, start, sum(1 << number for number in numbers)
+        self._places = np.ascontiguousarray(np.argwhere(np.isin(start[0], numbers)))
+        room = ways.room_for(_THOROUGH)
+        size, found = rollouts.survey(*self._setting, _THOROUGH, room)
+        self._tree, self.ends = room.tree[:size], room.ends[:found]
 
-    def ranked(self) -> list[int]:
-        return np.argsort(-self.ends[:, ways.WORTH], kind="stable").tolist()
-
-    def _path_to(self, node: int) -> list[int]:
-        path = []
-        while node:
-            path.append(int(self.tree[node, ways.MOVE]))
-            node = self.tree[node, ways.PARENT]
-        return path[::-1]
+    def ranked(self) -> Iterator[int]:
+        return iter(np.argsort(-self.ends[:, ways.WORTH], kind="stable").tolist())
 
     def path(self, end: int) -> list[int]:
         return [*self._path_to(self.ends[end, ways.NODE]), int(self.ends[end, ways.LAST_MOVE])]
 
+    def _path_to(self, node: int) -> list[int]:
+        path = []
+        while node:
+            path.append(int(self._tree[node, ways.MOVE]))
+            node = self._tree[node, ways.PARENT]
+        return path[::-1]
+
     def takes_back(self, end: int) -> bool:
-        home = int(self.tree[0, ways.HOME])
-        return any(m != ways.DRAWING and home >> m % position.TO_COLUMN & 1 for m in self.path(end))
+        home = int(self._tree[0, ways.HOME])
+        return any(home << position.TO_COLUMN >> move & 1 for move in self.path(end))
 
     def salvage(self) -> list[int]:
         """With no way ahead: the path to the fullest foundations, and then the smallest stock."""
-        home, stock = np.bitwise_count(self.tree[:, [ways.HOME, ways.STOCK]]).astype(int).T
-        return self._path_to(int(np.argmax(25 * home - stock)))
+        home, stock = np.bitwise_count(self._tree[:, [ways.HOME, ways.STOCK]]).astype(int).T
+        return self._path_to(int(np.argmax(len(DECK) * home - stock)))
+
+    def best(self, ends: list[int], effort: int, rng: Random) -> int:
+        """Sequential halving: share the effort among rounds, and drop the worse half in each."""
+        scores = {end: _TRUST * int(self.ends[end, ways.WORTH]) for end in ends}
+        rounds = (len(ends) - 1).bit_length()
+        while len(ends) > 1:
+            samples = max(1, effort // rounds // len(ends))
+            for end, reward in zip(ends, self.rewards(ends, samples, rng), strict=True):
+                scores[end] += int(reward)
+            ends = sorted(ends, key=scores.__getitem__, reverse=True)[: (len(ends) + 1) // 2]
+        return ends[0]
 
     def rewards(self, ends: list[int], samples: int, rng: Random) -> Ints:
         """Each way's total reward, over the same imagined deals."""
+        if len(self._places) < 2 and samples > 1:  # there is only one to imagine
+            return samples * self.rewards(ends, 1, rng)
         paths = [self.path(end) for end in ends]
         table = np.full((len(paths), max(map(len, paths))), position.END, np.int64)
         for row, path in zip(table, paths, strict=True):
             row[: len(path)] = path
-        total, room = np.zeros(len(paths), np.int64), ways.room(HASTY)
+        total, room = np.zeros(len(paths), np.int64), ways.room_for(_HASTY)
         for done in range(0, samples, _SLICE):
-            batch = self._places, table, rng.getrandbits(63), min(_SLICE, samples - done)
-            rollouts.try_out(*self._setting, HASTY, room, *batch, total)
+            seed, count = rng.getrandbits(63), min(_SLICE, samples - done)
+            rollouts.try_out(*self._setting, _HASTY, room, self._places, table, seed, count, total)
         return total
-
-    def best(self, ends: list[int], effort: int, rng: Random) -> list[int]:
-        """Sequential halving: share the effort among rounds, and drop the worse half in each."""
-        scores = {end: TRUST * int(self.ends[end, ways.WORTH]) for end in ends}
-        rounds = (len(ends) - 1).bit_length()
-        while len(ends) > 1:
-            samples = max(1, effort // rounds // len(ends))
-            for end, reward in zip(ends, self.rewards(ends, samples, rng).tolist(), strict=True):
-                scores[end] += reward
-            ends = sorted(ends, key=scores.__getitem__, reverse=True)[: (len(ends) + 1) // 2]
-        return self.path(ends[0])
 
 
 def _imagined(view: View, unseen: list[Card]) -> Game:

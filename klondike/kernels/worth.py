@@ -1,4 +1,4 @@
-"""What the end of a way looks like: a few counts, and how much each adds to the chance of a win."""
+"""A quick guess at how good the end of a way is. It only serves to compare ways from one place."""
 
 import numpy as np
 
@@ -10,36 +10,37 @@ from klondike.kernels.position import (
     AHEAD,
     ALL,
     BENEATH,
+    DRAW,
     FIRST_TWINS,
     KINGS,
+    RULES,
     Ints,
     Position,
     legal,
 )
 
-# In thousandths of a win: draw 1, draw 1 in a hurry, draw 3, draw 3 in a hurry.
-MARKS = {
-    "a draw": (0, -30, 0, -30),
-    "face-down cards in the pile just opened": (14, 8, 20, 8),
-    "cards in the stock": (6, -20, 1, -20),
-    "cards on the foundations": (0, 3, 2, 3),
-    "those of them that a column may yet need": (-3, -3, -4, -3),
-    "heads": (14, 0, 25, 0),
-    "a head can move": (3, 20, 23, 20),
-    "face-down cards under heads that can move": (8, 0, 16, 0),
-    "heads that fit on a playable stock card": (4, 0, 13, 0),
-    "a stock card is playable": (-8, 0, 19, 0),
-    "draws that playing the first such card would shift": (0, 0, 16, 0),
-    "stock cards whose twin has taken a parent": (-4, 0, -6, 0),
-    "unseen cards whose twin has taken a parent": (-2, 0, -11, 0),
-    "heads and unseen cards like that, from the seven up": (-10, -10, -10, -10),
-    "heads and unseen cards like that, with a parent unseen or gone up": (-15, -10, -10, -10),
-    "cards up to the four that lie on a parent": (-2, 0, -6, 0),
-}
-WEIGHTS = dict(
-    zip((1, 3), np.array([*MARKS.values()], np.int64).T.reshape(2, 2, -1).copy(), strict=True)
+# What each of some counts adds to the chance of a win, in thousandths. The columns are for draw 1,
+# draw 1 in a hurry, draw 3, and draw 3 in a hurry. docs/lookahead.md says how they were found.
+WEIGHTS = np.array(
+    [
+        (0, -62, 0, -46),  # a draw
+        (14, 20, 20, 16),  # face-down cards in the pile just opened
+        (6, -28, 1, -36),  # cards in the stock
+        (0, 3, 2, 3),  # cards on the foundations
+        (-3, -3, -4, -3),  # those of them that a column may yet need
+        (14, 0, 25, 0),  # heads
+        (3, 20, 23, 20),  # a head can move
+        (8, 0, 16, 0),  # face-down cards under heads that can move
+        (4, 16, 13, 16),  # heads that fit on a playable stock card
+        (-8, 0, 19, 0),  # a stock card is playable
+        (0, 0, 16, 16),  # draws that playing the first such card would shift
+        (-4, 0, -6, 0),  # stock cards whose twin has taken a parent
+        (-2, 0, -11, 0),  # unseen cards whose twin has taken a parent
+        (-10, -10, -10, -10),  # heads and unseen cards like that, from the seven up
+        (-15, -10, -10, -10),  # heads and unseen cards like that, with a parent unseen or gone up
+        (-2, -32, -6, 0),  # cards up to the four that lie on a parent
+    ]
 )
-
 _UP_TO_FOUR, _FROM_SEVEN = (1 << 4 * 4) - 1, ALL >> 4 * 6 << 4 * 6
 
 
@@ -59,8 +60,8 @@ def _depth(layout: Ints, cards: int) -> int:
 
 
 @helper
-def marks(layout: Ints, position: Position, shown: int, secret: int) -> tuple[int, ...]:
-    """The counts named in MARKS, made without a look at ``shown``, the card just turned up."""
+def worth(layout: Ints, position: Position, shown: int, secret: int, hurry: bool) -> int:
+    """It looks neither at ``shown``, the card just turned up, nor at those in ``secret``."""
     up, heads, home, stock, waste, turns, key = position
     up, heads, size = up & ~shown, heads & ~shown, count(stock)
     rise, land = legal(layout, Position(up, heads, home, stock, waste, turns, key))
@@ -76,7 +77,7 @@ def marks(layout: Ints, position: Position, shown: int, secret: int) -> tuple[in
     while cards:
         first = min(first, count(position.stock & layout[AHEAD, lowest(cards)]))
         cards &= cards - 1
-    return (
+    counts = (
         int(not shown),
         count(shown) + _depth(layout, shown),
         size,
@@ -94,3 +95,7 @@ def marks(layout: Ints, position: Position, shown: int, secret: int) -> tuple[in
         count(stuck & either(home | unseen) >> 4),
         count(stacked & _UP_TO_FOUR),
     )
+    column, total = layout[RULES, DRAW] - 1 + hurry, 0
+    for i, number in enumerate(counts):
+        total += WEIGHTS[i, column] * number
+    return total

@@ -1,0 +1,151 @@
+"""What is particular to lookahead. test_strategies.py has what all built-in strategies share."""
+
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import numpy as np
+import pytest
+
+from klondike import Game, Results, Rules, autoplay, compare, strategies
+from klondike.kernels import position, rollouts
+from klondike.strategies import planning
+from klondike.strategies.playing import rng_for
+from klondike.strategies.sampling import DEFAULT_EFFORT
+from support import EVERY_RULE, ROOT, played, reference, unseen, wander, with_unseen_swapped
+
+RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8)]  # 8 passes turn short mid-game
+
+
+def finish(game, strategy, next_rng):
+    start = len(game.moves)
+    while move := strategy(game.view, next_rng()):
+        game.play(move)
+        assert len(game.moves) - start < 600
+    return game
+
+
+@pytest.mark.parametrize("effort", [0, -1, 1_000_001, 2.5, "9", None, True])
+def test_a_bad_effort_is_refused(effort):
+    with pytest.raises((TypeError, ValueError), match="effort must be a whole number from 1 to"):
+        strategies.lookahead(effort=effort)
+
+
+def test_names_tell_efforts_apart():
+    assert strategies.lookahead().__name__ == "lookahead"
+    assert strategies.lookahead(np.int64(7)).__name__ == "lookahead(effort=7)"
+
+
+def test_making_one_does_not_load_numba():
+    code = "import sys, klondike; klondike.strategies.lookahead(); print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"False"
+
+
+@pytest.mark.parametrize("rules", RULES, ids=str)
+def test_it_ends_from_any_position_even_if_each_call_brings_a_new_rng(rules):
+    rng, strategy = Random(RULES.index(rules)), strategies.lookahead(4)
+    for next_rng in (lambda: rng, lambda: Random(0), lambda: Random(rng.random())):
+        game = wander(Game(rng.randrange(1000), rules), rng.randrange(60), rng)
+        finish(game, strategy, next_rng)
+        assert not any(move.endswith("F") for move in game.legal_moves())
+
+
+def test_games_that_share_one_object_do_not_disturb_each_other():
+    rules, strategy = Rules(draw=3), strategies.lookahead(30)
+    cases = [(deal, seed) for deal in (1, 2) for seed in (0, 0, 1, 2)]
+    alone = [autoplay(strategies.lookahead(30), deal, rules, seed).moves for deal, seed in cases]
+    assert len(set(map(tuple, alone))) > 2  # the seed matters
+
+    games = [Game(deal, rules) for deal, _ in cases]
+    rngs = [rng_for(game.deal, seed) for game, (_, seed) in zip(games, cases, strict=True)]
+    for count in range(max(map(len, alone))):
+        for game, rng, moves in zip(games, rngs, alone, strict=True):
+            if count < len(moves):
+                game.play(strategy(game.view, rng))
+    assert [game.moves for game in games] == alone
+
+    with ThreadPoolExecutor(4) as pool:
+        threaded = pool.map(lambda case: autoplay(strategy, case[0], rules, case[1]).moves, cases)
+        assert list(threaded) == alone
+
+
+def test_it_can_be_pickled_in_the_middle_of_a_game():
+    strategy, rng = strategies.lookahead(30), Random(0)
+    strategy(Game(1).view, rng)
+    copy = pickle.loads(pickle.dumps(strategy))
+    assert copy.__name__ == strategy.__name__
+    assert autoplay(copy, 1).moves == autoplay(strategy, 1).moves
+
+
+def test_a_plan_is_dropped_when_the_game_goes_another_way():
+    strategy, rng, game = strategies.lookahead(4), Random(0), Game(5, Rules(draw=3))
+    for _ in range(150):
+        if move := strategy(game.view, rng):
+            assert move in game.legal_moves()
+        wander(game, 1, rng)
+
+
+@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 1), Rules(3, 3)], ids=str)
+def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeypatch):
+    """Or the playouts, which use the same search, would peek at their imagined deal."""
+    moves = autoplay(strategies.lookahead(1), 4, rules).moves
+    games = [played(4, rules, moves[:count]) for count in range(0, len(moves), 3)]
+    games = [game for game in games if rules.passes or None not in game.view.stock]
+    assert sum(len(unseen(game)) > 5 for game in games) > 5
+    for game in games:
+        found = []
+        for seed in range(3):
+            twin = with_unseen_swapped(game, seed)
+            monkeypatch.setattr(planning, "_imagined", lambda *_, twin=twin: twin)
+            found.append(planning._Choice(game.view).ends.tolist())
+        assert found[0] == found[1] == found[2]
+
+
+def test_samples_put_each_unseen_card_in_each_unseen_place_alike(monkeypatch):
+    game, real, firsts = Game(1, Rules(passes=1)), rollouts.try_out, []
+
+    def spy(layout, start, *rest):
+        real(layout, start, *rest)
+        firsts.append([start[0][6, 0], start[0][7, 23]])
+
+    monkeypatch.setattr(rollouts, "try_out", spy)
+    choice, rng = planning._Choice(game.view), Random(0)
+    for _ in range(900):
+        choice.rewards([0], 1, rng)
+    for place in np.transpose(firsts):
+        cards, counts = np.unique(place, return_counts=True)
+        assert {position.CARDS[card] for card in cards} == set(unseen(game))
+        assert counts.max() < 40  # 20 are expected
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_it_wins_what_can_be_won_once_all_cards_are_seen(draw):
+    for record in [record for record in reference(draw) if record.get("solution")][:10]:
+        game = Game(record["deal"], Rules(draw))
+        for move in record["solution"].split():
+            if unseen(game):
+                game.play(move)
+        rng = Random(0)
+        assert finish(game, strategies.lookahead(1), lambda rng=rng: rng).view.won
+
+
+@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 3), Rules(3, 3)], ids=str)
+def test_it_beats_the_expert_at_the_least_effort(rules):
+    players = {"lookahead": strategies.lookahead(1), "expert": strategies.expert}
+    with ThreadPoolExecutor(1) as pool:
+        results = compare(players, 200, rules, executor=pool, progress=False)
+    assert results.difference("lookahead", "expert").low > 0
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_the_stored_runs_are_what_it_plays_today(draw):
+    """After a change to its play, run benchmarks/lookahead.py."""
+    stored = Results.load(ROOT / "notebooks" / "data" / f"lookahead-draw{draw}.json")
+    for effort, deals in ((1, 20), (DEFAULT_EFFORT, 3)):
+        games = stored.games[stored.games.strategy == f"effort {effort}"]
+        again = [
+            autoplay(strategies.lookahead(effort), deal, stored.rules) for deal in range(deals)
+        ]
+        assert [len(game.moves) for game in again] == games.moves[:deals].tolist()
