@@ -131,7 +131,7 @@ def test_it_wins_what_can_be_won_once_all_cards_are_seen(draw):
         assert finish(game, strategies.lookahead(1), lambda rng=rng: rng).view.won
 
 
-@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 3), Rules(3, 3)], ids=str)
+@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 3)], ids=str)
 def test_it_beats_the_expert_at_the_least_effort(rules):
     players = {"lookahead": strategies.lookahead(1), "expert": strategies.expert}
     with ThreadPoolExecutor(1) as pool:

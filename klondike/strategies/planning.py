@@ -1,8 +1,7 @@
 """One decision of the lookahead strategy: list the ways ahead, try them out, spell out the best."""
 
 import math
-from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -32,33 +31,35 @@ def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
     if None in view.stock and passes_left >= min(ways.FEW_TURNS, len(view.waste + view.stock)):
         return {view: DRAW}  # there is no hurry, so look through the stock first
     with jit.announced():
-        choice = _Choice(view)
+        choice = _Choice(view, take_back=not wary)
         if len(choice.ends):
-            ranked = (end for end in choice.ranked() if not (wary and choice.takes_back(end)))
-            shortlist = list(islice(ranked, min(_MOST_WAYS, math.isqrt(effort))))
-            path = choice.path(choice.best(shortlist or [0], effort, rng))  # 0 is the shortest
-        else:
-            path = choice.salvage()
-    return dict(_spelt_out(choice.game, path))
+            return choice.spell(choice.path(choice.best(effort, rng)))
+        if not wary or not len((bold := _Choice(view)).ends):
+            return choice.spell(choice.salvage())
+    # The first way is the shortest, so each move brings it nearer. A way to a win may not be.
+    path = bold.path(0)
+    regains = sum(view.foundations) < view.best and path[0] < position.TO_COLUMN
+    if regains and not any(view.hidden) and view.column_of(position.CARDS[path[0]]) is not None:
+        return {}
+    return bold.spell(path)
 
 
 class _Choice:
     """The ways ahead from a view. A way is known by its row in ``ends``."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, take_back: bool = True) -> None:
         seen = {*chain(*view.columns), *view.waste, *view.stock}
         unseen = [card for card in DECK if card not in seen and card.rank > view.height(card.suit)]
         numbers = [position.NUMBER[card] for card in unseen]
-        self.game = _imagined(view, unseen)
-        layout, start = np.zeros(position.LAYOUT_SHAPE, np.int64), position.encode(self.game)
-        self._setting = layout, start, sum(1 << number for number in numbers)
+        self._game = _imagined(view, unseen)
+        layout, start = np.zeros(position.LAYOUT_SHAPE, np.int64), position.encode(self._game)
+        secret = sum(1 << number for number in numbers)
+        self._setting = layout, start, secret
         self._places = np.ascontiguousarray(np.argwhere(np.isin(start[0], numbers)))
         room = ways.room_for(_THOROUGH)
-        size, found = rollouts.survey(*self._setting, _THOROUGH, room)
+        allowed = start if take_back else (*start[:-1], 0)
+        size, found = rollouts.survey(layout, allowed, secret, _THOROUGH, room)
         self._tree, self.ends = room.tree[:size], room.ends[:found]
-
-    def ranked(self) -> Iterator[int]:
-        return iter(np.argsort(-self.ends[:, ways.WORTH], kind="stable").tolist())
 
     def path(self, end: int) -> list[int]:
         return [*self._path_to(self.ends[end, ways.NODE]), int(self.ends[end, ways.LAST_MOVE])]
@@ -70,17 +71,15 @@ class _Choice:
             node = self._tree[node, ways.PARENT]
         return path[::-1]
 
-    def takes_back(self, end: int) -> bool:
-        home = int(self._tree[0, ways.HOME])
-        return any(home << position.TO_COLUMN >> move & 1 for move in self.path(end))
-
     def salvage(self) -> list[int]:
         """With no way ahead: the path to the fullest foundations, and then the smallest stock."""
         home, stock = np.bitwise_count(self._tree[:, [ways.HOME, ways.STOCK]]).astype(int).T
         return self._path_to(int(np.argmax(len(DECK) * home - stock)))
 
-    def best(self, ends: list[int], effort: int, rng: Random) -> int:
+    def best(self, effort: int, rng: Random) -> int:
         """Sequential halving: share the effort among rounds, and drop the worse half in each."""
+        ranked = np.argsort(-self.ends[:, ways.WORTH], kind="stable")
+        ends: list[int] = ranked[: min(_MOST_WAYS, math.isqrt(effort))].tolist()
         scores = {end: _TRUST * int(self.ends[end, ways.WORTH]) for end in ends}
         rounds = (len(ends) - 1).bit_length()
         while len(ends) > 1:
@@ -104,6 +103,18 @@ class _Choice:
             rollouts.try_out(*self._setting, _HASTY, room, self._places, table, seed, count, total)
         return total
 
+    def spell(self, path: list[int]) -> dict[View, Move]:
+        """The engine's moves for a path, with the draws and split runs that it leaves out."""
+        game, moves = self._game.copy(), {}
+        for step in path:
+            card = None if step == ways.DRAWING else position.CARDS[step % position.TO_COLUMN]
+            while True:
+                move = moves[game.view] = _towards(game.view, card, up=step < position.TO_COLUMN)
+                game.play(move)
+                if move.card == card:
+                    break
+        return moves
+
 
 def _imagined(view: View, unseen: list[Card]) -> Game:
     """A game that has reached this view, with the unseen cards in some order."""
@@ -118,19 +129,9 @@ def _imagined(view: View, unseen: list[Card]) -> Game:
     return game
 
 
-def _spelt_out(game: Game, path: list[int]) -> Iterator[tuple[View, Move]]:
-    """The engine's moves for a path, with the draws and split runs that the search leaves out."""
-    for step in path:
-        move = None
-        card = None if step == ways.DRAWING else position.CARDS[step % position.TO_COLUMN]
-        while move is None or move.card != card:
-            move = DRAW if card is None else _towards(game.view, card, step < position.TO_COLUMN)
-            yield game.view, move
-            game.play(move)
-
-
-def _towards(view: View, card: Card, up: bool) -> Move:
-    if card in view.stock or card in view.waste[:-1]:
+def _towards(view: View, card: Card | None, up: bool) -> Move:
+    """The card's move, or one that has to come first."""
+    if card is None or card in view.stock or card in view.waste[:-1]:
         return DRAW
     if up:
         column = next((column for column in view.columns if card in column[:-1]), None)
