@@ -11,11 +11,11 @@ from klondike.kernels.position import (
     ALL,
     BENEATH,
     DRAW,
-    FIRST_TWINS,
     KINGS,
     RULES,
     Ints,
     Position,
+    either,
     legal,
 )
 
@@ -42,11 +42,6 @@ WEIGHTS = np.array(
     ]
 )
 _UP_TO_FOUR, _FROM_SEVEN = (1 << 4 * 4) - 1, ALL >> 4 * 6 << 4 * 6
-
-
-@helper
-def either(cards: int) -> int:
-    return ((cards | cards >> 1) & FIRST_TWINS) * 3
 
 
 @helper
