@@ -47,7 +47,7 @@ from klondike.kernels.table import DEPTH as DEPTH
 from klondike.kernels.table import MOVE as MOVE
 from klondike.kernels.table import Scratch as Scratch
 
-_DIVE = 300  # states before the first jump; later dives are longer
+DIVE = 300  # states before the first jump; later dives are longer
 
 
 def scratch(budget: int) -> Scratch:
@@ -179,7 +179,7 @@ def _begin(layout: Ints, position: Position, room: Scratch) -> None:
         table[slot] = 0
     for counter in range(COUNTERS):
         counters[counter] = 0
-    counters[DEPTH], counters[NEXT_JUMP] = -1, _DIVE
+    counters[DEPTH], counters[NEXT_JUMP] = -1, DIVE
     _enter(layout, room, position)
 
 
@@ -225,7 +225,7 @@ def _jump(room: Scratch) -> None:
         stack[counters[DEPTH], field] = stack[row, field]
     stack[row, RISE] = stack[row, LAND] = 0
     counters[OLDEST] = row
-    counters[NEXT_JUMP] = counters[STATES] + _DIVE + counters[STATES] // 256
+    counters[NEXT_JUMP] = counters[STATES] + DIVE + counters[STATES] // 256
 
 
 @kernel

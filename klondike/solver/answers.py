@@ -54,9 +54,9 @@ def solve(
     elif rules is not None and rules != game.rules:
         raise ValueError(f"this game has its own rules ({game.rules}): leave out rules=")
     game = game.copy()  # a board may move on while the search runs
-    search = Search(game)
-    winnable = search.run(Limits(seconds, states, memory))
-    return Answer(winnable, solution(game, search) if winnable else [], search.states)
+    limits, search = Limits(seconds, states, memory), Search(game)
+    winnable = search.run(limits)
+    return Answer(winnable, solution(game, search, limits) if winnable else [], search.states)
 
 
 def decide(
@@ -68,5 +68,5 @@ def decide(
     stop: threading.Event | None = None,
 ) -> tuple[bool | None, int]:
     """The verdict and the states of ``solve``, without the moves. Setting ``stop`` ends it."""
-    search = Search(game)
-    return search.run(Limits(seconds, states, memory, stop)), search.states
+    limits, search = Limits(seconds, states, memory, stop), Search(game)
+    return search.run(limits), search.states

@@ -39,29 +39,30 @@ def find_mistake(game: Game, seconds: float | None = 10, *, states: int | None =
     """
     if not isinstance(game, Game):
         raise TypeError(f"find_mistake needs a Game that was played, not {reprlib.repr(game)}")
-    moves = game.moves
-    search = Search(_after(game, moves))
-    limits = Limits(seconds, states)
-    # Winnable after `low` moves, and not after `high`.
-    low, high, middle, won = -1, len(moves) + 1, len(moves), search
-    while True:
+    game = game.copy()  # a board may move on while the search runs
+    moves, limits = game.moves, Limits(seconds, states)
+    # The game is winnable after `low` moves and not after `high`. A loss is for good, so bisect.
+    low, high, middle = -1, len(moves) + 1, len(moves)
+    while high - low > 1:
+        search = Search(_after(game, middle))
         winnable = search.run(limits)
         if winnable is None:
             return Mistake("unknown")
-        low, high, won = (middle, high, search) if winnable else (low, middle, won)
-        if high - low == 1:
-            break
+        if winnable:
+            low, won = middle, search
+        else:
+            high = middle
         middle = (low + high) // 2
-        search = Search(_after(game, moves[:middle]))
     if low == len(moves):
         return Mistake("still winnable")
     if high == 0:
         return Mistake("never winnable")
-    return Mistake("found", low, moves[low], solution(_after(game, moves[:low]), won)[0])
+    return Mistake("found", low, moves[low], solution(_after(game, low), won, limits)[0])
 
 
-def _after(game: Game, moves: list[Move]) -> Game:
-    earlier = Game(game.deal, game.rules)
-    for move in moves:
-        earlier.play(move)
+def _after(game: Game, count: int) -> Game:
+    """The game as it stood after its first ``count`` moves."""
+    earlier = game.copy()
+    for _ in game.moves[count:]:
+        earlier.undo()
     return earlier

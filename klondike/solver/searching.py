@@ -5,6 +5,7 @@ import numbers
 import reprlib
 import threading
 import time
+from functools import cache
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from klondike.engine.checks import whole_number
 from klondike.engine.game import Game
 from klondike.kernels import jit, search, table
 from klondike.kernels.position import LAYOUT_SHAPE, Ints, encode
+from klondike.kernels.rehearse import rehearse
 
 MEMORY = 10**9
-_LEAST_MEMORY = 10**6
-_FIRST_SLICE, _LONGEST_SLICE = 1_000, 20_000  # states; the longest takes a few milliseconds
+_LEAST_MEMORY = 10**7
+_FIRST_SLICE, _LONGEST_SLICE = 1 << 10, 1 << 13  # states; the longest takes a few milliseconds
+_FULLEST = 0.7  # share of the table in use
 _REHASH_SLICE = 1 << 16
 
 
@@ -41,7 +44,8 @@ class Limits:
         accepted = f"a whole number of bytes, at least {_LEAST_MEMORY:,}"
         self.memory = whole_number(memory, "memory", _LEAST_MEMORY, most, accepted)
         self._stop = stop
-        self._deadline = time.perf_counter() + (math.inf if seconds is None else seconds)
+        _compile()
+        self._deadline = time.perf_counter() + (math.inf if seconds is None else min(seconds, most))
 
     @property
     def expired(self) -> bool:
@@ -49,14 +53,14 @@ class Limits:
 
 
 class Search:
-    """The search from one position. ``winnable`` is None until it is decided."""
+    """The search from one position."""
 
     def __init__(self, game: Game) -> None:
-        self.winnable: bool | None = None
         self.layout = np.zeros(LAYOUT_SHAPE, np.int64)
-        self.stack, self._table, self._counters = search.scratch(_FIRST_SLICE)
-        with jit.announced():
-            search.begin(self.layout, encode(game), self._room)
+        self.stack = np.empty((1 + _rows_for(_FIRST_SLICE), table.ROW), np.int64)
+        self._table = np.zeros(2 * _FIRST_SLICE, np.int64)
+        self._counters = np.zeros(table.COUNTERS, np.int64)
+        search.begin(self.layout, encode(game), self._room)
 
     @property
     def _room(self) -> table.Scratch:
@@ -75,25 +79,30 @@ class Search:
         return np.array(moves[::-1], np.int64)
 
     def run(self, limits: Limits) -> bool | None:
-        while True:
-            before = self.states
-            step = min(max(before, _FIRST_SLICE), _LONGEST_SLICE, limits.states)
-            if not self._make_room(step, limits):
-                return None
-            verdict = search.advance(self.layout, self._room, before + step)
-            limits.states -= self.states - before
-            if verdict != search.OPEN:
-                self.winnable = verdict == search.WON
-                return self.winnable
-            if not limits.states or limits.expired:
-                return None
+        """Whether the position can be won; None if a limit runs out. Call it once."""
+        verdict, step = search.OPEN, _FIRST_SLICE
+        while verdict == search.OPEN and self._make_room(step, limits):
+            verdict = search.advance(
+                self.layout, self._room, min(self.states + step, limits.states)
+            )
+            if self.states >= limits.states or limits.expired:
+                break
+            step = min(self.states, _LONGEST_SLICE)
+        limits.states -= self.states
+        del self._table
+        return None if verdict == search.OPEN else verdict == search.WON
 
     def _make_room(self, step: int, limits: Limits) -> bool:
-        rows = self._counters[[table.DEPTH, table.TOP]].max() + 2 * step
+        """Grow the stack and the table to hold ``step`` more states, if the limits allow it."""
+        used = max(self._counters[table.DEPTH], self._counters[table.TOP]) + 1
+        rows = used + _rows_for(step)
         if rows > len(self.stack):
-            self.stack = np.resize(self.stack, (2 * rows, table.ROW))
-        while self._counters[table.ENTRIES] + step > 0.7 * len(self._table):
-            if 3 * self._table.nbytes + self.stack.nbytes > limits.memory:
+            if not self._fits(2 * rows * table.ROW, limits):
+                return False
+            old, self.stack = self.stack, np.empty((2 * rows, table.ROW), np.int64)
+            self.stack[:used] = old[:used]
+        while self._counters[table.ENTRIES] + step > _FULLEST * len(self._table):
+            if not self._fits(2 * len(self._table), limits):
                 return False
             larger = np.zeros(2 * len(self._table), np.int64)
             for i in range(0, len(self._table), _REHASH_SLICE):
@@ -102,3 +111,20 @@ class Search:
                     return False
             self._table = larger
         return True
+
+    def _fits(self, words: int, limits: Limits) -> bool:
+        return self.stack.nbytes + self._table.nbytes + 8 * words <= limits.memory
+
+
+def _rows_for(states: int) -> int:
+    return states + states // search.DIVE + 4  # a row for each, and one for each jump
+
+
+@cache
+def _compile() -> None:
+    """Load or compile every kernel that the solver calls."""
+    with jit.announced():
+        first = Search(Game(0))
+        search.advance(first.layout, first._room, 1)
+        table.rehash(first._table[:0], first._table)
+        rehearse(first.layout, first.stack, first.path, first.stack)

@@ -4,47 +4,55 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from klondike.engine.cards import Card
+from klondike.engine.cards import KING, PARENTS, Card
 from klondike.engine.game import Game
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, Move
 from klondike.engine.view import View
 from klondike.kernels import position
 from klondike.kernels.position import Ints
 from klondike.kernels.rehearse import rehearse
-from klondike.solver.searching import Search
+from klondike.solver.searching import Limits, Search
 
 
-def solution(game: Game, won: Search) -> list[Move]:
+def solution(game: Game, won: Search, limits: Limits) -> list[Move]:
     """The moves that win ``game``, with the draws and split runs that the search leaves out."""
     game, start = game.copy(), len(game.moves)
-    for step, draws in _tidied(won).T.tolist():
-        for _ in range(draws):
+    path, draws = _tidied(won, limits).tolist()
+    cards = [position.CARDS[step % position.TO_COLUMN] for step in path]
+    last_moved = {card: i for i, card in enumerate(cards)}
+
+    for step, card, count in zip(path, cards, draws, strict=True):
+        for _ in range(count):
             game.play(DRAW)
-        card = position.CARDS[step % position.TO_COLUMN]
         if step >= position.TO_COLUMN:
-            game.play(_to_column(game.view, card))
+            game.play(_to_column(game.view, card, last_moved))
             continue
         for column in game.view.columns:
             if card in column[:-1]:  # what lies on it hops to its twin
-                game.play(_to_column(game.view, column[column.index(card) + 1]))
+                game.play(_to_column(game.view, column[column.index(card) + 1], last_moved))
         game.play(TO_FOUNDATION[card])
     return game.moves[start:]
 
 
-def _to_column(view: View, card: Card) -> Move:
-    return next(move for move in view.legal_moves() if move in TO_COLUMN[card])
+def _to_column(view: View, card: Card, last_moved: dict[Card, int]) -> Move:
+    """Given a choice of twins, cover the one that stays longer."""
+    tops = [column[-1] if column else None for column in view.columns]
+    if card.rank == KING:
+        return TO_COLUMN[card][tops.index(None)]
+    parent = max((parent for parent in PARENTS[card] if parent in tops), key=last_moved.__getitem__)
+    return TO_COLUMN[card][tops.index(parent)]
 
 
-def _tidied(won: Search) -> Ints:
+def _tidied(won: Search, limits: Limits) -> Ints:
     """The path and its draws, after every small change that leaves a shorter win."""
     path = won.path
-    trial = np.empty((2, len(path) + 1), np.int64)
+    trial = np.empty((2, len(path)), np.int64)
     length, draws = rehearse(won.layout, won.stack, path, trial)
     best, cost = trial[:, :length].copy(), length + draws
     settled = False
     while not settled:
         settled, i = True, 0
-        while i < best.shape[1]:
+        while i < best.shape[1] and not limits.expired:
             for changed in _changes(best, i):
                 length, draws = rehearse(won.layout, won.stack, changed, trial)
                 if length >= 0 and length + draws < cost:
