@@ -11,7 +11,7 @@ import tracemalloc
 from typing import Any
 
 from klondike import Game, Rules, solve
-from tests.support import played, reference
+from tests.support import reference
 
 CAP = 10  # seconds a deal
 HARD = Game(1_000_051, Rules(draw=3))  # takes many seconds to prove lost
@@ -30,14 +30,15 @@ def against_the_peer(draw: int) -> None:
     records: list[dict[str, Any]] = reference(draw)
     rules, seconds, states = Rules(draw), [], 0
     for record in records:
-        start = time.process_time()
-        # The cap is on CPU time, so that a busy machine does not stop the search early.
-        answer = solve(record["deal"], None, rules=rules, states=100_000_000)
+        game, start = Game(record["deal"], rules), time.process_time()
+        answer = solve(game, None)  # capped below in CPU time, which a busy machine cannot eat
         spent = time.process_time() - start
         seconds.append(CAP if answer.winnable is None else spent)
         states += answer.states
         assert answer.winnable in (record["winnable"], None), record["deal"]
-        assert played(record["deal"], rules, answer.moves).view.won is bool(answer.winnable)
+        for move in answer.moves:
+            game.play(move)
+        assert game.view.won is bool(answer.winnable)
     print(row(f"draw {draw}, this solver", seconds, states))
     peer_states = sum(record["peer_states"] for record in records)
     print(row(f"draw {draw}, lonelybot", [r["peer_cpu_s"] for r in records], peer_states))
