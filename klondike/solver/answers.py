@@ -1,7 +1,9 @@
 """Whether a position can be won, and how."""
 
+import reprlib
 import threading
 from dataclasses import dataclass
+from typing import SupportsIndex
 
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
@@ -49,6 +51,10 @@ def solve(
     under ``rules``. The answer is unknown if the ``seconds``, the ``states`` or the ``memory``
     (in bytes) run out. With ``seconds=None`` it is the same on every machine.
     """
+    if not isinstance(game, Game | Deal | SupportsIndex):
+        raise TypeError(f"solve needs a Game, a Deal or a seed, not {reprlib.repr(game)}")
+    if isinstance(seconds, Rules):  # Game and play take the rules second
+        raise TypeError("the second argument is the time limit: write solve(deal, rules=...)")
     if not isinstance(game, Game):
         game = Game(game, rules)
     elif rules is not None and rules != game.rules:
