@@ -16,7 +16,7 @@ def test_the_panel_runs_the_chosen_trial_and_then_another(lab):
 
     def run_and_expect(tips, deals, rules):
         controls.get_by_role("button", name="Run the trial").click(timeout=90_000)
-        pair = {"your tips": tips, "control": strategies.tips()}
+        pair = {"your player": tips, "control": strategies.tips()}
         gap = compare(pair, deals, rules, progress=False).difference(*pair)
         expect(controls.locator("pre")).to_have_text(repr(gap), timeout=60_000)
         expect(controls.locator("img")).to_have_count(1, timeout=20_000)
@@ -25,7 +25,7 @@ def test_the_panel_runs_the_chosen_trial_and_then_another(lab):
 
     controls.get_by_label("reveal_first").uncheck()
     controls.get_by_label("hold_back").check()
-    controls.get_by_role("button", name="3", exact=True).click()
+    controls.get_by_label("draw").select_option("3")
     controls.get_by_label("passes").select_option("2")
     controls.get_by_label("deals").select_option("1000")
     run_and_expect(strategies.tips(hold_back=True), 1_000, Rules(draw=3, passes=2))
