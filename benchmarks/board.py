@@ -2,12 +2,11 @@
 
 import statistics
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import klondike
 from tests.browser.lab import jupyterlab
-
-SEEDS = (1, 2, 3)
 
 # From the release of the mouse button to the end of the first frame that shows the new position.
 STOPWATCH = """board => {
@@ -28,18 +27,17 @@ PAUSE_MS = 250  # between moves, as a brisk player leaves
 
 def main() -> None:
     rules = klondike.Rules(draw=3)
-    hands = {seed: klondike.autoplay(klondike.strategies.expert, seed, rules) for seed in SEEDS}
-    times: list[float] = []
+    games = (klondike.autoplay(klondike.strategies.expert, seed, rules) for seed in count())
+    game = next(game for game in games if game.status == "won")
     with tempfile.TemporaryDirectory() as home, jupyterlab(Path(home)) as lab:
-        for seed, game in hands.items():
-            lab.run(f"import klondike\nklondike.play({seed}, klondike.{rules!r})")
-            board = lab.board()
-            board.root.evaluate(STOPWATCH)
-            for move in game.moves:
-                board.play(move)
-                lab.page.wait_for_timeout(PAUSE_MS)
-            times += lab.page.evaluate("latencies")
-    assert len(times) == sum(len(game.moves) for game in hands.values())
+        lab.run(f"import klondike\nklondike.play({game.deal.seed}, klondike.{rules!r})")
+        board = lab.board()
+        board.root.evaluate(STOPWATCH)
+        for move in game.moves:
+            lab.page.wait_for_timeout(PAUSE_MS)
+            board.play(move)
+        lab.page.wait_for_function(f"latencies.length === {len(game.moves)}")
+        times = lab.page.evaluate("latencies")
     deciles = statistics.quantiles(times, n=10)
     print(f"{len(times)} moves: median {deciles[4]:.0f} ms, 90th percentile {deciles[8]:.0f} ms")
 

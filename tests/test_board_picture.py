@@ -60,11 +60,10 @@ def test_the_last_move_is_marked():
 
 
 def test_each_number_card_has_as_many_pips_as_its_rank():
-    drawings = ElementTree.fromstring(art.drawings())
     for card in DECK[:40]:
-        face = drawings.find(f".//*[@id='kl-{card}']")
+        face = ElementTree.fromstring(f"<g>{art.drawings()[card]}</g>")
         corner_pips = 2
-        assert len(face.findall(f"*[@href='#kl-suit-{card.suit}']")) == card.rank + corner_pips
+        assert len(face.findall(f"*[@href='#suit-{card.suit}']")) == card.rank + corner_pips
 
 
 def test_nineteen_cards_fit_with_every_rank_showing():

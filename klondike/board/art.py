@@ -22,16 +22,22 @@ _PIPS = {
 }
 
 
+def parts() -> str:
+    """The SVG document whose definitions the drawings use."""
+    return (files(__package__) / "cards.svg").read_text("utf-8")
+
+
 @cache
-def drawings() -> str:
-    """An SVG document that defines ``kl-7H``, ``kl-back``, ``kl-place-H`` and so on."""
-    groups = {str(card): _face(card) for card in DECK}
-    groups |= {f"place-{suit}": _use("place") + _use(f"suit-{suit}", size=2.2) for suit in SUITS}
-    groups["place-K"] = _use("place") + _glyph("K", size=2.2)
-    groups |= {f"digit-{digit}": _glyph(str(digit), size=0.7) for digit in range(10)}
-    made = "".join(f'<g id="kl-{name}">{body}</g>' for name, body in groups.items())
-    parts = (files(__package__) / "cards.svg").read_text("utf-8")
-    return parts.replace("</defs>", f"{made}</defs>")
+def drawings() -> dict[str, str]:
+    """The SVG elements that draw "7H", "back", "place-H" and so on, centred on (0, 0)."""
+    ready = ("back", "place-again", "place-spent", "last-move", *(f"suit-{s}" for s in SUITS))
+    return {
+        **{str(card): _face(card) for card in DECK},
+        **{name: _use(name) for name in ready},
+        **{f"place-{suit}": _use("place") + _use(f"suit-{suit}", size=2.2) for suit in SUITS},
+        "place-K": _use("place") + _glyph("K", size=2.2),
+        **{f"digit-{digit}": _glyph(str(digit), size=0.7) for digit in range(1, 8)},
+    }
 
 
 def _face(card: Card) -> str:
@@ -60,4 +66,4 @@ def _both_ways(drawing: str) -> str:
 
 
 def _use(name: str, x: float = 0, y: float = 0, size: float = 1) -> str:
-    return f'<use href="#kl-{name}" transform="translate({x} {y}) scale({size})"/>'
+    return f'<use href="#{name}" transform="translate({x} {y}) scale({size})"/>'

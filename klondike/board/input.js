@@ -183,7 +183,7 @@ class Input {
     if (event.button !== 0 || !event.isPrimary) return;
     this.release(this.press?.carried ?? []);
     const start = this.point(event);
-    this.press = { ...this.at(start), start, event };
+    this.press = { ...this.at(start), start, event, held: this.held };
     this.table.felt.setPointerCapture(event.pointerId);
     this.table.root.classList.remove("kl-typing");
   }
@@ -219,7 +219,8 @@ class Input {
       this.release(carried);
       this.highlight();
       const slipped = Math.hypot(spot.x - card.x, spot.y - card.y) < this.table.setup.card[0] / 5;
-      if (!slipped) return; // or else it was a click by a hasty hand
+      if (!slipped) return;
+      if (this.table.find(press.held)) this.held = press.held; // only a click by a hasty hand
     }
     if (cancelled) return;
     if (!pile) return this.letGo();

@@ -35,7 +35,9 @@ def png(games: Sequence[Game], ink: dict[str, str] = INK) -> str:
 
 def _picture(game: Game, ink: dict[str, str]) -> Image.Image:
     piles = lay_out(game)
-    bottom = max(pile.spots[-1].y if pile.spots else pile.y for pile in piles) + CARD_HEIGHT + MARGIN
+    bottom = (
+        max(pile.spots[-1].y if pile.spots else pile.y for pile in piles) + CARD_HEIGHT + MARGIN
+    )
     image = Image.new("RGB", (round(WIDTH * _SCALE), round(bottom * _SCALE)), _FELT)
 
     def put(name: str, x: float, y: float, colour: str = _FELT_MARK) -> None:

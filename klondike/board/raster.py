@@ -16,7 +16,7 @@ from fontTools.svgLib.path import parse_path
 from fontTools.svgLib.path.shapes import PathBuilder
 from PIL import Image, ImageDraw
 
-from klondike.board.art import drawings
+from klondike.board.art import drawings, parts
 
 _OVERSAMPLING = 6
 _CURVE_STEPS = 10
@@ -31,13 +31,14 @@ def sprite(name: str, colour: str, scale: float) -> Image.Image:
     image = Image.new("RGBA", (width, height))
     centred = Transform().translate(width / 2, height / 2).scale(scale * _OVERSAMPLING)
     style = {"color": colour, "fill": "none", "stroke": "none", "stroke-width": "1"}
-    _paint(ImageDraw.Draw(image), _elements()[f"#kl-{name}"], centred, style)
+    drawing = ElementTree.fromstring(f"<g>{drawings()[name]}</g>")
+    _paint(ImageDraw.Draw(image), drawing, centred, style)
     return image.reduce(_OVERSAMPLING)
 
 
 @cache
 def _elements() -> dict[str, ElementTree.Element]:
-    return {f"#{e.get('id')}": e for e in ElementTree.fromstring(drawings()).iterfind(".//*[@id]")}
+    return {f"#{e.get('id')}": e for e in ElementTree.fromstring(parts()).iterfind(".//*[@id]")}
 
 
 def _paint(
@@ -47,9 +48,9 @@ def _paint(
     for step, text in re.findall(r"(\w+)\((.*?)\)", element.get("transform", "")):
         numbers = [float(number) for number in text.split()]
         at = getattr(at, step)(*(map(math.radians, numbers) if step == "rotate" else numbers))
-    if parts := [_elements()[link]] if (link := element.get("href")) else list(element):
-        for part in parts:
-            _paint(canvas, part, at, style)
+    if children := [_elements()[link]] if (link := element.get("href")) else list(element):
+        for child in children:
+            _paint(canvas, child, at, style)
         return
 
     fill, stroke = (style[k].replace("currentColor", style["color"]) for k in ("fill", "stroke"))

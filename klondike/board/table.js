@@ -3,6 +3,9 @@
 const GLIDE_MS = 190;
 const CASCADE_MS = 45; // between cards, when many go up at once
 const ABOVE = 100; // added to the z-index of a card in the air
+const CAN_ROUND = CSS.supports("top", "round(1cqw, 1px)");
+const MARK_COLOURS = { "place-again": "#a5d6bb", "place-spent": "#d99a8f" };
+const CONFETTI_COLOURS = ["#ffd45e", "#ff7b7b", "#fff"];
 
 const still = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -17,12 +20,11 @@ class Table {
   constructor(el, model) {
     this.model = model;
     this.setup = model.get("setup");
-    const { art, felt, card, lang, words, title, playable } = this.setup;
+    const { felt, card, lang, words, title, playable } = this.setup;
     this.id = `kl${Math.random().toString(36).slice(2)}`; // no two views share an element id
     this.root = add(el, "kl-table", { lang });
     this.root.style.cssText = `--kl-width: ${felt[0]}; --kl-height: ${felt[1]};
       --kl-card-width: ${card[0]}; --kl-card-height: ${card[1]}`;
-    add(this.root, "kl-art").innerHTML = art.replaceAll("kl-", `${this.id}-`);
     if (title) add(this.root, "kl-title").textContent = title;
     const role = playable ? "application" : "group";
     this.felt = add(this.root, "kl-felt", { role, "aria-label": title || words.name });
@@ -33,18 +35,29 @@ class Table {
     this.figures = add(bar, "kl-figures");
     this.places = new Map(); // by pile name
     this.cards = new Map(); // by key
+    this.images = new Map(); // by drawing and colour
   }
 
-  /** One of the drawings of art.py, the size of a card. */
-  drawing(name) {
-    const [width, height] = this.setup.card;
-    return `<svg viewBox="${-width / 2} ${-height / 2} ${width} ${height}" aria-hidden="true">
-      <use href="#${this.id}-${name}"/></svg>`;
+  /** A drawing of art.py as a CSS image, which costs a page far less than inline SVG does. */
+  image(name, colour = this.model.get("ink")[name[1]] ?? "none") {
+    const key = name + colour;
+    if (!this.images.has(key)) {
+      const { parts, drawings, card } = this.setup;
+      const box = [-card[0] / 2, -card[1] / 2, ...card].join(" ");
+      const svg = parts
+        .replace("<svg", `<svg viewBox="${box}" color="${colour}"`)
+        .replace("</svg>", `${drawings[name]}</svg>`);
+      const image = new Image();
+      image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+      this.images.set(key, image);
+    }
+    return `url(${this.images.get(key).src})`;
   }
 
+  /** The transform that puts a card at a spot: on whole pixels, or it would blur. */
   shift({ x, y }) {
-    const [width, height] = this.setup.card;
-    return `translate(${(100 * x) / width}%, ${(100 * y) / height}%)`;
+    const lengths = [x, y].map((units) => `${(100 * units) / this.setup.felt[0]}cqw`);
+    return `translate(${lengths.map((length) => (CAN_ROUND ? `round(${length}, 1px)` : length))})`;
   }
 
   say(text, tone) {
@@ -52,10 +65,16 @@ class Table {
     this.message.parentElement.dataset.tone = tone;
   }
 
+  /** Load the whole deck in the present colours, so that no card turns up blank. */
   setInk() {
-    for (const [suit, colour] of Object.entries(this.model.get("ink"))) {
-      this.root.style.setProperty(`--kl-ink-${suit}`, colour);
+    for (const name of Object.keys(this.setup.drawings)) if (name.length === 2) this.image(name);
+    for (const { firstChild, dataset } of this.cards.values()) {
+      firstChild.style.backgroundImage = this.image(dataset.card);
     }
+  }
+
+  close() {
+    for (const { src } of this.images.values()) URL.revokeObjectURL(src);
   }
 
   draw() {
@@ -98,7 +117,7 @@ class Table {
     const [mark, note] = place.children;
     if (pile.mark && place.dataset.mark !== pile.mark) {
       place.dataset.mark = pile.mark;
-      mark.innerHTML = this.drawing(pile.mark);
+      mark.style.backgroundImage = this.image(pile.mark, MARK_COLOURS[pile.mark] ?? "#5aa37e");
     }
     note.textContent = pile.note;
     place.setAttribute("aria-label", pile.note ? `${pile.label}. ${pile.note}` : pile.label);
@@ -117,8 +136,7 @@ class Table {
     const face = card.face ?? "back";
     if (element.dataset.card !== face) {
       element.dataset.card = face;
-      side.innerHTML = this.drawing(face);
-      side.style.color = card.face ? `var(--kl-ink-${face[1]})` : "";
+      side.style.backgroundImage = this.image(face);
       if (known && !still()) {
         side.animate({ transform: ["scaleX(.05)", "none"] }, { duration: 170, easing: "ease-out" });
       }
@@ -192,8 +210,7 @@ class Table {
     const [width, height] = this.setup.felt;
     for (let i = 0; i < 48; i++) {
       const pip = add(this.felt, "kl-confetti");
-      pip.innerHTML = this.drawing(`suit-${"CDHS"[i % 4]}`);
-      pip.style.color = ["#ffd45e", "#ff7b7b", "#fff"][i % 3];
+      pip.style.backgroundImage = this.image(`suit-${"CDHS"[i % 4]}`, CONFETTI_COLOURS[i % 3]);
       const at = (x, y, turn) => `${this.shift({ x, y })} rotate(${turn}deg) scale(1.5)`;
       const [middle, reach] = [width / 2 - 50, (Math.random() - 0.5) * width];
       const peak = Math.random() * height * 0.5;
@@ -211,10 +228,14 @@ class Table {
 export default {
   render({ model, el }) {
     const table = new Table(el, model);
-    table.setInk();
     table.draw();
+    table.setInk();
     model.on("change:ink", () => table.setInk());
     model.on("change:scene", () => table.draw());
-    if (table.setup.playable) return new Input(table, model).listen();
+    const stopListening = table.setup.playable ? new Input(table, model).listen() : null;
+    return () => {
+      stopListening?.();
+      table.close();
+    };
   },
 };

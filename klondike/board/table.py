@@ -34,7 +34,8 @@ class Table(anywidget.AnyWidget):
         self._words = words
         super().__init__(
             setup={
-                "art": art.drawings(),
+                "parts": art.parts(),
+                "drawings": art.drawings(),
                 "felt": [layout.WIDTH, layout.HEIGHT],
                 "card": [layout.CARD_WIDTH, layout.CARD_HEIGHT],
                 "lang": words.lang,

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import klondike
 from klondike import Card, Game, Rules
+from klondike.board.art import FOUR_COLOUR_INK
 from support import played, reference
 
 expect.set_options(timeout=20_000)
@@ -13,6 +14,9 @@ expect.set_options(timeout=20_000)
 DEAL, SOLUTION = reference(3)[0]["deal"], reference(3)[0]["solution"].split()
 OPENING = SOLUTION[:39]
 CELLS = "jupyterapp.shell.currentWidget.model.cells.length"
+FETCH_FACE = (
+    "async card => (await fetch(card.firstChild.style.backgroundImage.slice(5, -2))).text()"
+)
 
 
 def code(game, call="board = klondike.play(game)\nboard"):
@@ -115,6 +119,17 @@ def test_quick_clicks_all_count_and_a_cell_moves_the_board(lab):
     expect(board.root.get_by_role("group", name="Waste, 11 cards")).to_be_attached()
 
 
+def test_a_click_that_slips_a_little_is_still_a_click(lab):
+    board = show(lab, Game(DEAL))
+    board.click(board.card("TH"))
+    x, y = board.point(board.card("JC"))
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    lab.page.mouse.move(x + 7, y + 3)
+    lab.page.mouse.up()
+    expect(board.card("TH")).to_have_attribute("data-in", "6")
+
+
 def test_cards_glide_unless_motion_is_reduced(lab):
     board = show(lab, Game(7))
     for motion, glides in (("reduce", False), ("no-preference", True)):
@@ -161,7 +176,7 @@ def test_the_lithuanian_board(lab):
     board = show(lab, Game(DEAL, Rules(3)), "play(game, lang='lt', four_colour=True)")
     expect(board.root.get_by_role("group", name="Rezervinė kaladė, 24 kortos")).to_be_attached()
     expect(board.root.get_by_role("img", name="kryžių valetas")).to_be_visible()
-    expect(board.card("JC").locator("svg")).to_have_css("color", "rgb(19, 121, 58)")
+    assert FOUR_COLOUR_INK["C"] in board.card("JC").evaluate(FETCH_FACE)
     board.play("3H>F")
     expect(board.message).to_contain_text("dabar jai reikia širdžių tūzo.")
     board.play("draw")
