@@ -4,6 +4,7 @@ import random
 
 from klondike.board.words import Words
 from klondike.engine.game import Game
+from klondike.engine.lost import is_lost
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
 
@@ -13,7 +14,7 @@ def hint(view: View, words: Words) -> tuple[Move | None, str]:
     from klondike.strategies import expert
     from klondike.strategies.useful import useful_moves
 
-    move = expert(view, random.Random(0))
+    move = None if is_lost(view) else expert(view, random.Random(0))
     if move is None:
         return None, words("refusals.won" if view.won else "hints.none")
     useful = useful_moves(view)

@@ -20,6 +20,11 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 _KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
+_POINT = """element => {
+    element.getAnimations().forEach(animation => animation.finish());
+    const box = element.getBoundingClientRect();
+    return [box.x + box.width / 8, box.y + box.height / 14];
+}"""
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
@@ -74,6 +79,7 @@ class BoardOnPage:
         self.root, self.page = root, root.page
         self.felt, self.message = root.locator(".kl-felt"), root.get_by_role("status")
         self.felt.scroll_into_view_if_needed()
+        self._felt = self.felt.element_handle()  # a whole hand goes faster without locators
 
     def card(self, name: str) -> Locator:
         return self.root.locator(f'[data-card="{name}"]')
@@ -86,13 +92,7 @@ class BoardOnPage:
 
     def point(self, thing: Locator) -> tuple[float, float]:
         """Where the top edge of a card or pile shows, once it has come to rest."""
-        x, y = thing.evaluate(
-            """element => {
-                element.getAnimations().forEach(animation => animation.finish());
-                const box = element.getBoundingClientRect();
-                return [box.x + box.width / 8, box.y + box.height / 14];
-            }"""
-        )
+        x, y = thing.evaluate(_POINT)
         return x, y
 
     def click(self, thing: Locator) -> None:
@@ -107,17 +107,16 @@ class BoardOnPage:
     def play(self, move: str) -> None:
         """Make a move by clicks, and wait for Python's answer."""
         card, _, target = move.partition(">")
-        if move == "draw":
-            self.click(self.pile("stock"))
-        elif target == "F":
-            self.page.mouse.dblclick(*self.point(self.card(card)))
-        else:
-            self.click(self.card(card))
-            self.click(self.pile(target))
+        clicks = ["stock"] if move == "draw" else [card] if target == "F" else [card, target]
+        script = f"""(felt, names) => names
+            .map(name => felt.querySelector(`[data-card="${{name}}"], [data-pile="${{name}}"]`))
+            .map({_POINT})"""
+        for x, y in self._felt.evaluate(script, clicks):
+            self.page.mouse.click(x, y, click_count=2 if target == "F" else 1)
         self.settle()
 
     def settle(self) -> None:
-        self.felt.evaluate(
+        self._felt.evaluate(
             """async felt => {
                 for (let i = 0; felt.ariaBusy === "true"; i++) {
                     if (i > 5000) throw new Error("Python did not answer");

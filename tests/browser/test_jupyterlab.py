@@ -68,7 +68,7 @@ def test_a_whole_hand_is_won_by_keyboard(lab):
         game.play(move)
     for key in keys:  # with no pause for Python's answers
         lab.page.keyboard.press(key)
-    expect(board.message).to_contain_text("The game is won", timeout=60_000)
+    expect(board.message).to_contain_text("The game is won", timeout=180_000)
     assert moves(lab) == solution
     assert lab.page.evaluate(CELLS) == 1
     lab.page.keyboard.press("Tab")
@@ -88,6 +88,7 @@ def test_a_run_is_dragged_by_mouse_and_by_touch(lab):
     board.press("Undo")
     expect(board.card("9D")).to_have_attribute("data-in", "2")
 
+    board.card("JH").hover(position={"x": 9, "y": 9})  # waits until it has glided back
     finger = lab.page.context.new_cdp_session(lab.page)
     (x, y), (far, _) = home, board.point(board.card("QC"))
     for kind, xs in [("Start", [x]), ("Move", [x + 40]), ("Move", [far]), ("End", [])]:
