@@ -1,4 +1,4 @@
-"""Speed, memory and win rates of bulk play. Run it on an idle machine, with open_spiel installed."""
+"""Speed, memory and win rates of bulk play. Needs an idle machine, and open_spiel."""
 
 import _thread
 import random
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
@@ -102,11 +103,12 @@ def waits() -> None:
     times = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(9)]
     print(f"import klondike: {statistics.median(times):.3f} s")
     solve_many(1)
-    for name, job in {
+    jobs: dict[str, Callable[[], object]] = {
         "scored": lambda: compare(TIPS, 5_000_000, progress=False),
         "(view, rng)": lambda: compare(any_move, 1_000_000, progress=False),
         "solver": lambda: solve_many(1_000_000, Rules(draw=3), progress=False),
-    }.items():
+    }
+    for name, job in jobs.items():
         start = time.perf_counter()
         threading.Timer(4, _thread.interrupt_main).start()
         job()

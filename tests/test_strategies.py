@@ -14,6 +14,7 @@ BUILT_IN = [
     strategies.tips(),
     strategies.tips(reveal_first=True, columns_first=True, hold_back=True),
     strategies.expert,
+    strategies.lookahead(effort=10),
 ]
 every_strategy = pytest.mark.parametrize("strategy", BUILT_IN, ids=lambda s: s.__name__)
 

@@ -13,6 +13,7 @@ from klondike.engine.checks import as_seed
 from klondike.engine.deals import Deal
 from klondike.engine.files import entry, parse_json
 from klondike.engine.rules import Rules
+from klondike.engine.saving import read_header, read_rules
 from klondike.experiments.batches import Batch, batch_of
 from klondike.strategies.playing import as_max_moves
 
@@ -93,15 +94,3 @@ def _numbers(strategy: dict[str, Any], field: str, most: int, count: int) -> lis
             f"{most:,}, one for each deal"
         )
     return values
-
-
-def read_header(record: Any, name: str, known: int, what: str) -> None:
-    if not isinstance(record, dict) or record.get("format") != name:
-        raise ValueError(f'it is not {what}, which has "format": "{name}"')
-    if (version := entry(record, "version", int)) != known:
-        advice = ": upgrade to a newer klondike" if version > known else ""
-        raise ValueError(f"its format version is {version}, and only {known} is known{advice}")
-
-
-def read_rules(record: dict[str, Any]) -> Rules:
-    return Rules(**entry(record, "rules", dict))
