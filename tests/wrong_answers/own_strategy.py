@@ -1,0 +1,27 @@
+from klondike import scored, strategies
+
+eager = scored(lambda move: 10 if move.reveals else 1)
+
+
+def revealing(score):
+    return scored(lambda m: score(m) if m.reveals else 5 if m.leads_to_reveal else -1)
+
+
+WRONG = [
+    ("deepest-first", revealing(lambda move: 10), "Use move.hidden"),
+    ("deepest-first", revealing(lambda move: move.hidden), "put every reveal first"),
+    ("deepest-first", revealing(lambda move: 20 - move.hidden), "must grow"),
+    ("deepest-first", lambda move: 10 + move.hidden, "keep @klondike.scored"),
+    ("false-winner", lambda count: 0.025 * count, "125%"),
+    ("false-winner", lambda count: 0.975**count, "no idea"),
+    ("false-winner", lambda count: 1 - 0.95**count, "0.025"),
+    ("false-winner", lambda count: 1 - 0.975**20, "count = 1 "),
+    ("false-winner", 0.4, "the function itself"),
+    ("look-first", lambda view, rng: eager(view, rng), "unseen cards"),
+    ("look-first", lambda view, rng: "draw" if view.stock else eager(view, rng), "has been seen"),
+    ("look-first", lambda view, rng: "draw" if None in view.stock else eager, "not eager itself"),
+    ("look-first", lambda view, rng: "draw" if None in view.stock else None, "return missing"),
+    ("look-first", eager, "Leave out @klondike.scored"),
+    ("beat-the-tips", strategies.tips(reveal_first=True), "must lie above 0"),
+    ("beat-the-tips", scored(lambda move: 10 if move.reveals else None), "return missing"),
+]

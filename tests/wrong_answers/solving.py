@@ -1,0 +1,36 @@
+from klondike import Rules
+
+
+def king(move):
+    return move.card is not None and move.card.rank == 13
+
+
+def from_bare_column(view, move):
+    source = view.column_of(move.card)
+    return source is not None and view.hidden[source] == 0
+
+
+def forgets_hidden_cards(view, move):
+    return king(move) and move.column is not None and view.column_of(move.card) is not None
+
+
+def takes_index_0_for_none(view, move):
+    return bool(king(move) and move.column and from_bare_column(view, move))
+
+
+WRONG = [
+    ("two-passes", Rules(passes=2), "Add draw=3"),
+    ("two-passes", Rules(draw=3, passes=1), "the first included"),
+    ("two-passes", 2, "needs a Rules"),
+    ("restless-kings", forgets_hidden_cards, "turns up a face-down card"),
+    (
+        "restless-kings",
+        lambda view, move: king(move) and from_bare_column(view, move),
+        "foundation",
+    ),
+    ("restless-kings", from_bare_column, "does not move a king"),
+    ("restless-kings", takes_index_0_for_none, "only changes the king's column"),
+    ("needs-take-back", 3, "with no take-back"),
+    ("needs-take-back", 10, "even with take-backs"),
+    ("needs-take-back", [3, 15], "one deal's seed"),
+]
