@@ -29,16 +29,18 @@ from klondike.kernels.table import (
     AT,
     DEPTH,
     LAND,
+    LOST,
+    OPEN,
     PARENT,
     RISE,
     STATES,
     TOP,
-    Scratch,
+    WON,
+    Room,
     note,
     recall,
+    strike,
 )
-
-LOST, WON, OPEN = 0, 1, 2
 
 
 @helper
@@ -70,7 +72,7 @@ def _moves(layout: Ints, position: Position) -> tuple[int, int]:
 
 
 @helper
-def _visit(layout: Ints, room: Scratch, position: Position) -> None:
+def _visit(layout: Ints, room: Room, position: Position) -> None:
     stack, _, counters = room
     row = max(counters[TOP], counters[DEPTH]) + 1
     up, heads, home, _, _, _, key = position
@@ -83,7 +85,7 @@ def _visit(layout: Ints, room: Scratch, position: Position) -> None:
 
 
 @helper
-def _settle(room: Scratch, first: int, verdict: int) -> None:
+def _settle(room: Room, first: int, verdict: int) -> None:
     """Give the rows from ``first`` upward their verdict, and drop them."""
     stack, _, counters = room
     for row in range(first, counters[TOP] + 1):
@@ -92,7 +94,7 @@ def _settle(room: Scratch, first: int, verdict: int) -> None:
 
 
 @helper
-def screen(layout: Ints, room: Scratch, position: Position, until: int) -> int:
+def screen(layout: Ints, room: Room, position: Position, until: int) -> int:
     """LOST if even the easier game is lost from here, and otherwise WON.
 
     OPEN when the count of states reaches ``until``: call it again with the same position.
@@ -124,9 +126,7 @@ def screen(layout: Ints, room: Scratch, position: Position, until: int) -> int:
             return LOST
 
         position, rise, land = load(stack, at), stack[at, RISE], stack[at, LAND]
-        if land & position.heads and not rise & position.heads:
-            move = lowest(land & position.heads) + TO_COLUMN
-        else:
-            move = lowest(rise & position.heads or rise) if rise else lowest(land) + TO_COLUMN
-        stack[at, LAND if move & TO_COLUMN else RISE] ^= 1 << (move & TO_COLUMN - 1)
+        card = lowest(rise & position.heads or land & position.heads or rise or land)
+        move = card if rise >> card & 1 else card + TO_COLUMN
+        strike(stack, at, move)
         position = after(layout, position, move)

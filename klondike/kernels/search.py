@@ -1,7 +1,5 @@
 """Depth-first search for a win. docs/solver.md explains why each cut is sound."""
 
-import numpy as np
-
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.position import (
@@ -27,33 +25,27 @@ from klondike.kernels.position import (
     tops,
     unlimited,
 )
-from klondike.kernels.relaxed import LOST as LOST
-from klondike.kernels.relaxed import OPEN as OPEN
-from klondike.kernels.relaxed import WON as WON
 from klondike.kernels.relaxed import screen
 from klondike.kernels.table import (
     AT,
-    COUNTERS,
+    DEPTH,
     LAND,
+    LOST,
+    MOVE,
     NEXT_JUMP,
     OLDEST,
+    OPEN,
     PARENT,
     RISE,
     ROW,
     STATES,
+    WON,
+    Room,
     is_new,
+    strike,
 )
-from klondike.kernels.table import DEPTH as DEPTH
-from klondike.kernels.table import MOVE as MOVE
-from klondike.kernels.table import Scratch as Scratch
 
 DIVE = 300  # states before the first jump; later dives are longer
-
-
-def scratch(budget: int) -> Scratch:
-    """Room for a search of up to ``budget`` states. It can be used again and again."""
-    table = np.zeros(2 << budget.bit_length(), np.int64)
-    return np.empty((budget + 2, ROW), np.int64), table, np.zeros(COUNTERS, np.int64)
 
 
 @helper
@@ -158,13 +150,7 @@ def _next_move(layout: Ints, stack: Ints, row: int) -> int:
 
 
 @helper
-def _tried(stack: Ints, row: int, move: int) -> None:
-    stack[row, MOVE] = move
-    stack[row, LAND if move & TO_COLUMN else RISE] ^= 1 << (move & TO_COLUMN - 1)
-
-
-@helper
-def _enter(layout: Ints, room: Scratch, position: Position) -> None:
+def _enter(layout: Ints, room: Room, position: Position) -> None:
     stack, _, counters = room
     if is_new(layout, room, position):
         counters[DEPTH] += 1
@@ -173,18 +159,7 @@ def _enter(layout: Ints, room: Scratch, position: Position) -> None:
 
 
 @helper
-def _begin(layout: Ints, position: Position, room: Scratch) -> None:
-    _, table, counters = room
-    for slot in range(len(table)):
-        table[slot] = 0
-    for counter in range(COUNTERS):
-        counters[counter] = 0
-    counters[DEPTH], counters[NEXT_JUMP] = -1, DIVE
-    _enter(layout, room, position)
-
-
-@helper
-def _retreat(room: Scratch) -> int:
+def _retreat(room: Room) -> int:
     """Drop the rows that have no move left to try, and say how the search stands."""
     stack, _, counters = room
     while counters[DEPTH] >= 0:
@@ -198,23 +173,7 @@ def _retreat(room: Scratch) -> int:
 
 
 @helper
-def search(layout: Ints, position: Position, room: Scratch, budget: int) -> int:
-    """One plain dive: LOST, WON or OPEN, within ``budget`` states and ``room = scratch(budget)``.
-
-    After a win, the moves are ``stack[: counters[DEPTH], MOVE]``.
-    """
-    stack, _, counters = room
-    _begin(layout, position, room)
-    while _retreat(room) == OPEN and counters[STATES] < budget:
-        row = counters[DEPTH]
-        move = _next_move(layout, stack, row)
-        _tried(stack, row, move)
-        _enter(layout, room, after(layout, load(stack, row), move))
-    return _retreat(room)
-
-
-@helper
-def _jump(room: Scratch) -> None:
+def _jump(room: Room) -> None:
     """An early mistake can take very long to refute, so lift the oldest open row to the top."""
     stack, _, counters = room
     row = counters[OLDEST]
@@ -229,17 +188,19 @@ def _jump(room: Scratch) -> None:
 
 
 @kernel
-def begin(layout: Ints, start: tuple[Ints, int, int, int, int, int, int], room: Scratch) -> None:
-    """Set up the full search from ``start = encode(game)``."""
-    _begin(layout, arrange(layout, *start), room)
+def begin(layout: Ints, start: tuple[Ints, int, int, int, int, int, int], room: Room) -> None:
+    """Set up the search from ``start = encode(game)``, in a table and counters of zeros."""
+    counters = room[2]
+    counters[DEPTH], counters[NEXT_JUMP] = -1, DIVE
+    _enter(layout, room, arrange(layout, *start))
 
 
 @kernel
-def advance(layout: Ints, room: Scratch, until: int) -> int:
-    """Go on with the full search until the count of states reaches ``until``.
+def advance(layout: Ints, room: Room, until: int) -> int:
+    """Go on with the search until the count of states reaches ``until``.
 
-    The table must have a slot for each of them, and the stack two rows. After a win, the rows of
-    the path are found by following PARENT from the top.
+    The table must have a slot for each of them, and the stack a row for each and for each jump.
+    After a win, the rows of the path are found by following PARENT from the top.
     """
     stack, _, counters = room
     while _retreat(room) == OPEN and counters[STATES] < until:
@@ -250,7 +211,8 @@ def advance(layout: Ints, room: Scratch, until: int) -> int:
         position = after(layout, load(stack, row), move)
         relaxed = screen(layout, room, position, until)
         if relaxed != OPEN:
-            _tried(stack, row, move)
+            stack[row, MOVE] = move
+            strike(stack, row, move)
         if relaxed == WON:
             _enter(layout, room, position)
     return _retreat(room)

@@ -4,9 +4,20 @@ import numpy as np
 
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.jit import helper, kernel
-from klondike.kernels.position import DRAW, KEYS, RULES, STOCK_BITS, Ints, Position, unlimited
+from klondike.kernels.position import (
+    DRAW,
+    KEYS,
+    RULES,
+    STOCK_BITS,
+    TO_COLUMN,
+    Ints,
+    Position,
+    unlimited,
+)
 
-Scratch = tuple[Ints, Ints, Ints]  # stack, table, counters
+LOST, WON, OPEN = 0, 1, 2  # how a search stands
+
+Room = tuple[Ints, Ints, Ints]  # stack, table, counters
 
 # A row of the stack is a position, the moves from it that are not tried yet, the one that is
 # being tried, and the row that it came from.
@@ -29,6 +40,12 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @helper
+def strike(stack: Ints, row: int, move: int) -> None:
+    """Take a move off a row's untried ones."""
+    stack[row, LAND if move & TO_COLUMN else RISE] ^= 1 << (move & TO_COLUMN - 1)
+
+
+@helper
 def _slot(table: Ints, key: int) -> int:
     return int(np.int64(np.uint64(key) * _GOLDEN >> np.uint64(64 - lowest(len(table)))))
 
@@ -45,7 +62,7 @@ def _as_good(clock: int, other: int, size: int, draw: int) -> bool:
 
 
 @helper
-def is_new(layout: Ints, room: Scratch, position: Position) -> bool:
+def is_new(layout: Ints, room: Room, position: Position) -> bool:
     """Enter a position in the table, unless one as good is there."""
     _, table, counters = room
     size, draw, waste = count(position.stock), layout[RULES, DRAW], position.waste
@@ -77,7 +94,7 @@ def _find_note(table: Ints, position: Position) -> tuple[int, int]:
 
 
 @helper
-def recall(room: Scratch, position: Position) -> int:
+def recall(room: Room, position: Position) -> int:
     """The note kept for a position's columns and foundations, whatever its stock; or -1."""
     table = room[1]
     slot, base = _find_note(table, position)
@@ -85,7 +102,7 @@ def recall(room: Scratch, position: Position) -> int:
 
 
 @helper
-def note(room: Scratch, position: Position, value: int) -> None:
+def note(room: Room, position: Position, value: int) -> None:
     _, table, counters = room
     slot, base = _find_note(table, position)
     counters[ENTRIES] += not table[slot]

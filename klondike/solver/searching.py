@@ -63,7 +63,7 @@ class Search:
         search.begin(self.layout, encode(game), self._room)
 
     @property
-    def _room(self) -> table.Scratch:
+    def _room(self) -> table.Room:
         return self.stack, self._table, self._counters
 
     @property
@@ -80,17 +80,16 @@ class Search:
 
     def run(self, limits: Limits) -> bool | None:
         """Whether the position can be won; None if a limit runs out. Call it once."""
-        verdict, step = search.OPEN, _FIRST_SLICE
-        while verdict == search.OPEN and self._make_room(step, limits):
-            verdict = search.advance(
-                self.layout, self._room, min(self.states + step, limits.states)
-            )
+        verdict, step = table.OPEN, _FIRST_SLICE
+        while verdict == table.OPEN and self._make_room(step, limits):
+            until = min(self.states + step, limits.states)
+            verdict = search.advance(self.layout, self._room, until)
             if self.states >= limits.states or limits.expired:
                 break
             step = min(self.states, _LONGEST_SLICE)
         limits.states -= self.states
-        del self._table
-        return None if verdict == search.OPEN else verdict == search.WON
+        del self._table  # a search may be kept for its path
+        return None if verdict == table.OPEN else verdict == table.WON
 
     def _make_room(self, step: int, limits: Limits) -> bool:
         """Grow the stack and the table to hold ``step`` more states, if the limits allow it."""
