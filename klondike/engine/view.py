@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import chain, zip_longest
+from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from klondike.engine.cards import BY_SUIT, CHILDREN, KING, KINGS, SUITS, Card
@@ -47,16 +48,14 @@ class View(NamedTuple):
 
     def legal_moves(self) -> list[Move]:
         """Moves to a foundation by suit, then moves to column 1, 2 and so on, then the draw."""
-        if self.won:
+        wanted, tops = foundation_ends(self.foundations)
+        if not wanted:  # the game is won
             return []
-        uncovered = {pile[-1] for pile in (*self.columns, self.waste) if pile}
-        movable = set(chain(*self.columns, uncovered))
+        movable = set(self.waste[-1:]).union(*self.columns, tops if self.rules.take_back else ())
         moves = []
-        for suit, height in zip(BY_SUIT, self.foundations, strict=True):
-            if height < KING and suit[height] in uncovered:
-                moves.append(TO_FOUNDATION[suit[height]])
-            if height and self.rules.take_back:
-                movable.add(suit[height - 1])
+        for card in wanted:
+            if card in movable and self._is_uncovered(card):
+                moves.append(TO_FOUNDATION[card])
         for i, column in enumerate(self.columns):
             for card in CHILDREN[column[-1]] if column else KINGS:
                 if card in movable:
@@ -64,6 +63,9 @@ class View(NamedTuple):
         if self.can_draw:
             moves.append(DRAW)
         return moves
+
+    def _is_uncovered(self, card: Card) -> bool:
+        return card in [pile[-1] for pile in (*self.columns, self.waste) if pile]
 
     def __str__(self) -> str:
         tops = [
@@ -74,6 +76,14 @@ class View(NamedTuple):
         rows = ["  ".join(row).rstrip() for row in zip_longest(*piles, fillvalue="  ")]
         top = f"stock {len(self.stock)}   waste {waste}   foundations {' '.join(tops)}"
         return "\n".join([top, " 1   2   3   4   5   6   7", *rows])
+
+
+@cache
+def foundation_ends(heights: tuple[int, ...]) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
+    """The cards that the foundations want next, and the cards now on top of them."""
+    piles = list(zip(BY_SUIT, heights, strict=True))
+    wanted = tuple(suit[height] for suit, height in piles if height < KING)
+    return wanted, tuple(suit[height - 1] for suit, height in piles if height)
 
 
 def opening(deal: Deal, rules: Rules) -> View:
@@ -177,4 +187,6 @@ def _check_target(view: View, move: Move, run: tuple[Card, ...]) -> None:
 
 
 def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)

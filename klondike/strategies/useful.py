@@ -8,10 +8,10 @@ for ever, so a strategy that keeps to them always ends.
 from collections.abc import Iterator
 from itertools import chain
 
-from klondike.engine.cards import BY_SUIT, CHILDREN, DECK, KING, KINGS, SUITS, Card
+from klondike.engine.cards import CHILDREN, DECK, KING, KINGS, SUITS, Card
 from klondike.engine.lost import within_reach
 from klondike.engine.moves import Move
-from klondike.engine.view import View
+from klondike.engine.view import View, foundation_ends
 from klondike.strategies.facts import MOST_PLAYABLE, Facts
 
 ORDER = {card: i for i, card in enumerate(DECK)}
@@ -118,7 +118,7 @@ def _covering(view: View) -> set[Card]:
 
 def _going_up(view: View) -> set[Card]:
     """The cards that the foundations want next."""
-    return {suit[n] for suit, n in zip(BY_SUIT, view.foundations, strict=True) if n < KING}
+    return set(foundation_ends(view.foundations)[0])
 
 
 def _playable(view: View) -> set[Card]:

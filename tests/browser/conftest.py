@@ -4,7 +4,7 @@ import pytest
 from lab import CHROMIUM, jupyterlab
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def running_lab(tmp_path_factory):
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium or Chrome on the PATH")
