@@ -1,4 +1,4 @@
-from klondike import scored, strategies
+from klondike import scored
 
 eager = scored(lambda move: 10 if move.reveals else 1)
 
@@ -22,6 +22,6 @@ WRONG = [
     ("look-first", lambda view, rng: "draw" if None in view.stock else eager, "not eager itself"),
     ("look-first", lambda view, rng: "draw" if None in view.stock else None, "return missing"),
     ("look-first", eager, "Leave out @klondike.scored"),
-    ("beat-the-tips", strategies.tips(reveal_first=True), "must lie above 0"),
+    ("beat-the-tips", revealing(lambda move: 10 + move.hidden), "The goal is +5"),
     ("beat-the-tips", scored(lambda move: 10 if move.reveals else None), "return missing"),
 ]

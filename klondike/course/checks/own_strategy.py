@@ -109,8 +109,8 @@ def beat_the_tips(answer: Any) -> str:
     results = klondike.compare(players, _UNUSED_DEALS, rules, progress=False)
     gain = results.difference("yours", "tips")
     need(
-        gain.low > 0,
-        f"In draw 3, {gain}. The whole interval must lie above 0. A waste card that is played "
+        gain.estimate >= 0.05,
+        f"In draw 3, {gain}. The goal is +5 points. A waste card that is played "
         "shifts all the later draws, so try move.playable_after.",
     )
     return f"A clear win in draw 3.\n{gain}\n{results.difference('yours', 'expert')}"
