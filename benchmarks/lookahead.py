@@ -60,7 +60,8 @@ def report() -> None:
         ax.axhline(level, color=colour, linestyle=":")
         ax.text(EFFORTS[-1], level + 0.6, f"expert, draw {draw}", color=colour, ha="right")
     ax.axhline(PUBLISHED, color=GREY, linestyle="--")
-    ax.text(EFFORTS[0], PUBLISHED + 0.6, f"best published, draw 3: {PUBLISHED:.1f}%", color=GREY)
+    label = f"best published, draw 3: {PUBLISHED:.1f}%"
+    ax.text(EFFORTS[-1], PUBLISHED - 1, label, color=GREY, ha="right", va="top")
     ax.set_xscale("log")
     ax.set_xticks(EFFORTS, [f"{effort:,}" for effort in EFFORTS])
     ax.minorticks_off()

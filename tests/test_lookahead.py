@@ -9,10 +9,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from klondike import Game, Rules, autoplay, compare, strategies
+from klondike import Game, Results, Rules, autoplay, compare, strategies
 from klondike.kernels import position, rollouts
 from klondike.strategies import planning
 from klondike.strategies.playing import rng_for
+from klondike.strategies.sampling import DEFAULT_EFFORT
 from support import EVERY_RULE, ROOT, played, reference, unseen, wander, with_unseen_swapped
 
 RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8)]  # 8 passes turn short mid-game
@@ -136,3 +137,15 @@ def test_it_beats_the_expert_at_the_least_effort(rules):
     with ThreadPoolExecutor(1) as pool:
         results = compare(players, 200, rules, executor=pool, progress=False)
     assert results.difference("lookahead", "expert").low > 0
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_the_stored_runs_are_what_it_plays_today(draw):
+    """After a change to its play, run benchmarks/lookahead.py."""
+    stored = Results.load(ROOT / "notebooks" / "data" / f"lookahead-draw{draw}.json")
+    for effort, deals in ((1, 20), (DEFAULT_EFFORT, 3)):
+        games = stored.games[stored.games.strategy == f"effort {effort}"]
+        again = [
+            autoplay(strategies.lookahead(effort), deal, stored.rules) for deal in range(deals)
+        ]
+        assert [len(game.moves) for game in again] == games.moves[:deals].tolist()
