@@ -51,6 +51,16 @@ def test_the_number_of_threads_changes_no_result(workers, eager):
             assert job(executor=threads).equals(job())
 
 
+def test_chunks_stay_worth_handing_out_however_many_are_in_flight():
+    job, sizes = runner._Job(None, range(1_000_000), None, None), []
+    job.done, job.seconds = 100_000, 1.0  # so 20,000 deals fill a chunk's time
+    while job.left:
+        chunk = job.take(workers=runner.MOST_IN_FLIGHT)
+        sizes.append(chunk.stop - chunk.start)
+    assert sum(sizes) == 1_000_000
+    assert min(sizes[:-1]) > 4_000
+
+
 def test_a_function_from_a_cell_runs_in_spawned_processes():
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert games(executor=pool).equals(games())

@@ -93,9 +93,10 @@ class _Job:
         return len(self.deals) - self.handed_out
 
     def take(self, workers: int) -> slice:
-        """The next chunk: short, no bolder than the timings allow, and small near the end."""
+        """The next chunk: short, no bolder than the timings allow, and smaller near the end."""
         in_time = CHUNK_SECONDS * self.done / max(self.seconds, 1e-9)
-        size = max(1, int(min(in_time, 2 * self.done, self.left / workers)))
+        share = max(self.left / workers, in_time / 4)  # or handing out costs more than the work
+        size = max(1, int(min(in_time, 2 * self.done, share, self.left)))
         self.handed_out += size
         return slice(self.handed_out - size, self.handed_out)
 
