@@ -53,9 +53,8 @@ def our_speed(strategy: Strategy, draw: int, deals: int) -> tuple[float, float]:
             start = time.perf_counter()
             results = compare(strategy, deals, Rules(draw), executor=one_core, progress=False)
             seconds.append(time.perf_counter() - start)
-    return deals / statistics.median(seconds), results.games.moves.sum() / statistics.median(
-        seconds
-    )
+    median = statistics.median(seconds)
+    return deals / median, results.games.moves.sum() / median
 
 
 def open_spiel_speed(games: int = 3000) -> tuple[float, float]:

@@ -51,21 +51,17 @@ class View(NamedTuple):
         wanted, tops = foundation_ends(self.foundations)
         if not wanted:  # the game is won
             return []
-        movable = set(self.waste[-1:]).union(*self.columns, tops if self.rules.take_back else ())
-        moves = []
-        for card in wanted:
-            if card in movable and self._is_uncovered(card):
-                moves.append(TO_FOUNDATION[card])
-        for i, column in enumerate(self.columns):
-            for card in CHILDREN[column[-1]] if column else KINGS:
+        waste = self.waste[-1:]
+        ends = [column[-1] if column else None for column in self.columns]
+        movable = set(waste).union(*self.columns, tops if self.rules.take_back else ())
+        moves = [TO_FOUNDATION[card] for card in wanted if card in ends or card in waste]
+        for i, end in enumerate(ends):
+            for card in CHILDREN[end] if end else KINGS:
                 if card in movable:
                     moves.append(TO_COLUMN[card][i])
         if self.can_draw:
             moves.append(DRAW)
         return moves
-
-    def _is_uncovered(self, card: Card) -> bool:
-        return card in [pile[-1] for pile in (*self.columns, self.waste) if pile]
 
     def __str__(self) -> str:
         tops = [
