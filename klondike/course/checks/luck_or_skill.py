@@ -1,0 +1,76 @@
+"""Lesson 7: luck or skill?"""
+
+import reprlib
+from math import isclose
+from typing import Any
+
+import klondike
+from klondike import Rules, strategies
+from klondike.course.checks import call, exercise, need, number
+
+
+@exercise
+def fair_price(answer: Any) -> str:
+    price = number(answer)
+    results = klondike.compare(strategies.expert, 20_000, Rules(3, 3), progress=False)
+    cards = float(results.games["foundation"].mean())
+    fair, near = 5 * cards, 3  # dollars: wide enough for an estimate from a few thousand deals
+    need(abs(price - cards) > 1, "That is the expert's mean number of cards. Each card pays $5.")
+    need(
+        abs(abs(price) - abs(fair - 52)) > near,
+        "That is about what the expert loses in a game at a price of $52. Which price ends that?",
+    )
+    need(
+        abs(price - fair) < near,
+        f"At ${price:.2f} a deck, the expert would {'lose' if price > fair else 'gain'} money. A "
+        "fair price equals the mean pay-out, over thousands of deals under Rules(3, passes=3).",
+    )
+    return f"Right. On 20,000 deals the expert sends up {cards:.1f} cards a game, or ${fair:.2f}."
+
+
+@exercise
+def price_of_hiding(answer: Any) -> str:
+    is_pair = isinstance(answer, tuple | list) and len(answer) == 2
+    need(is_pair, f"This needs two numbers, (least, most), not {reprlib.repr(answer)}.")
+    least, most = map(number, answer)
+    solver, best_honest = 80, 50
+    need(not 0 < most < 1, "Give percentage points, such as 12, and not shares such as 0.12.")
+    need(
+        most <= solver - best_honest,
+        f"A perfect honest player wins at least as often as the best program, {best_honest}%. "
+        "How far below the solver can it be?",
+    )
+    need(
+        most == solver - best_honest,
+        "The most could be higher: what if the best program is already perfect?",
+    )
+    need(
+        least != most,
+        "That assumes that the best program is perfect. The gap is a bound, not a measurement.",
+    )
+    need(least >= 0, "An honest player cannot beat the solver, so the cost is never below 0.")
+    need(least == 0, "Do the figures rule out an honest player that wins as often as the solver?")
+    return "Right: anything from 0 to 30 points. A better program would lower the 30."
+
+
+@exercise
+def in_profit(answer: Any) -> str:
+    for gains, length, hint in (
+        (
+            [-7, 208, 3, -52],
+            1,
+            "Divide the number of sittings in profit by the number of sittings.",
+        ),
+        ([208, -52, -47, 3, -2, 8], 2, "Add up each sitting by itself. Sittings do not overlap."),
+        ([-2, -2, -2, -2, 8, 8, 8, 8, 8, 8], 5, "Add up each sitting by itself."),
+        ([3, 3, -52, -52, 208], 2, "Leave out the unfinished sitting at the end."),
+        ([-2, -2, -2, 3, 3] + [3] * 5, 5, "A total of exactly 0 is no profit."),
+    ):
+        totals = [sum(gains[i : i + length]) for i in range(0, len(gains) - length + 1, length)]
+        wanted = sum(total > 0 for total in totals) / len(totals)
+        got = number(call(answer, list(gains), length))
+        need(
+            isclose(got, wanted, abs_tol=0.005),
+            f"For {gains} and length {length}, the share is {wanted:.2f}, not {got:.2f}. {hint}",
+        )
+    return "Right. How often could the control go home after ten games and boast?"
