@@ -1,5 +1,6 @@
 """Settings for all tests, and for nbval's run of the notebooks."""
 
+import signal
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,6 +2,7 @@
 
 import _thread
 import random
+import signal
 import statistics
 import subprocess
 import sys
@@ -102,6 +103,7 @@ def waits() -> None:
     times = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(9)]
     print(f"import klondike: {statistics.median(times):.3f} s")
     solve_many(1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
     jobs: dict[str, Callable[[], object]] = {
         "scored": lambda: compare(TIPS, 5_000_000, progress=False),
         "(view, rng)": lambda: compare(any_move, 1_000_000, progress=False),

@@ -4,6 +4,7 @@ Run it on an idle machine: python -m benchmarks.solver
 """
 
 import _thread
+import signal
 import statistics
 import threading
 import time
@@ -50,6 +51,7 @@ def limits() -> None:
         assert solve(HARD, seconds).winnable is None
         print(f"a limit of {seconds} s took {time.perf_counter() - start:.3f} s")
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
     threading.Timer(1, _thread.interrupt_main).start()
     start = time.perf_counter()
     try:
