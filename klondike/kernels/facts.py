@@ -20,8 +20,8 @@ CLUBS, KINGS, ACES_AND_TWOS = 0x1111111111111, 0xF << 48, 0xFF
 RANK, HIDDEN = 1 << 0, 1 << 4
 FROM_WASTE, TO_FOUNDATION, BARE, NEEDED, LAST_PASS = (1 << i for i in range(7, 12))
 # The rest take longer to find, and are left at 0 for a strategy that ignores them.
-DETAIL = 1 << 12
-KING_WAITING, OPENS, LEADS, PLAYABLE_LATER, PLAYABLE_AFTER = (DETAIL << i for i in range(5))
+KING_WAITING, OPENS, LEADS, PLAYABLE_LATER, PLAYABLE_AFTER = (1 << i for i in range(12, 17))
+DETAILS = (KING_WAITING, OPENS | LEADS, PLAYABLE_LATER, 3 * PLAYABLE_AFTER)
 TABLE_SIZE = 4 * PLAYABLE_AFTER
 
 
@@ -114,39 +114,38 @@ def card_facts(sight: Sight, card: int, goes_up: bool) -> int:
 
 @helper
 def column_facts(
-    sight: Sight, talon: Talon, card: int, goes_up: bool, run: int, hidden: int, detailed: bool
+    sight: Sight, talon: Talon, card: int, goes_up: bool, run: int, hidden: int, heeded: int
 ) -> int:
     bit = 1 << card
     staying = run & -2 * bit
     index = card_facts(sight, card, goes_up) + HIDDEN * hidden + BARE * (staying == 0)
-    if detailed:
+    if heeded & KING_WAITING:
         index |= KING_WAITING * king_waiting(sight, talon, bit)
-        if staying or not hidden:
-            beneath = staying & -staying
-            index |= reveal_down(sight, children(beneath) if beneath else KINGS)
-            index |= reveal_up(sight, bit << 4 if goes_up else beneath, beneath)
+    if heeded & LEADS and (staying or not hidden):
+        beneath = staying & -staying
+        index |= reveal_down(sight, children(beneath) if beneath else KINGS)
+        index |= reveal_up(sight, bit << 4 if goes_up else beneath, beneath)
     return index
 
 
 @helper
-def waste_facts(sight: Sight, talon: Talon, goes_up: bool, detailed: bool) -> int:
+def waste_facts(sight: Sight, talon: Talon, goes_up: bool, heeded: int) -> int:
     card = int(talon.cards[talon.depth - 1])
     index = card_facts(sight, card, goes_up) + FROM_WASTE + LAST_PASS * talon.last_pass
-    if not detailed:
+    bit, tops, up = 1 << card, sight.tops, sight.up
+    if heeded & LEADS:
+        index |= reveal_up(sight, bit << 4, 0) if goes_up else reveal_down(sight, children(bit))
+    if heeded & PLAYABLE_LATER:
+        playable, depth = (fitting(tops) | up) & sight.seen, talon.depth
+        while depth < talon.size:
+            depth = min(depth + talon.draw, talon.size)
+            index |= PLAYABLE_LATER * (card_at(talon, depth) & playable != 0)
+    if not heeded & (KING_WAITING | PLAYABLE_AFTER):
         return index
 
-    bit, tops, up = 1 << card, sight.tops, sight.up
-    playable = (fitting(tops) | up) & sight.seen
-    depth = talon.depth
-    while depth < talon.size:
-        depth = min(depth + talon.draw, talon.size)
-        index |= PLAYABLE_LATER * (card_at(talon, depth) & playable != 0)
-
     if goes_up:
-        index |= reveal_up(sight, bit << 4, 0)
         up ^= bit | bit << 4
     else:
-        index |= reveal_down(sight, children(bit))
         parents = children(bit << 8) & tops
         tops ^= bit | parents & -parents
     reachable = reach(talon, 1) & sight.seen

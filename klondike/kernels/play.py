@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.chance import advance
 from klondike.kernels.facts import (
+    KING_WAITING,
     KINGS,
     Ints,
     Sight,
@@ -30,7 +31,7 @@ NO_MOVE = -(1 << 20)  # below every score
 
 class Player(NamedTuple):
     table: NDArray[np.int16]
-    detailed: bool
+    heeded: int  # those of the DETAILS that can change a score
     dithers: bool
 
 
@@ -71,11 +72,11 @@ def best_moves(
         else:
             across &= across - 1
         if 1 << card & sight.seen:
-            facts = waste_facts(sight, talon, goes_up, player.detailed)
+            facts = waste_facts(sight, talon, goes_up, player.heeded)
         else:
             i = columns.place[card]
             run, hidden = columns.runs[i], columns.hidden[i]
-            facts = column_facts(sight, talon, card, goes_up, run, hidden, player.detailed)
+            facts = column_facts(sight, talon, card, goes_up, run, hidden, player.heeded)
         score = int(player.table[facts])
         tied = 0 if score > best else tied
         best = max(best, score)
@@ -100,13 +101,13 @@ def draws_to_better(player: Player, sight: Sight, talon: Talon, passes_left: int
         else:
             depth, turned = 0, 1
         draws += 1
-        if top & KINGS and player.detailed and not pause:
+        if top & KINGS and player.heeded & KING_WAITING and not pause:
             pause = draws
         top = card_at(talon, depth)
         if top & (fits | sight.up):
             ahead = Talon(talon.cards, talon.size, depth, talon.draw, passes_left == turned)
             for goes_up in range(0 if top & fits else 1, 2 if top & sight.up else 1):
-                if player.table[waste_facts(sight, ahead, goes_up == 1, player.detailed)] > best:
+                if player.table[waste_facts(sight, ahead, goes_up == 1, player.heeded)] > best:
                     return pause or draws
     return 0
 

@@ -57,6 +57,6 @@ class Table:
         places = _combinations(self.rules)[1]
         table = np.zeros(index.TABLE_SIZE, np.int16)
         table[places] = self.scores
-        detailed = bool(np.any(table[places % index.DETAIL] != self.scores))
-        player = Player(table, detailed, self.dithers)
+        heeded = sum(bits for bits in index.DETAILS if np.any(table[places & ~bits] != self.scores))
+        player = Player(table, heeded, self.dithers)
         return play_games(player, decks, self.rules.draw, self.rules.passes or 2**62, seed, log)
