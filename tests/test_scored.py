@@ -43,6 +43,16 @@ def test_compiled_and_plain_play_agree_move_for_move(rules):
             assert (foundation, capped) == (sum(game.view.foundations), False)
 
 
+@pytest.mark.parametrize(
+    "fact", ["king_waiting", "opens_reveal", "leads_to_reveal", "playable_later", "playable_after"]
+)
+def test_a_slow_fact_is_worked_out_when_it_alone_is_heeded(fact):
+    picky = scored(lambda move: 2 * move.reveals + getattr(move, fact) - 0.5)
+    pair = {"compiled": picky, "plain": lambda view, rng: picky(view, rng)}
+    games = compare(pair, 25, Rules(3)).games.set_index(["strategy", "deal"])
+    assert games.loc["compiled"].equals(games.loc["plain"])
+
+
 def test_compiled_and_plain_play_stop_alike_at_the_cap():
     pair = {"compiled": whimsical, "plain": lambda view, rng: whimsical(view, rng)}
     for cap in (1, 25, 60):

@@ -148,6 +148,8 @@ def waste_facts(sight: Sight, talon: Talon, goes_up: bool, heeded: int) -> int:
     else:
         parents = children(bit << 8) & tops
         tops ^= bit | parents & -parents
-    reachable = reach(talon, 1) & sight.seen
+    playable = fitting(tops) | up
+    wanted = sight.seen & ~bit & (playable | (KINGS if heeded & KING_WAITING else 0))
+    reachable = reach(talon, 1) & wanted if wanted else 0
     index |= KING_WAITING * ((reachable | sight.covering) & KINGS != 0)
-    return index | PLAYABLE_AFTER * min(count(reachable & (fitting(tops) | up)), 3)
+    return index | PLAYABLE_AFTER * min(count(reachable & playable), 3)
