@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from scipy.stats import sem
+
 from klondike import Rules, compare, strategies
 
 DATA = Path(__file__).parent.parent / "notebooks" / "data"
@@ -14,5 +16,5 @@ if __name__ == "__main__":
         if results.partial:
             raise SystemExit("interrupted: the stored run is unchanged")
         results.save(DATA / f"vegas-draw{rules.draw}.json")
-        money = 5 * results.games["foundation"] - 52
-        print(f"{rules}: {money.mean():+.1f} ± {1.96 * money.sem():.1f} a game")
+        money = 5 * results.games["foundation"].to_numpy() - 52
+        print(f"{rules}: {money.mean():+.1f} ± {1.96 * sem(money):.1f} a game")
