@@ -16,6 +16,7 @@ def any_move(view, rng):
     return rng.choice(view.legal_moves())
 
 
+@pytest.mark.filterwarnings("ignore:any_move was stopped")
 def test_every_game_can_be_played_again():
     players = {"expert": expert, "any": any_move}
     deals = [4, np.int64(9), Deal.from_seed(2), Deal.from_pysol(24)]

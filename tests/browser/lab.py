@@ -104,6 +104,14 @@ class BoardOnPage:
         self.page.mouse.move(*self.point(onto), steps=4)
         self.page.mouse.up()
 
+    def swipe(self, thing: Locator, towards: Locator) -> None:
+        """Draw a finger sideways."""
+        finger = self.page.context.new_cdp_session(self.page)
+        (x, y), (far, _) = self.point(thing), self.point(towards)
+        for kind, xs in [("Start", [x]), ("Move", [(x + far) / 2]), ("Move", [far]), ("End", [])]:
+            points = [{"x": each, "y": y} for each in xs]
+            finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
     def play(self, move: str) -> None:
         """Make a move by clicks, and wait for Python's answer."""
         card, _, target = move.partition(">")

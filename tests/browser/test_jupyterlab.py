@@ -89,13 +89,16 @@ def test_a_run_is_dragged_by_mouse_and_by_touch(lab):
     expect(board.card("9D")).to_have_attribute("data-in", "2")
 
     board.card("JH").hover(position={"x": 9, "y": 9})  # waits until it has glided back
-    finger = lab.page.context.new_cdp_session(lab.page)
-    (x, y), (far, _) = home, board.point(board.card("QC"))
-    for kind, xs in [("Start", [x]), ("Move", [x + 40]), ("Move", [far]), ("End", [])]:
-        points = [{"x": each, "y": y} for each in xs]
-        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    board.swipe(board.card("JH"), board.card("QC"))
     expect(board.card("9D")).to_have_attribute("data-in", "7")
     assert moves(lab) == [*OPENING, "JH>7"]
+
+
+def test_a_sideways_swipe_that_misses_a_card_is_kept_from_the_browser(lab):
+    board = show(lab, Game(7))
+    board.felt.evaluate("felt => felt.addEventListener('pointerup', () => felt.id = 'kept')")
+    board.swipe(board.pile("7"), board.pile("4"))  # from a face-down card
+    expect(board.felt).to_have_id("kept")  # the browser would take it for "back" or "forward"
 
 
 def test_a_click_shows_where_a_card_may_go_and_a_hint_can_be_followed(lab):
