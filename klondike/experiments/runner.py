@@ -40,7 +40,9 @@ def run(
     from klondike.kernels.jit import quiet
 
     hidden = quiet() or not progress
-    with tqdm(total=len(deals), unit=" deals", delay=0.5, leave=False, disable=hidden) as bar:
+    with tqdm(
+        total=len(deals), unit=" deals", delay=0.5, miniters=0, leave=False, disable=hidden
+    ) as bar:
         job = _Job(_Portable(work), deals, into, bar.update)
         try:
             if executor is None:
@@ -161,7 +163,7 @@ class _Job:
                 for future in sorted(ready, key=lambda future: pending[future].start):
                     self.keep(pending.pop(future), *future.result())
                     in_flight = min(in_flight + 1, most)
-                self.report(0)
+                self.report(0)  # keeps the bar's clock going
         finally:
             for future in pending if cancel else ():
                 future.cancel()
