@@ -2,14 +2,21 @@
 here goes into the losses: each cut in the search is a chance to miss a win."""
 
 import random
+from functools import partial
 from itertools import product
 
+import numba
+import numpy as np
 import pytest
 
 from klondike import Deal, Game, Rules, View, solve
 from klondike.engine.cards import BY_SUIT, DECK
 from klondike.engine.view import after
+from klondike.kernels.position import load
+from klondike.kernels.relaxed import screen
+from klondike.kernels.table import AT, COUNTERS, LOST, OPEN, ROW, STATES, WON
 from klondike.solver import decide
+from klondike.solver.searching import Search
 from support import EVERY_RULE, played, reference, wander
 
 RULES = [*EVERY_RULE, Rules(1, 2), Rules(3, 2)]
@@ -142,3 +149,31 @@ def test_a_stricter_rule_never_makes_a_lost_deal_winnable():
         assert not any(stricter(a, b) for a, b in product(won, lost)), seed
         rules_mattered += bool(won and lost)
     assert rules_mattered > 15
+
+
+def test_what_the_easier_game_remembers_holds_when_searched_afresh():
+    """Its moves go in circles, so a dead end may have a way out that is still being searched."""
+
+    @numba.njit
+    def verdict(layout, room, stack, row, states):
+        return screen(layout, room, load(stack, row), room[2][STATES] + states)
+
+    def empty_room():
+        return np.zeros((4_000, ROW), int), np.zeros(2**15, int), np.zeros(COUNTERS, int)
+
+    agreed = {WON: 0, LOST: 0}
+    for seed in range(100):
+        search, room, visited = Search(Game(seed)), empty_room(), []
+        ask = partial(verdict, search.layout)
+        for _ in range(1_000):  # a state at a time, to see each one
+            if ask(room, search.stack, 0, 1) != OPEN:
+                break
+            visited.append(room[0][room[2][AT]].copy())
+        else:
+            continue
+        stack = np.array(visited)
+        for row in range(len(stack)):
+            if (fresh := ask(empty_room(), stack, row, 1_000)) != OPEN:
+                assert ask(room, stack, row, 1_000) == fresh, seed
+                agreed[fresh] += 1
+    assert min(agreed.values()) > 100
