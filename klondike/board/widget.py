@@ -308,9 +308,9 @@ def _random_seed() -> int:
 
 
 def _is_winnable(game: Game) -> bool | None:
-    from klondike.solver import solve
+    from klondike.solver import decide
 
-    return solve(game, _SOLVER_SECONDS).winnable
+    return decide(game, seconds=_SOLVER_SECONDS)[0]
 
 
 def _find_mistake(game: Game) -> "Mistake":
@@ -320,7 +320,7 @@ def _find_mistake(game: Game) -> "Mistake":
 
 
 def _winnable_game(like: Game) -> Game | None:
-    from klondike.solver import solve
+    from klondike.solver import decide
 
     games = (Game(_random_seed(), like.rules) for _ in range(_WINNABLE_TRIES))
-    return next((game for game in games if solve(game, 0.3).winnable), None)
+    return next((game for game in games if decide(game, seconds=0.3)[0]), None)
