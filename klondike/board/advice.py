@@ -7,13 +7,12 @@ from klondike.engine.game import Game
 from klondike.engine.lost import is_lost
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
+from klondike.strategies import expert
+from klondike.strategies.useful import useful_moves
 
 
 def hint(view: View, words: Words) -> tuple[Move | None, str]:
     """The expert's move, and the reason for it in the words of the tips."""
-    from klondike.strategies import expert
-    from klondike.strategies.useful import useful_moves
-
     move = None if is_lost(view) else expert(view, random.Random(0))
     if move is None:
         return None, words("refusals.won" if view.won else "hints.none")

@@ -15,6 +15,7 @@ from klondike.board.words import Words
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
+from klondike.strategies.playing import autoplay
 
 _STEP_MS = 450
 
@@ -64,8 +65,6 @@ def _played(what: Any, deal: Game | Deal | int | None, rules: Rules | None, seed
         raise TypeError("replay needs the deal too, as in replay(what, 7, Rules(draw=3))")
     game = as_game(deal, rules).copy()
     if callable(what):
-        from klondike import autoplay
-
         if game.moves:
             raise ValueError("a strategy plays from the start: pass game.deal and game.rules")
         return autoplay(what, game.deal, game.rules, seed=seed)
