@@ -17,6 +17,7 @@ from klondike.kernels.bits import count, lowest
 from klondike.kernels.jit import helper
 
 Ints = NDArray[np.int64]
+Start = tuple[Ints, int, int, int, int, int, int]  # what encode returns
 
 NUMBER = {c: 4 * (c.rank - 1) + ("CSDH".index(c.suit) ^ (c.rank % 2 * 2)) for c in DECK}
 CARDS = sorted(DECK, key=NUMBER.__getitem__)
@@ -54,7 +55,7 @@ class Position(NamedTuple):
     key: int  # tells the four sets apart from any others under the same layout
 
 
-def encode(game: Game) -> tuple[Ints, int, int, int, int, int, int]:
+def encode(game: Game) -> Start:
     """The arguments that ``arrange`` needs after the layout. This looks at the hidden cards."""
     view, deal, rules = game.view, game.deal, game.rules
     columns = zip(deal.columns, view.hidden, view.columns, strict=True)

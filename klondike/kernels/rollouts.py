@@ -5,10 +5,8 @@ import numpy as np
 from klondike.kernels.bits import count
 from klondike.kernels.chance import below
 from klondike.kernels.jit import helper, kernel
-from klondike.kernels.position import END, Ints, Position, arrange, load
+from klondike.kernels.position import END, Ints, Position, Start, arrange, load
 from klondike.kernels.ways import LAST_MOVE, NODE, WORTH, Limits, Room, explore, face_down, step
-
-Start = tuple[Ints, int, int, int, int, int, int]  # what position.encode returns
 
 WIN = 1000  # the reward for a won game; a lost one gets a little for each card turned up
 _PER_CARD, _FACE_DOWN = 10, 21

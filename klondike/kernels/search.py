@@ -11,6 +11,7 @@ from klondike.kernels.position import (
     TO_COLUMN,
     Ints,
     Position,
+    Start,
     after,
     arrange,
     either,
@@ -188,7 +189,7 @@ def _jump(room: Room) -> None:
 
 
 @kernel
-def begin(layout: Ints, start: tuple[Ints, int, int, int, int, int, int], room: Room) -> None:
+def begin(layout: Ints, start: Start, room: Room) -> None:
     """Set up the search from ``start = encode(game)``, in a table and counters of zeros."""
     counters = room[2]
     counters[DEPTH], counters[NEXT_JUMP] = -1, DIVE

@@ -3,6 +3,7 @@
 import numpy as np
 
 from klondike.kernels.bits import count, lowest
+from klondike.kernels.chance import GAMMA
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.position import (
     DRAW,
@@ -36,7 +37,6 @@ COUNTERS = 7
 _VALUES = 25 * 25
 _SPAN = _VALUES + 1
 _MIDDLE = KEYS // 2
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @helper
@@ -47,7 +47,7 @@ def strike(stack: Ints, row: int, move: int) -> None:
 
 @helper
 def _slot(table: Ints, key: int) -> int:
-    return int(np.int64(np.uint64(key) * _GOLDEN >> np.uint64(64 - lowest(len(table)))))
+    return int(np.int64(np.uint64(key) * GAMMA >> np.uint64(64 - lowest(len(table)))))
 
 
 @helper
