@@ -6,8 +6,8 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.11
+  - babel>=2.14
   - cloudpickle>=3.0
-  - fonttools>=4.40
   - ipython>=8.24
   - ipywidgets>=8.1
   - joblib>=1.4
@@ -27,9 +27,11 @@ dependencies:
   - latex2mathml>=3.77
   - nbconvert>=7.16.6
   - nbval>=0.11
+  - notebook>=7.4
   - pytest>=8.3
   - pyyaml>=6.0.2
   - pip
   - pip:
       - playwright>=1.50
+      - resvg-py>=0.5
       - -e .

@@ -10,27 +10,39 @@ from klondike.engine.game import Game
 from klondike.engine.moves import IllegalMove, Move
 from klondike.engine.rules import Rules
 from klondike.engine.view import View
-from klondike.strategies.playing import StrategyError, autoplay
-from klondike.strategies.scoring import scored
+from klondike.strategies.facts import Facts
+from klondike.strategies.playing import Strategy, StrategyError, autoplay
+from klondike.strategies.scoring import Scored, scored
+from klondike.strategies.useful import useful_moves
 
 if TYPE_CHECKING:
-    from klondike.board.replay import replay
-    from klondike.board.widget import play
+    from klondike.board.replay import Replay, replay
+    from klondike.board.widget import Board, play
     from klondike.experiments.compare import compare
     from klondike.experiments.results import Results
-    from klondike.experiments.verdicts import solve_many
-    from klondike.solver import find_mistake, solve
+    from klondike.experiments.statistics import Difference
+    from klondike.experiments.verdicts import Verdicts, solve_many
+    from klondike.solver import Answer, Mistake, find_mistake, solve
 
 __version__ = "1.0.0"
 __all__ = [
+    "Answer",
+    "Board",
     "Card",
     "Deal",
+    "Difference",
+    "Facts",
     "Game",
     "IllegalMove",
+    "Mistake",
     "Move",
+    "Replay",
     "Results",
     "Rules",
+    "Scored",
+    "Strategy",
     "StrategyError",
+    "Verdicts",
     "View",
     "autoplay",
     "compare",
@@ -41,10 +53,17 @@ __all__ = [
     "solve",
     "solve_many",
     "strategies",
+    "useful_moves",
 ]
 
 # These need widgets, Numba or pandas, so each is imported when it is first used.
 _HOMES = {
+    "Answer": "klondike.solver",
+    "Board": "klondike.board.widget",
+    "Difference": "klondike.experiments.statistics",
+    "Mistake": "klondike.solver",
+    "Replay": "klondike.board.replay",
+    "Verdicts": "klondike.experiments.verdicts",
     "Results": "klondike.experiments.results",
     "compare": "klondike.experiments.compare",
     "find_mistake": "klondike.solver",
@@ -63,7 +82,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
-
-
-# The engine imports nothing above it, so it is told here who draws a game.
-Game._painter = lambda game: import_module("klondike.board.picture").mimebundle(game)

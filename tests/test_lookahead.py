@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from klondike import Game, Results, Rules, autoplay, compare, strategies
-from klondike.kernels import position, rollouts
+from klondike.kernels.lookahead import rollouts
+from klondike.kernels.search import position
 from klondike.strategies import planning
 from klondike.strategies.playing import rng_for
 from klondike.strategies.sampling import DEFAULT_EFFORT

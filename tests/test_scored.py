@@ -14,9 +14,9 @@ from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, scored
 from klondike.engine.cards import DECK
 from klondike.engine.view import after
 from klondike.kernels.chance import shuffled_decks
-from klondike.kernels.play import DRAW, UP
+from klondike.kernels.scored.play import DRAW, UP
 from klondike.strategies.facts import every_combination
-from klondike.strategies.tables import Table, _index
+from klondike.strategies.tables import ScoreTable, _index
 from klondike.strategies.useful import useful_moves
 from support import EVERY_RULE, ROOT
 
@@ -35,7 +35,7 @@ def code(move):
 def test_compiled_and_plain_play_agree_move_for_move(rules):
     log = np.empty(2000, np.uint8)
     for strategy in (whimsical, strategies.expert, strategies.random, strategies.tips(1, 1, 1)):
-        table = Table(strategy, "", rules)
+        table = ScoreTable(strategy, "", rules)
         for seed in np.arange(8) + 8 * rules.take_back:
             game = autoplay(strategy, seed, rules, seed=5)
             foundation, moves, capped = table.play(shuffled_decks(np.array([seed])), 5, log)[:, 0]

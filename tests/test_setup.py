@@ -14,6 +14,7 @@ from support import ROOT
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "dask[distributed]": "distributed"}
 LINTERS = re.compile(r"ruff|mypy|types-|\w+-stubs")  # CI runs these through uv only
+FOR_ALL = {"__version__", "notices"}
 ALLOWED = {
     "engine": set(),
     "kernels": {"engine"},
@@ -22,7 +23,8 @@ ALLOWED = {
     "experiments": {"engine", "kernels", "solver", "strategies"},
     "board": {"engine", "kernels", "solver", "strategies"},
     "course": {"engine", "solver", "strategies", "experiments", "board"},
-    "cli": {"engine"},
+    "cli": {"engine", "course"},
+    "notices": set(),
 }
 
 
@@ -69,7 +71,7 @@ def test_imports_run_one_way(part):
             if package == "klondike" and inner:
                 if inner[0] in set(klondike.__all__) - set(ALLOWED):  # go by where it is defined
                     inner = getattr(klondike, inner[0]).__module__.split(".")[1:]
-                assert inner[0] in {part.stem, "__version__", *ALLOWED[part.stem]}, (path, name)
+                assert inner[0] in {part.stem, *FOR_ALL, *ALLOWED[part.stem]}, (path, name)
             elif part.stem == "engine":
                 assert package in sys.stdlib_module_names, (path, name)
 

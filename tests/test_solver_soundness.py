@@ -12,9 +12,9 @@ import pytest
 from klondike import Deal, Game, Rules, View, solve
 from klondike.engine.cards import BY_SUIT, DECK
 from klondike.engine.view import after
-from klondike.kernels.position import load
-from klondike.kernels.relaxed import screen
-from klondike.kernels.table import AT, COUNTERS, LOST, OPEN, ROW, STATES, WON
+from klondike.kernels.search.position import load
+from klondike.kernels.search.relaxed import screen
+from klondike.kernels.search.table import AT, COUNTERS, LOST, OPEN, ROW, STATES, WON
 from klondike.solver import decide
 from klondike.solver.searching import Search
 from support import EVERY_RULE, played, reference, wander

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from klondike.engine.cards import BY_SUIT, SUITS, Card
 from klondike.engine.game import Game
+from klondike.engine.view import true_stock
 
 WIDTH, HEIGHT = 880, 630
 CARD_WIDTH, CARD_HEIGHT = 100, 140
@@ -38,11 +39,9 @@ def lay_out(game: Game) -> list[Pile]:
     keys = {card: key for key, card in enumerate(deal.cards)}
     xs = [_LEFT + _PITCH * i for i in range(7)]
 
-    left = len(view.stock)
-    stock = [card or deal.stock[i - left] for i, card in enumerate(view.stock)]
     backs = [
         Spot(keys[card], None, xs[0] - i // 4, MARGIN - i // 4)
-        for i, card in enumerate(reversed(stock))
+        for i, card in enumerate(reversed(true_stock(view, deal)))
     ]
     piles = [Pile("stock", xs[0], MARGIN, "place-again" if view.can_draw else "place-spent", backs)]
 

@@ -145,7 +145,7 @@ class Replay(ipywidgets.VBox):  # type: ignore[misc]
     def _so_far(self, game: Game) -> Game:
         """The game as far as the slider has come. Redo would play the rest."""
         shown = game.copy()
-        shown._rewind(self._slider.value)
+        shown.rewind(min(self._slider.value, len(game.moves)))
         return shown
 
     def _draw(self) -> None:

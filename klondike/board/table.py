@@ -101,7 +101,7 @@ class Table(anywidget.AnyWidget):
             "moves": str(len(game.moves)),
             "pass": f"{game.view.pass_number}{limit}",
             "score": str(score.standard(game)),
-            "vegas": f"{score.vegas(game):+}".replace("-", "−"),
+            "vegas": f"{score.vegas(sum(game.view.foundations)):+}".replace("-", "−"),
         }
         return [(self._words(f"figures.{name}"), value) for name, value in figures.items()]
 

@@ -261,7 +261,7 @@ class Board(ipywidgets.Box):  # type: ignore[misc]
             if mistake.index is None:
                 verdicts = {"still winnable": "yes", "never winnable": "never"}
                 return self._say(f"solver.{verdicts.get(mistake.verdict, 'unknown')}", "advice")
-            self._game._rewind(mistake.index)
+            self._game.rewind(mistake.index)
             self._epoch += 1
             moves = {"move": mistake.move, "better": mistake.better}
             news = self._say("solver.found", "advice", number=mistake.index + 1, **moves)

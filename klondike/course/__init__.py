@@ -40,7 +40,7 @@ def solution(exercise: str) -> Markdown:
 
 def source(*functions: Callable[..., Any]) -> Markdown:
     """Show how functions or scored strategies are written."""
-    texts = [inspect.getsource(part) for f in functions for part in getattr(f, "_parts", [f])]
+    texts = [inspect.getsource(part) for f in functions for part in getattr(f, "parts", [f])]
     return Markdown("```python\n" + "\n\n".join(texts) + "```")
 
 

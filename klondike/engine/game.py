@@ -6,8 +6,10 @@ import copy
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from pkgutil import resolve_name
+from typing import Any, Literal
 
+from klondike.engine.checks import whole_number
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.files import MAX_INPUT, write_atomically
 from klondike.engine.lost import is_lost
@@ -16,18 +18,19 @@ from klondike.engine.rules import Rules, as_rules
 from klondike.engine.saving import decode, encode
 from klondike.engine.view import View, after, opening
 
+# Only a notebook asks for a picture, so the engine runs without the module that paints one.
+PAINTER = "klondike.board.picture:mimebundle"
+
 
 class Game:
     """One hand of Klondike. ``deal`` is a Deal or a seed."""
-
-    _painter: ClassVar[Callable[[Game], Any]]
 
     def __init__(self, deal: Deal | int, rules: Rules | None = None) -> None:
         self._deal = as_deal(deal)
         self._views = [opening(self._deal, as_rules(rules))]
         self._moves: list[Move] = []
         self._undone: list[Move] = []
-        self._watchers: list[Callable[[], None]] = []  # boards, to be told of every change
+        self._watchers: list[Callable[[], None]] = []
 
     @property
     def deal(self) -> Deal:
@@ -53,6 +56,11 @@ class Game:
         return list(self._moves)
 
     @property
+    def undone(self) -> list[Move]:
+        """The moves that redo would bring back, the next one first."""
+        return self._undone[::-1]
+
+    @property
     def status(self) -> Literal["playing", "won", "lost"]:
         """Lost means that no progress is left. It blocks neither moves nor undo."""
         if self.view.won:
@@ -74,7 +82,7 @@ class Game:
     def undo(self) -> None:
         if not self._moves:
             raise ValueError("there is no move to undo")
-        self._rewind(len(self._moves) - 1)
+        self.rewind(len(self._moves) - 1)
 
     def redo(self) -> None:
         if not self._undone:
@@ -83,11 +91,25 @@ class Game:
 
     def restart(self) -> None:
         """Go back to the start of the same deal. Redo can bring the moves back."""
-        self._rewind(0)
+        self.rewind(0)
+
+    def rewind(self, count: int, *, forget: bool = False) -> None:
+        """Undo all but the first ``count`` moves. Redo brings them back, unless we ``forget``."""
+        count = whole_number(count, "count", 0, len(self._moves))
+        self._undone = [] if forget else self._undone + self._moves[count:][::-1]
+        del self._moves[count:], self._views[count + 1 :]
+        self._changed()
 
     def copy(self) -> Game:
         """The same game, to be played on separately."""
         return copy.copy(self)
+
+    def watch(self, watcher: Callable[[], None]) -> None:
+        """Call a function after every change, until ``unwatch``."""
+        self._watchers.append(watcher)
+
+    def unwatch(self, watcher: Callable[[], None]) -> None:
+        self._watchers = [other for other in self._watchers if other != watcher]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the deal, the rules and the moves as JSON. A failure leaves an old file whole."""
@@ -109,12 +131,6 @@ class Game:
             raise ValueError(f"cannot load {os.fspath(path)}: {place}{error}") from None
         return game
 
-    def _rewind(self, count: int) -> None:
-        """Undo all but the first ``count`` moves."""
-        self._undone += reversed(self._moves[count:])
-        del self._moves[count:], self._views[count + 1 :]
-        self._changed()
-
     def _changed(self) -> None:
         for watcher in tuple(self._watchers):  # one may stop watching when told
             watcher()
@@ -129,4 +145,15 @@ class Game:
         return f"{name} ({self.rules}), {moves}, {self.status}\n{self.view}"
 
     def _repr_mimebundle_(self, **_: object) -> Any:
-        return Game._painter(self)
+        return resolve_name(PAINTER)(self)
+
+
+def as_game(game: Game | Deal | int, rules: Rules | None = None) -> Game:
+    """A Game as it is, or a fresh one from a Deal or a seed."""
+    if not isinstance(game, Game):
+        return Game(game, rules)
+    if rules is not None and as_rules(rules) != game.rules:
+        raise ValueError(
+            f"this game has its own rules ({game.rules}): leave out rules=, or pass game.deal"
+        )
+    return game

@@ -27,7 +27,7 @@ def within_reach(view: View) -> set[Card]:
     """The cards seen so far that drawing alone can bring to the top of the waste."""
     cards, step = view.waste + view.stock, view.rules.draw
     depths = [*range(len(view.waste), len(cards), step), len(cards)]
-    if view.pass_number != view.rules.passes:
+    if not view.last_pass:
         depths += range(step, len(cards), step)
     return {card for depth in depths if depth and (card := cards[depth - 1])}
 

@@ -13,9 +13,9 @@ def standard(game: Game) -> int:
     return score
 
 
-def vegas(game: Game) -> int:
-    """The deck costs 52, and each card on the foundations pays 5."""
-    return 5 * sum(game.view.foundations) - 52
+def vegas(cards: int) -> int:
+    """The gain with this many cards on the foundations: the deck costs 52, and each pays 5."""
+    return 5 * cards - 52
 
 
 def _points(before: View, move: Move, after: View) -> int:

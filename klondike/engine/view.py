@@ -32,8 +32,13 @@ class View(NamedTuple):
         return sum(self.foundations) == 52
 
     @property
+    def last_pass(self) -> bool:
+        """Do the rules forbid turning the waste over again?"""
+        return self.pass_number == self.rules.passes
+
+    @property
     def can_draw(self) -> bool:
-        return bool(self.stock or (self.waste and self.pass_number != self.rules.passes))
+        return bool(self.stock or (self.waste and not self.last_pass))
 
     def height(self, suit: str) -> int:
         """How many cards of a suit are on its foundation."""
@@ -139,9 +144,15 @@ def _draw(view: View, deal: Deal) -> View:
             pass_number=view.pass_number + 1,
             turn_overs=view.turn_overs + 1,
         )
-    count, left = view.rules.draw, len(view.stock)
-    drawn = [card or deal.stock[i - left] for i, card in enumerate(view.stock[:count])]
+    count = view.rules.draw
+    drawn = true_stock(view, deal, count)
     return view._replace(stock=view.stock[count:], waste=(*view.waste, *drawn))
+
+
+def true_stock(view: View, deal: Deal, count: int | None = None) -> list[Card]:
+    """The stock, or its first ``count`` cards, with the unseen ones looked up in the deal."""
+    left = len(view.stock)
+    return [card or deal.stock[i - left] for i, card in enumerate(view.stock[:count])]
 
 
 def _run_to_move(view: View, move: Move, card: Card, source: int | None) -> tuple[Card, ...]:

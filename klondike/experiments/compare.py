@@ -19,7 +19,7 @@ from klondike.experiments.trial import Trial
 from klondike.kernels.jit import announced
 from klondike.strategies.playing import MAX_MOVES, Strategy, StrategyError, as_max_moves, name_of
 from klondike.strategies.scoring import Scored
-from klondike.strategies.tables import Table
+from klondike.strategies.tables import ScoreTable
 
 _DEALS_TO_BLAME = 50
 
@@ -49,7 +49,7 @@ def compare(
         trial = _with_tables(plain)
         with announced() if progress else nullcontext():
             trial(batch[:0])  # compile before the clock starts
-        compiled = all(isinstance(player, Table) for player in trial.players.values())
+        compiled = all(isinstance(player, ScoreTable) for player in trial.players.values())
         finished = run(
             trial, batch, outcomes, releases_gil=compiled, executor=executor, progress=progress
         )
@@ -67,7 +67,7 @@ def compare(
 
 def _with_tables(plain: Trial) -> Trial:
     tables = {
-        name: Table(strategy, name, plain.rules)
+        name: ScoreTable(strategy, name, plain.rules)
         for name, strategy in plain.players.items()
         if isinstance(strategy, Scored)
     }

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.experiments.batches import Batch
+from klondike.notices import quiet
 
 Outcomes = NDArray[Any]  # the last axis runs over the deals
 Work = Callable[[Batch, threading.Event | None], Outcomes]  # may give up once the event is set
@@ -36,8 +37,6 @@ def run(
 ) -> NDArray[np.bool_]:
     """Fill ``into``, and say which deals were finished: all, unless the run was interrupted."""
     from tqdm.auto import tqdm
-
-    from klondike.kernels.jit import quiet
 
     hidden = quiet() or not progress
     with tqdm(

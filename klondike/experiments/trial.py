@@ -17,12 +17,12 @@ from klondike.experiments.batches import Batch
 from klondike.strategies.playing import Strategy, play_out
 
 if TYPE_CHECKING:  # a worker that plays no scored strategy need not load Numba
-    from klondike.strategies.tables import Table
+    from klondike.strategies.tables import ScoreTable
 
 
 @dataclass(frozen=True)
 class Trial:
-    players: dict[str, Strategy | Table]
+    players: dict[str, Strategy | ScoreTable]
     rules: Rules
     seed: int
     max_moves: int

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +10,11 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from klondike.notices import notice, quiet
+
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _VERSION = hashlib.sha256(_SOURCES + str(os.getenv("NUMBA_BOUNDSCHECK")).encode()).hexdigest()[:10]
 
 
@@ -35,17 +36,12 @@ def helper(function: F) -> F:
     return cast(F, numba.njit(error_model="numpy", forceinline=True, **bare)(function))
 
 
-def quiet() -> bool:
-    """Stored notebooks are made and checked without progress bars and notices."""
-    return bool(os.getenv("KLONDIKE_QUIET"))
-
-
 class _Notice(event.Listener):
     said = False
 
     def on_start(self, _: object) -> None:
         if not self.said and not quiet():
-            print("Compiling the fast code. This takes some seconds, once.", file=sys.stderr)
+            notice("Compiling the fast code. This takes some seconds, once.")
         self.said = True
 
     def on_end(self, _: object) -> None:

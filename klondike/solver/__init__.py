@@ -1,7 +1,7 @@
 """Can a game be won by a player who sees every card? And if it could once, what went wrong?"""
 
-from klondike.solver.answers import Answer, solve
-from klondike.solver.answers import decide as decide
+from klondike.solver.answers import VERDICTS, Answer, decide, solve
 from klondike.solver.mistakes import Mistake, find_mistake
+from klondike.solver.searching import MEMORY, SECONDS
 
-__all__ = ["Answer", "Mistake", "find_mistake", "solve"]
+__all__ = ["MEMORY", "SECONDS", "VERDICTS", "Answer", "Mistake", "decide", "find_mistake", "solve"]

@@ -12,6 +12,8 @@ from klondike.engine.rules import Rules
 from klondike.solver.searching import MEMORY, Limits, Search
 from klondike.solver.solution import solution
 
+VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -63,5 +63,5 @@ def find_mistake(game: Game, seconds: float | None = 10, *, states: int | None =
 def _after(game: Game, count: int) -> Game:
     """The game as it stood after its first ``count`` moves."""
     earlier = game.copy()
-    earlier._rewind(count)
+    earlier.rewind(count)
     return earlier

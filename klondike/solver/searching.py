@@ -11,11 +11,12 @@ import numpy as np
 
 from klondike.engine.checks import whole_number
 from klondike.engine.game import Game
-from klondike.kernels import jit, search, table
-from klondike.kernels.position import LAYOUT_SHAPE, Ints, encode
-from klondike.kernels.rehearse import rehearse
+from klondike.kernels import jit
+from klondike.kernels.search import search, table
+from klondike.kernels.search.position import LAYOUT_SHAPE, Ints, encode
+from klondike.kernels.search.rehearse import rehearse
 
-MEMORY = 10**9
+SECONDS, MEMORY = 10, 10**9  # the default limits
 _LEAST_MEMORY = 10**7
 _FIRST_SLICE, _LONGEST_SLICE = 1 << 10, 1 << 13  # states; the longest takes a few milliseconds
 _FULLEST = 0.7  # share of the table in use

@@ -8,9 +8,9 @@ from klondike.engine.cards import KING, PARENTS, Card
 from klondike.engine.game import Game
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, Move
 from klondike.engine.view import View
-from klondike.kernels import position
-from klondike.kernels.position import Ints
-from klondike.kernels.rehearse import rehearse
+from klondike.kernels.search import position
+from klondike.kernels.search.position import Ints
+from klondike.kernels.search.rehearse import rehearse
 from klondike.solver.searching import Limits, Search
 
 

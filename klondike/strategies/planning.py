@@ -11,8 +11,10 @@ from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, Move
 from klondike.engine.view import View
-from klondike.kernels import jit, position, rollouts, ways
-from klondike.kernels.position import Ints
+from klondike.kernels import jit
+from klondike.kernels.lookahead import rollouts, ways
+from klondike.kernels.search import position
+from klondike.kernels.search.position import Ints
 
 _THOROUGH = ways.Limits(enough=2000, broad=20_000, most=40_000)  # for the real game
 _HASTY = ways.Limits(enough=40, broad=300, most=1500)  # for imagined ones

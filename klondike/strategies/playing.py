@@ -105,8 +105,7 @@ def play_out(strategy: Strategy, name: str, game: Game, seed: int, max_moves: in
     if not is_lost(game.view):
         return capped
     # A lost game stays lost, so halving finds the move at which it ended.
-    game._rewind(bisect_left(game.views, True, alive, key=is_lost))
-    game._undone.clear()
+    game.rewind(bisect_left(game.views, True, alive, key=is_lost), forget=True)
     return False
 
 

@@ -12,6 +12,10 @@ from klondike.strategies.useful import useful_moves, waste_moves_ahead
 Score = Callable[[Facts], float]
 
 
+class Uncompilable(Exception):
+    """A scored strategy has to play in the plain engine. The arguments are its name, and why."""
+
+
 class Scored:
     """A ``(view, rng)`` strategy made from ``score``, a function of the facts about a move.
 
@@ -23,7 +27,7 @@ class Scored:
     ) -> None:
         self.score = score
         self.__name__, self.__doc__ = name, score.__doc__
-        self._parts = parts or [score]  # the functions that a lesson shows
+        self.parts = parts or [score]  # the functions that a lesson shows
         self._dithers = dithers  # a draw ties with the best move
 
     def __call__(self, view: View, rng: Random) -> Move | None:

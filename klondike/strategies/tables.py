@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.rules import Rules
-from klondike.kernels import facts as index
-from klondike.kernels.play import Player, play_games
+from klondike.kernels.scored import facts as index
+from klondike.kernels.scored.play import Player, play_games
 from klondike.strategies.facts import Facts, every_combination
 from klondike.strategies.playing import StrategyError
 from klondike.strategies.scoring import Scored
@@ -36,7 +36,7 @@ def _combinations(rules: Rules) -> tuple[list[Facts], NDArray[np.int64]]:
     return combinations, np.array([_index(facts) for facts in combinations])
 
 
-class Table:
+class ScoreTable:
     """Every score that a strategy can give under some rules. Small, so it travels to workers."""
 
     def __init__(self, strategy: Scored, name: str, rules: Rules) -> None:

@@ -59,7 +59,7 @@ def _from_waste(view: View, card: Card, target: int | None) -> Facts:
         leads_to_reveal=steps > 0,
         playable_after=min(len(within_reach(then) & _playable(then)), MOST_PLAYABLE),
         playable_later=any(_rest_of_pass(view, _playable(view))),
-        last_pass=view.pass_number == view.rules.passes,
+        last_pass=view.last_pass,
     )
 
 
@@ -157,6 +157,6 @@ def _rest_of_pass(view: View, wanted: set[Card]) -> Iterator[View]:
 
 
 def _next_pass(view: View, wanted: set[Card]) -> Iterator[View]:
-    if view.pass_number != view.rules.passes:
+    if not view.last_pass:
         stock, number = view.waste + view.stock, view.pass_number + 1
         yield from _rest_of_pass(view._replace(stock=stock, waste=(), pass_number=number), wanted)

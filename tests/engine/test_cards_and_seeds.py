@@ -148,7 +148,7 @@ def test_copies_and_pickles(clone):
 
     game, told = Game(7, Rules(draw=3)), []
     game.play("draw")
-    game._watchers.append(lambda: told.append(True))
+    game.watch(lambda: told.append(True))
     twin = clone(game)
     assert (twin.deal, twin.views, twin.moves) == (game.deal, game.views, game.moves)
     twin.undo()

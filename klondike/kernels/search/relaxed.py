@@ -5,7 +5,7 @@ What is lost here is lost in the real game too. The stock has no state, so there
 
 from klondike.kernels.bits import lowest
 from klondike.kernels.jit import helper
-from klondike.kernels.position import (
+from klondike.kernels.search.position import (
     ALL,
     FIRST_TWINS,
     KINGS,
@@ -25,7 +25,7 @@ from klondike.kernels.position import (
     store,
     tops,
 )
-from klondike.kernels.table import (
+from klondike.kernels.search.table import (
     AT,
     DEPTH,
     LAND,

@@ -1,4 +1,4 @@
-"""Win rate against effort, on one core: python -m benchmarks.lookahead [--draw 1 3]
+"""Win rate against effort, on one core: python tools/lookahead_runs.py [--draw 1 3]
 
 It rewrites the runs stored for the lessons and the plot in the manual. With an empty ``--draw``
 it only reports on the stored runs and redraws the plot.

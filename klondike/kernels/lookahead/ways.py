@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.chance import GAMMA
 from klondike.kernels.jit import helper
-from klondike.kernels.position import (
+from klondike.kernels.lookahead.worth import worth
+from klondike.kernels.search.position import (
     ALL,
     DRAW,
     RULES,
@@ -24,8 +25,7 @@ from klondike.kernels.position import (
     store,
     unlimited,
 )
-from klondike.kernels.search import promising
-from klondike.kernels.worth import worth
+from klondike.kernels.search.search import promising
 
 DRAWING = 2 * TO_COLUMN  # the one move that the solver does without
 FEW_TURNS = 6  # with fewer turn-overs left, the player is in a hurry

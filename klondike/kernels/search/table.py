@@ -5,7 +5,7 @@ import numpy as np
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.chance import GAMMA
 from klondike.kernels.jit import helper, kernel
-from klondike.kernels.position import (
+from klondike.kernels.search.position import (
     DRAW,
     KEYS,
     RULES,

@@ -5,8 +5,17 @@ import numpy as np
 from klondike.kernels.bits import count
 from klondike.kernels.chance import below
 from klondike.kernels.jit import helper, kernel
-from klondike.kernels.position import END, Ints, Position, Start, arrange, load
-from klondike.kernels.ways import LAST_MOVE, NODE, WORTH, Limits, Room, explore, face_down, step
+from klondike.kernels.lookahead.ways import (
+    LAST_MOVE,
+    NODE,
+    WORTH,
+    Limits,
+    Room,
+    explore,
+    face_down,
+    step,
+)
+from klondike.kernels.search.position import END, Ints, Position, Start, arrange, load
 
 WIN = 1000  # the reward for a won game; a lost one gets a little for each card turned up
 _PER_CARD, _FACE_DOWN = 10, 21

@@ -1,7 +1,7 @@
 """Trying out a changed list of the search's moves."""
 
 from klondike.kernels.jit import kernel
-from klondike.kernels.position import ALL, TO_COLUMN, Ints, after, draws, legal, load
+from klondike.kernels.search.position import ALL, TO_COLUMN, Ints, after, draws, legal, load
 
 
 @kernel

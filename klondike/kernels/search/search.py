@@ -2,7 +2,7 @@
 
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.jit import helper, kernel
-from klondike.kernels.position import (
+from klondike.kernels.search.position import (
     AHEAD,
     ALL,
     DRAW,
@@ -26,8 +26,8 @@ from klondike.kernels.position import (
     tops,
     unlimited,
 )
-from klondike.kernels.relaxed import screen
-from klondike.kernels.table import (
+from klondike.kernels.search.relaxed import screen
+from klondike.kernels.search.table import (
     AT,
     DEPTH,
     LAND,

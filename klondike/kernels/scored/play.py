@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.chance import advance
-from klondike.kernels.facts import (
+from klondike.kernels.jit import helper, kernel
+from klondike.kernels.scored.facts import (
     KING_WAITING,
     KINGS,
     Ints,
@@ -23,7 +24,6 @@ from klondike.kernels.facts import (
     king_waiting,
     waste_facts,
 )
-from klondike.kernels.jit import helper, kernel
 
 UP, DRAW = 64, 128
 NO_MOVE = -(1 << 20)  # below every score

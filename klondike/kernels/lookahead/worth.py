@@ -5,7 +5,7 @@ import numpy as np
 from klondike.engine.moves import COLUMNS
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.jit import helper
-from klondike.kernels.position import (
+from klondike.kernels.search.position import (
     ACES,
     AHEAD,
     ALL,

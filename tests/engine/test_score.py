@@ -33,7 +33,7 @@ def deal():
 )
 def test_points(moves, standard, vegas):
     game = played(deal(), Rules(), moves)
-    assert (score.standard(game), score.vegas(game)) == (standard, vegas)
+    assert (score.standard(game), score.vegas(sum(game.view.foundations))) == (standard, vegas)
 
 
 @pytest.mark.parametrize(("draw", "costs"), [(1, [100]), (3, [0, 0, 20, 20])])
@@ -57,12 +57,12 @@ def test_a_win_pays_and_undo_restores_every_score():
     record = reference(3)[0]
     game, scores = Game(record["deal"], Rules(3)), []
     for move in record["solution"].split():
-        scores.append((score.standard(game), score.vegas(game)))
+        scores.append((score.standard(game), score.vegas(sum(game.view.foundations))))
         game.play(move)
-    assert score.vegas(game) == 208
+    assert score.vegas(sum(game.view.foundations)) == 208
     while scores:
         game.undo()
-        assert (score.standard(game), score.vegas(game)) == scores.pop()
+        assert (score.standard(game), score.vegas(sum(game.view.foundations))) == scores.pop()
 
 
 def test_a_card_that_goes_up_and_turns_one_up_scores_both():

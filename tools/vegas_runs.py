@@ -1,4 +1,4 @@
-"""Rewrite the stored runs of lookahead under the two Vegas rules: python -m benchmarks.vegas"""
+"""Rewrite the stored runs of lookahead under the two Vegas rules: python tools/vegas_runs.py"""
 
 from pathlib import Path
 

@@ -1,0 +1,1 @@
+"""Playing ahead on imagined deals."""
