@@ -19,7 +19,7 @@ ALLOWED = {
     "engine": set(),
     "kernels": {"engine"},
     "solver": {"engine", "kernels"},
-    "strategies": {"engine", "kernels"},
+    "strategies": {"engine", "kernels", "solver"},
     "experiments": {"engine", "kernels", "solver", "strategies"},
     "board": {"engine", "kernels", "solver", "strategies"},
     "course": {"engine", "solver", "strategies", "experiments", "board"},
@@ -38,8 +38,8 @@ def test_conda_gets_the_same_packages_as_pip():
     wanted = {"pip", "-e .", "python" + project["requires-python"]}
     extras = [item for extra in project["optional-dependencies"].values() for item in extra]
     for requirement in project["dependencies"] + extras + settings["dependency-groups"]["dev"]:
-        name, bound = requirement.split(">=")
-        if not LINTERS.match(name):
+        name, _, bound = requirement.partition(">=")
+        if not LINTERS.match(name) and ";" not in requirement:  # conda needs no wheels
             wanted.add(f"{CONDA_NAMES.get(name, name)}>={bound}")
     *conda, pip = yaml.safe_load(read("environment.yml"))["dependencies"]
     assert {*conda, *pip["pip"]} == wanted
