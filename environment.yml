@@ -18,6 +18,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.4
+  - pip>=22.3
   - psutil>=6.0
   - scipy>=1.13
   - tqdm>=4.66
@@ -31,7 +32,6 @@ dependencies:
   - notebook>=7.4
   - pytest>=8.3
   - pyyaml>=6.0.2
-  - pip
   - pip:
       - playwright>=1.50
       - resvg-py>=0.5

@@ -35,7 +35,7 @@ def read(name):
 def test_conda_gets_the_same_packages_as_pip():
     settings = tomllib.loads(read("pyproject.toml"))
     project = settings["project"]
-    wanted = {"pip", "-e .", "python" + project["requires-python"]}
+    wanted = {"-e .", "python" + project["requires-python"]}
     extras = [item for extra in project["optional-dependencies"].values() for item in extra]
     for requirement in project["dependencies"] + extras + settings["dependency-groups"]["dev"]:
         name, _, bound = requirement.partition(">=")
