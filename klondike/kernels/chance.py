@@ -1,4 +1,4 @@
-"""The engine's generator and shuffle, compiled. A card is its index in the engine's DECK."""
+"""The engine's generator and shuffle, compiled."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ def below(state: np.uint64, n: int) -> tuple[np.uint64, int]:
 
 @kernel
 def shuffled_decks(seeds: NDArray[np.int64]) -> NDArray[np.int8]:
-    """A row for each seed: its deal's cards column by column, then the stock."""
+    """A row for each seed: its deal's DeckCards column by column, then the stock."""
     decks = np.empty((len(seeds), 52), np.int8)
     for row in range(len(seeds)):
         deck, state = decks[row], np.uint64(seeds[row])
