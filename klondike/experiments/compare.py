@@ -7,18 +7,20 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from klondike.engine.checks import as_seed
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
 from klondike.experiments.batches import Batch, as_batch, batch_of
 from klondike.experiments.results import Results
-from klondike.experiments.runner import run
+from klondike.experiments.runner import Outcomes, run
 from klondike.experiments.storage import Record
 from klondike.experiments.trial import Trial
 from klondike.kernels.jit import announced
+from klondike.notices import notice
 from klondike.strategies.playing import MAX_MOVES, Strategy, StrategyError, as_max_moves, name_of
-from klondike.strategies.scoring import Scored
+from klondike.strategies.scoring import Scored, Uncompilable
 from klondike.strategies.tables import ScoreTable
 
 _DEALS_TO_BLAME = 50
@@ -46,13 +48,7 @@ def compare(
     batch = as_batch(deals, len(named))
     outcomes = np.empty((len(named), 3, len(batch)), np.int32)
     try:
-        trial = _with_tables(plain)
-        with announced() if progress else nullcontext():
-            trial(batch[:0])  # compile before the clock starts
-        compiled = all(isinstance(player, ScoreTable) for player in trial.players.values())
-        finished = run(
-            trial, batch, outcomes, releases_gil=compiled, executor=executor, progress=progress
-        )
+        finished = _play(plain, batch, outcomes, executor, progress)
     except StrategyError as error:
         clearest = _met_again(error, plain, batch)
         raise clearest.with_traceback(None) from clearest.__cause__
@@ -65,13 +61,25 @@ def compare(
     )
 
 
-def _with_tables(plain: Trial) -> Trial:
-    tables = {
-        name: ScoreTable(strategy, name, plain.rules)
-        for name, strategy in plain.players.items()
-        if isinstance(strategy, Scored)
-    }
-    return replace(plain, players=plain.players | tables)
+def _play(
+    plain: Trial, batch: Batch, outcomes: Outcomes, executor: Executor | None, progress: bool
+) -> NDArray[np.bool_]:
+    """Play each scored strategy from a table, unless it turns out to need the plain engine."""
+    fast = {name: each for name, each in plain.players.items() if isinstance(each, Scored)}
+    while True:
+        try:
+            tables = {name: ScoreTable(each, name, plain.rules) for name, each in fast.items()}
+            trial = replace(plain, players=plain.players | tables)
+            with announced() if progress else nullcontext():
+                trial(batch[:0])  # compile before the clock starts
+            compiled = len(tables) == len(plain.players)
+            return run(
+                trial, batch, outcomes, releases_gil=compiled, executor=executor, progress=progress
+            )
+        except Uncompilable as error:
+            name, reason = error.args
+            notice(f"Strategy {name!r} plays in plain Python, which is much slower: {reason}")
+            del fast[name]
 
 
 def _met_again(error: StrategyError, plain: Trial, deals: Batch) -> StrategyError:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.experiments.batches import Batch
-from klondike.notices import quiet
+from klondike.experiments.progress import progress_bar
 
 Outcomes = NDArray[Any]  # the last axis runs over the deals
 Work = Callable[[Batch, threading.Event | None], Outcomes]  # may give up once the event is set
@@ -36,13 +36,8 @@ def run(
     progress: bool,
 ) -> NDArray[np.bool_]:
     """Fill ``into``, and say which deals were finished: all, unless the run was interrupted."""
-    from tqdm.auto import tqdm
-
-    hidden = quiet() or not progress
-    with tqdm(
-        total=len(deals), unit=" deals", delay=0.5, miniters=0, leave=False, disable=hidden
-    ) as bar:
-        job = _Job(_Portable(work), deals, into, bar.update)
+    with progress_bar(len(deals), "deals", progress) as advance:
+        job = _Job(_Portable(work), deals, into, advance)
         try:
             if executor is None:
                 job.run_locally(releases_gil)

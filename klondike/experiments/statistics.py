@@ -5,7 +5,10 @@ from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import brentq
 from scipy.stats import binomtest, norm
+
+_Z = float(norm.ppf(0.975))
 
 
 def wilson(wins: int, games: int) -> tuple[float, float]:
@@ -29,7 +32,8 @@ class Difference:
     deals: int
 
     def __repr__(self) -> str:
-        p = "p < 0.0001" if self.p_value < 0.0001 else f"p = {self.p_value:.2g}"
+        digits = 4 if round(self.p_value, 3) == 0.05 else 2  # show which side of 0.05 it is on
+        p = "p < 0.0001" if self.p_value < 0.0001 else f"p = {self.p_value:.{digits}g}"
         return (
             f"{self.first} minus {self.second}: {100 * self.estimate:+.2f} points "
             f"(95% interval {100 * self.low:+.2f} to {100 * self.high:+.2f}, {p})"
@@ -39,14 +43,25 @@ class Difference:
 def paired(first: str, second: str, won: NDArray[np.bool_], other: NDArray[np.bool_]) -> Difference:
     """Only deals that one wins and the other loses tell them apart.
 
-    The test is McNemar's exact test. The interval is Agresti and Min's: half a deal is added to
-    each cell of the two-by-two table, which keeps it honest when such deals are few.
+    The interval is Tango's: every difference that the score test does not reject. At a difference
+    of zero that test is McNemar's, so the interval leaves out zero just when p is below 0.05.
     """
     ahead, behind, deals = int(np.sum(won & ~other)), int(np.sum(other & ~won)), len(won)
-    p_value = float(binomtest(ahead, ahead + behind).pvalue) if ahead + behind else 1.0
-    n = deals + 2
-    centre = (ahead - behind) / n
-    margin = float(norm.ppf(0.975)) * sqrt(((ahead + behind + 1) / n - centre**2) / n)
-    low, high = max(centre - margin, -1.0), min(centre + margin, 1.0)
+    p_value = 2 * float(norm.sf(abs(ahead - behind) / sqrt(max(ahead + behind, 1))))
+    low, high = -_upper_end(behind, ahead, deals), _upper_end(ahead, behind, deals)
     estimate = (ahead - behind) / deals
     return Difference(first, second, estimate, low, high, p_value, ahead, behind, deals)
+
+
+def _upper_end(ahead: int, behind: int, deals: int) -> float:
+    def excess(gap: float) -> float:
+        """How far the lead that a true ``gap`` would give is beyond chance from the one seen."""
+        b = (2 * deals - ahead + behind) * gap - ahead - behind
+        root = sqrt(max(b**2 + 8 * deals * behind * gap * (1 - gap), 0))
+        share_behind = (root - b) / (4 * deals)  # the likeliest, given that gap
+        variance = deals * (2 * share_behind + gap * (1 - gap))
+        return deals * gap - (ahead - behind) - _Z * sqrt(max(variance, 0))
+
+    if ahead == deals:
+        return 1.0
+    return float(brentq(excess, (ahead - behind + 0.01) / deals, 1))

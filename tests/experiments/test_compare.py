@@ -5,6 +5,7 @@ import traceback
 
 import numpy as np
 import pytest
+from scipy.stats import chi2
 
 from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, solve, solve_many
 from klondike.experiments.statistics import paired, wilson
@@ -116,7 +117,7 @@ def test_the_paired_test_counts_only_deals_that_differ():
     second = np.array([False] * 9 + [True] + [True] * 40 + [False] * 50)
     difference = paired("a", "b", first, second)
     assert (difference.only_first, difference.only_second, difference.estimate) == (9, 1, 0.08)
-    assert difference.p_value == pytest.approx(2 * (1 + 10) / 2**10)
+    assert difference.p_value == pytest.approx(chi2.sf((9 - 1) ** 2 / 10, df=1))
     same = paired("a", "a", first, first)
     assert same.low < same.estimate == 0 < same.high
     assert same.p_value == 1
