@@ -23,4 +23,7 @@ def whole_number(value: object, name: str, low: int, high: int, accepted: str = 
 
 
 def as_seed(value: object) -> int:
-    return whole_number(value, "a seed", 0, MAX_SEED, "a whole number from 0 to 2**63 - 1")
+    accepted = "a whole number from 0 to 2**63 - 1"
+    if isinstance(value, str | bytes):
+        accepted += " (for a deal as text, use Deal.parse)"
+    return whole_number(value, "a seed", 0, MAX_SEED, accepted)

@@ -9,8 +9,10 @@ from typing import TypeVar
 
 from klondike.engine.cards import DECK, Card, find_card
 from klondike.engine.chance import shuffled
-from klondike.engine.checks import as_seed, whole_number
-from klondike.engine.formats import STOCK, pysol_layout, read_layout
+from klondike.engine.checks import as_seed
+from klondike.engine.formats import read_layouts
+from klondike.engine.formats.layout import STOCK
+from klondike.engine.formats.pysol_games import pysol_layout
 from klondike.engine.moves import COLUMNS
 
 T = TypeVar("T")
@@ -44,21 +46,25 @@ class Deal:
         return deal
 
     @classmethod
-    def from_pysol(cls, number: int) -> Deal:
-        """The deal of PySolFC's Klondike game with this number."""
-        accepted = "a whole number from 1 up, of at most 20 digits"
-        return cls(*pysol_layout(whole_number(number, "a PySol number", 1, 10**20 - 1, accepted)))
+    def from_pysol(cls, number: int | str) -> Deal:
+        """The deal of PySolFC's Klondike game with this number, such as 24 or "#ms24"."""
+        return cls(*pysol_layout(number))
 
     @classmethod
     def parse(cls, text: str | bytes) -> Deal:
-        """Read PySol's board text (which ``str`` gives), Solvitaire's JSON or ShootMe's digits."""
+        """Find the deal in a text: PySol's (which ``str`` gives), Solvitaire's or ShootMe's."""
         if not isinstance(text, str | bytes):
             raise TypeError(
                 f"Deal.parse takes text, not {reprlib.repr(text)}: "
                 "for a file, pass Path(name).read_bytes()"
             )
         try:
-            return cls(*read_layout(text))
+            deal, *others = {cls(*layout) for layout in read_layouts(text)}
+            if others:
+                raise ValueError(
+                    f"it has {len(others) + 1} different deals; give one deal at a time"
+                )
+            return deal
         except (TypeError, ValueError) as error:
             cause = str(error).removeprefix("not a deal: ")
             raise ValueError(f"cannot read the deal: {cause}") from None
@@ -106,6 +112,10 @@ def _faults(piles: list[tuple[str, ...]]) -> list[str]:
     return faults + [f"{card} is missing" for card in DECK if card not in places]
 
 
-def as_deal(deal: Deal | int) -> Deal:
-    """Wherever a deal is wanted, a seed serves."""
-    return deal if isinstance(deal, Deal) else Deal.from_seed(deal)
+def as_deal(deal: Deal | int | str | bytes) -> Deal:
+    """Wherever a deal is wanted, a seed or the deal's text serves."""
+    if isinstance(deal, Deal):
+        return deal
+    if isinstance(deal, str | bytes) and len(deal) >= 2 * len(DECK):
+        return Deal.parse(deal)
+    return Deal.from_seed(as_seed(deal))  # which refuses short text, such as "7" or a file's name

@@ -5,7 +5,9 @@ import json
 import os
 import reprlib
 import shutil
+import sys
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,17 +27,27 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(errno.EACCES, "Not a file that can be overwritten")
         with draft.open("xb") as file:
+            if target.exists():
+                _copy_access(target, draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         os.replace(draft, target)
     except OSError as error:  # name the user's file, not the draft
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Keep the group, owner and permissions, as far as this user and this disk allow."""
+    if sys.platform != "win32":
+        status = old.stat()
+        with suppress(OSError):
+            os.chown(new, -1, status.st_gid)
+            os.chown(new, status.st_uid, -1)  # only root may
+    shutil.copymode(old, new)
 
 
 def as_text(data: str | bytes) -> str:

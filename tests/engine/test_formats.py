@@ -1,5 +1,6 @@
 """Deals as people paste them, and as other programs number them."""
 
+import itertools
 import json
 import re
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from klondike import Deal
+from klondike import Deal, Game
 from support import DATA
 
 PYSOL, SOLVITAIRE, SHOOTME = FORMS = [
@@ -17,6 +18,11 @@ PYSOL, SOLVITAIRE, SHOOTME = FORMS = [
 ]
 TALON, *COLUMNS = PYSOL.splitlines()
 DEAL = Deal([re.findall(r"\w\w", line) for line in COLUMNS], TALON.split()[1:])
+ARROWS, DIAGRAM, COMMAND, NUMERIC = PASTED = [
+    (DATA / "formats" / name).read_text("utf-8")
+    for name in ("arrows.txt", "diagram.txt", "command.txt", "numeric.json")
+]
+NAMES = ["pysol", "solvitaire", "shootme", "arrows", "diagram", "command", "numeric"]
 GAMES = (DATA / "formats" / "pysolfc_games.jsonl").read_text("utf-8").splitlines()
 
 
@@ -24,8 +30,20 @@ def symbols(text, suits="♣♦♥♠"):
     return re.sub(r"(?<=[\dATJQK])[CDHS]\b", lambda suit: suits["CDHS".index(suit[0])], text)
 
 
+def other(text):
+    """Another deal in the same form: the ace of spades and the two of clubs change places."""
+    swaps = {"AS": "2C", "2C": "AS", "1S": "2C"}
+    text = text.replace("014021", "021014")
+    return re.sub(r"\b(AS|2C|1S)\b", lambda card: swaps[card[0]], text)
+
+
 def solvitaire(**changes):
     return json.dumps(json.loads(SOLVITAIRE) | changes)
+
+
+def replay(position):
+    rule = "-" * 40
+    return f"{rule}\nMove AC from tableau 7 on to foundation\n\n{position}\n" * 150 + rule
 
 
 ANY_FORM = {
@@ -36,6 +54,12 @@ ANY_FORM = {
     "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
     "title": lambda text: "Klondike game 123456789, as dealt: 7H is stuck\n" + text,
     "title that looks like a label": lambda text: "Stock deals of the week\n" + text,
+    "header": lambda text: 'Solver 2.0, 2026-01-13\nStock: 24 cards\n{"draw": 3}\n24\n' + text,
+    "command above": lambda text: "$ solve --draw 3 --states 5000000 <<END\n" + text + "END",
+    "report": lambda text: text + "118\nSolved in 118 moves.\nDR1 W5 4C 2D 71-2 F7\nstock 4C",
+    "numbered moves": lambda text: text + "Won:\n" + "".join(f"{i}: AS 2S\n" for i in range(99)),
+    "quoted in a letter": lambda text: "You wrote:\n> " + text.replace("\n", "\n> "),
+    "twice": lambda text: text + text,
     "code fence": lambda text: f"```\n{text}\n```\n",
     "indented": lambda text: "  " + text.replace("\n", " \n\t"),
     "hard spaces": lambda text: text.replace(" ", "\xa0"),
@@ -63,12 +87,22 @@ ONE_FORM = {
     "JSON on many lines": json.dumps(json.loads(SOLVITAIRE), indent=2),
     "spaced digits": re.sub("(...)", r"\1, ", SHOOTME),
     "wrapped digits": re.sub("(.{50})", "\\1\n", SHOOTME),
+    "headings": "\n".join(["Deal 7, " + TALON, "Waste:", "Tableau:", *COLUMNS]),
+    "stock last, twice": "\n".join([*COLUMNS, TALON] * 2),
+    "stock under its label": PYSOL.replace("Talon: ", "Talon:\n"),
+    "JSON in a command": f"echo '{SOLVITAIRE.strip()}' | solvitaire --type klondike",
+    "digits after an option": f"solve -dc 3 {SHOOTME.strip()} 2",
+    "digits in an option": f'solve64 --deck="{SHOOTME.strip()}" --draw=3',
+    "digits in JSON": json.dumps({"deck": SHOOTME.strip(), "draw": 3}),
+    "wrapped command": re.sub("(.{35})", "\\1\n", COMMAND),
+    "replay": DIAGRAM + replay(DIAGRAM.replace("AC -", "-").replace(" 9:", " 9: AC")),
+    "replay as PySol": ARROWS + replay(ARROWS.replace("C-0", "C-A").replace("> AC", ">")),
     "labelled digits": "Deal 7: " + SHOOTME,
 }
 
 
 @pytest.mark.parametrize("change", ANY_FORM)
-@pytest.mark.parametrize("text", FORMS, ids=["pysol", "solvitaire", "shootme"])
+@pytest.mark.parametrize("text", FORMS + PASTED, ids=NAMES)
 def test_every_form_survives_pasting(text, change):
     assert Deal.parse(ANY_FORM[change](text)) == DEAL
 
@@ -76,6 +110,32 @@ def test_every_form_survives_pasting(text, change):
 @pytest.mark.parametrize("change", ONE_FORM)
 def test_other_spellings(change):
     assert Deal.parse(ONE_FORM[change]) == DEAL
+
+
+def test_two_deals_in_any_mix_of_forms_must_be_the_same():
+    for first, second in itertools.product(FORMS + PASTED, repeat=2):
+        assert Deal.parse(first + second) == DEAL != Deal.parse(other(second))
+        with pytest.raises(ValueError, match="2 different deals; give one deal at a time"):
+            Deal.parse(first + other(second))
+
+
+def test_a_damaged_deal_is_not_passed_over_for_a_whole_one():
+    for whole, text in itertools.product(FORMS + PASTED, repeat=2):
+        damaged = re.sub("2C|021(?=083)", "", text)
+        for both in (whole + damaged, damaged + whole):
+            with pytest.raises(ValueError, match="2C is missing"):
+                Deal.parse(both)
+
+
+@pytest.mark.parametrize("text", FORMS + PASTED, ids=NAMES)
+def test_text_serves_where_a_deal_is_wanted(text):
+    assert Game(text).deal == Game(text.encode()).deal == DEAL
+
+
+@pytest.mark.parametrize("text", ["deal.txt", "7", TALON])
+def test_other_text_in_place_of_a_deal_points_to_parse(text):
+    with pytest.raises(TypeError, match=r"Deal\.parse"):
+        Game(text)
 
 
 def test_a_deal_prints_as_pysol_text_and_reads_back():
@@ -97,8 +157,15 @@ WRONG = [
     (PYSOL + "3D", "7 columns, not 8"),
     (PYSOL.replace("<4H> AH", "AH <4H>"), "column 2 must have its face-down cards first"),
     (PYSOL.replace("<TD>", "TD"), "column 3 must have its face-down cards first"),
-    (PYSOL + PYSOL, "one deal at a time"),
-    (PYSOL + SOLVITAIRE, "one deal at a time"),
+    (SHOOTME.strip() + other(SHOOTME), "one deal at a time"),
+    (SOLVITAIRE + other(PYSOL).replace("Talon:", ""), "columns without a 'Talon:' line"),
+    (ARROWS.replace("C-0", "C-A"), "under way: its 'foundations'"),
+    (ARROWS.replace("==> AS", "AS ==>"), "under way: its 'waste'"),
+    (DIAGRAM.replace("0:", "0: AS", 1).replace("8: AS", "8:"), "under way: its 'waste'"),
+    (DIAGRAM.replace("AH -4H", "-4H AH"), "one face-up card, then '-'"),
+    (DIAGRAM.replace("-QD", ""), "column 4 has 3 cards, not 4; QD is missing"),
+    (NUMERIC.replace("12d", "14d"), "'14d' (card 2 of column 4) is not a card"),
+    (COMMAND.replace("043", "04", 1), "not 155; it goes wrong by card 2"),
     (PYSOL.replace("Talon:", ""), "a 'Talon:' line"),
     (SOLVITAIRE.replace('"qd"', "12"), "12 (card 2 of column 4) is not a card; QD is missing"),
     (SOLVITAIRE.replace('"4h", "AH"', '"AH", "4h"'), "column 2 must have its face-down"),
@@ -129,7 +196,7 @@ def test_a_wrong_deal_is_refused_with_its_cause(text, words):
 
 @given(st.data())
 def test_no_slip_of_one_character_gives_another_deal(data):
-    for text in FORMS * 10:
+    for text in (FORMS + PASTED) * 4:
         i = data.draw(st.integers(0, len(text) - 1))
         slip = data.draw(st.sampled_from(["", text[i] * 2, *'0123AKTCDHS<>[]{}",: \n']))
         try:
@@ -156,7 +223,18 @@ def test_pysol_numbers(game):
     assert (deal, deal.seed) == (Deal(game["columns"], game["stock"]), None)
 
 
-@pytest.mark.parametrize("number", [0, -1, 10**20, 1.0, "24"])
+@pytest.mark.parametrize("name", ["24", "#00024", "ms24", "#ms24", " # MS 24\n"])
+def test_a_pysol_number_as_pysolfc_shows_it(name):
+    assert Deal.from_pysol(name) == Deal.from_pysol(24)
+
+
+def test_ms_numbers_are_games_of_their_own_from_32000():
+    assert Deal.from_pysol("ms32000") != Deal.from_pysol("#32000") == Deal.from_pysol(32000)
+    with pytest.raises(ValueError, match="from 1 to 8,589,934,591"):
+        Deal.from_pysol(f"ms{2**33}")
+
+
+@pytest.mark.parametrize("number", [0, -1, 10**20, 1.0, "", "ms", "-24", "2.4", "9" * 5000])
 def test_a_bad_pysol_number(number):
     with pytest.raises((TypeError, ValueError), match="from 1 up, of at most 20 digits"):
         Deal.from_pysol(number)
