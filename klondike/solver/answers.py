@@ -2,26 +2,60 @@
 
 import reprlib
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import SupportsIndex
 
 from klondike.engine.deals import Deal
-from klondike.engine.game import Game
+from klondike.engine.game import Game, as_game
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules
-from klondike.solver.searching import MEMORY, Limits, Search
-from klondike.solver.solution import solution
+from klondike.kernels.search.position import encode
+from klondike.solver.searching import MEMORY, SECONDS, Limits, Search
+from klondike.solver.tidying import solution
 
 VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Answer:
-    """What the solver found out about a position."""
+    """What the solver found out about a position. Its ``game`` is that position."""
 
     winnable: bool | None  # None if a limit ran out first
-    moves: list[Move]  # a win from that position, if there is one
+    moves: list[Move]
     states: int  # how many positions the search visited
+
+    def __init__(
+        self,
+        winnable: bool | None,
+        moves: list[Move] | Callable[[], list[Move]],
+        states: int,
+        game: Game | None = None,
+    ) -> None:
+        vars(self).update(winnable=winnable, _moves=moves, states=states, _game=game)
+
+    @cached_property  # type: ignore[no-redef]
+    def moves(self) -> list[Move]:
+        """A win from that position, if there is one. It is tidied when it is first read."""
+        moves: list[Move] | Callable[[], list[Move]] = vars(self)["_moves"]
+        return moves() if callable(moves) else moves
+
+    @property
+    def game(self) -> Game:
+        """A fresh copy of the game as it was asked about, in which ``moves`` can be played."""
+        game: Game | None = vars(self)["_game"]
+        if game is None:
+            raise AttributeError("this answer was not made by solve, so it has no game")
+        return game.copy()
+
+    @property
+    def deal(self) -> Deal:
+        return self.game.deal
+
+    @property
+    def rules(self) -> Rules:
+        return self.game.rules
 
     def __repr__(self) -> str:
         searched = f"{self.states:,} state{'s' * (self.states != 1)} searched"
@@ -41,7 +75,7 @@ class Answer:
 
 def solve(
     game: Game | Deal | int,
-    seconds: float | None = 10,
+    seconds: float | None = SECONDS,
     *,
     rules: Rules | None = None,
     states: int | None = None,
@@ -53,28 +87,27 @@ def solve(
     under ``rules``. The answer is unknown if the ``seconds``, the ``states`` or the ``memory``
     (in bytes) run out. With ``seconds=None`` it is the same on every machine.
     """
-    if not isinstance(game, Game | Deal | SupportsIndex):
+    if not isinstance(game, Game | Deal | SupportsIndex | str):  # as_game explains about text
         raise TypeError(f"solve needs a Game, a Deal or a seed, not {reprlib.repr(game)}")
     if isinstance(seconds, Rules):  # Game and play take the rules second
         raise TypeError("the second argument is the time limit: write solve(deal, rules=...)")
-    if not isinstance(game, Game):
-        game = Game(game, rules)
-    elif rules is not None and rules != game.rules:
-        raise ValueError(f"this game has its own rules ({game.rules}): leave out rules=")
-    game = game.copy()  # a board may move on while the search runs
-    limits, search = Limits(seconds, states, memory), Search(game)
+    game = as_game(game, rules).copy()  # a board may move on while the search runs
+    limits, search = Limits(seconds, states, memory), Search(encode(game.view, game.deal))
     winnable = search.run(limits)
-    return Answer(winnable, solution(game, search, limits) if winnable else [], search.states)
+    if not winnable:
+        return Answer(winnable, [], search.states, game)
+    moves = partial(solution, game.view, game.deal, search.path, limits.seconds_left)
+    return Answer(True, moves, search.states, game)
 
 
 def decide(
     game: Game,
     *,
-    seconds: float | None = 10,
+    seconds: float | None = SECONDS,
     states: int | None = None,
     memory: int = MEMORY,
     stop: threading.Event | None = None,
 ) -> tuple[bool | None, int]:
     """The verdict and the states of ``solve``, without the moves. Setting ``stop`` ends it."""
-    limits, search = Limits(seconds, states, memory, stop), Search(game)
+    limits, search = Limits(seconds, states, memory, stop), Search(encode(game.view, game.deal))
     return search.run(limits), search.states

@@ -5,6 +5,7 @@ import numbers
 import reprlib
 import threading
 import time
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -12,9 +13,10 @@ import numpy as np
 from klondike.engine.checks import whole_number
 from klondike.engine.game import Game
 from klondike.kernels import jit
-from klondike.kernels.search import search, table
-from klondike.kernels.search.position import LAYOUT_SHAPE, Ints, encode
-from klondike.kernels.search.rehearse import rehearse
+from klondike.kernels.search import search
+from klondike.kernels.search.paths import rehearse
+from klondike.kernels.search.position import LAYOUT, Start, Step, blank, encode, path_to
+from klondike.kernels.search.transpositions import COUNTERS, STACK_ROW, Outcome, Workspace, rehash
 
 SECONDS, MEMORY = 10, 10**9  # the default limits
 _LEAST_MEMORY = 10**7
@@ -49,64 +51,66 @@ class Limits:
         self._deadline = time.perf_counter() + (math.inf if seconds is None else min(seconds, most))
 
     @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.perf_counter()
+
+    @property
     def expired(self) -> bool:
-        return time.perf_counter() >= self._deadline or bool(self._stop and self._stop.is_set())
+        return self.seconds_left <= 0 or bool(self._stop and self._stop.is_set())
 
 
 class Search:
     """The search from one position."""
 
-    def __init__(self, game: Game) -> None:
-        self.layout = np.zeros(LAYOUT_SHAPE, np.int64)
-        self.stack = np.empty((1 + _rows_for(_FIRST_SLICE), table.ROW), np.int64)
+    def __init__(self, start: Start) -> None:
+        self.layout, self._counters = blank(LAYOUT), blank(COUNTERS)
+        self.stack = np.empty((1 + _rows_for(_FIRST_SLICE), STACK_ROW), np.int64)
         self._table = np.zeros(2 * _FIRST_SLICE, np.int64)
-        self._counters = np.zeros(table.COUNTERS, np.int64)
-        search.begin(self.layout, encode(game), self._room)
+        search.begin(self.layout, start, self._workspace)
 
     @property
-    def _room(self) -> table.Room:
-        return self.stack, self._table, self._counters
+    def _workspace(self) -> Workspace:
+        return Workspace(self.stack, self._table, self._counters)
 
     @property
     def states(self) -> int:
-        return int(self._counters[table.STATES])
+        return int(self._counters["states"])
 
     @property
-    def path(self) -> Ints:
-        """The search's moves, after a win."""
-        row, moves = self._counters[table.DEPTH], []
-        while (row := self.stack[row, table.PARENT]) >= 0:
-            moves.append(self.stack[row, table.MOVE])
-        return np.array(moves[::-1], np.int64)
+    def path(self) -> list[Step]:
+        """The search's steps, after a win."""
+        return path_to(self.stack, self._counters["depth"])
+
+    def advance(self, until: int) -> Outcome:
+        return search.advance(self.layout, self._workspace, until)
 
     def run(self, limits: Limits) -> bool | None:
         """Whether the position can be won; None if a limit runs out. Call it once."""
-        verdict, step = table.OPEN, _FIRST_SLICE
-        while verdict == table.OPEN and self._make_room(step, limits):
-            until = min(self.states + step, limits.states)
-            verdict = search.advance(self.layout, self._room, until)
-            if self.states >= limits.states or limits.expired:
-                break
-            step = min(self.states, _LONGEST_SLICE)
+        outcome, more = Outcome.OPEN, _FIRST_SLICE
+        with suppress(MemoryError):  # the system's limit may be lower than ours
+            while outcome == Outcome.OPEN and self._make_room(more, limits):
+                outcome = self.advance(min(self.states + more, limits.states))
+                if self.states >= limits.states or limits.expired:
+                    break
+                more = min(self.states, _LONGEST_SLICE)
         limits.states -= self.states
-        del self._table  # a search may be kept for its path
-        return None if verdict == table.OPEN else verdict == table.WON
+        return None if outcome == Outcome.OPEN else outcome == Outcome.WON
 
-    def _make_room(self, step: int, limits: Limits) -> bool:
-        """Grow the stack and the table to hold ``step`` more states, if the limits allow it."""
-        used = max(self._counters[table.DEPTH], self._counters[table.TOP]) + 1
-        rows = used + _rows_for(step)
+    def _make_room(self, more: int, limits: Limits) -> bool:
+        """Grow the stack and the table to hold ``more`` states, if the limits allow it."""
+        used = max(self._counters["depth"], self._counters["top"]) + 1
+        rows = used + _rows_for(more)
         if rows > len(self.stack):
-            if not self._fits(2 * rows * table.ROW, limits):
+            if not self._fits(2 * rows * STACK_ROW, limits):
                 return False
-            old, self.stack = self.stack, np.empty((2 * rows, table.ROW), np.int64)
+            old, self.stack = self.stack, np.empty((2 * rows, STACK_ROW), np.int64)
             self.stack[:used] = old[:used]
-        while self._counters[table.ENTRIES] + step > _FULLEST * len(self._table):
+        while self._counters["entries"] + more > _FULLEST * len(self._table):
             if not self._fits(2 * len(self._table), limits):
                 return False
             larger = np.zeros(2 * len(self._table), np.int64)
             for i in range(0, len(self._table), _REHASH_SLICE):
-                table.rehash(self._table[i : i + _REHASH_SLICE], larger)
+                rehash(self._table[i : i + _REHASH_SLICE], larger)
                 if limits.expired:
                     return False
             self._table = larger
@@ -124,7 +128,8 @@ def _rows_for(states: int) -> int:
 def _compile() -> None:
     """Load or compile every kernel that the solver calls."""
     with jit.announced():
-        first = Search(Game(0))
-        search.advance(first.layout, first._room, 1)
-        table.rehash(first._table[:0], first._table)
-        rehearse(first.layout, first.stack, first.path, first.stack)
+        game, nothing = Game(0), np.zeros(0, np.int64)
+        first = Search(encode(game.view, game.deal))
+        first.advance(1)
+        rehash(nothing, nothing)
+        rehearse(first.layout, first.stack, nothing, first.stack)

@@ -1,158 +1,188 @@
-"""A position as the search sees it, and its moves. docs/solver.md explains why this is enough.
+"""A position as the search sees it, and its steps. docs/solver.md explains why this is enough.
 
-A set of cards is an int64, four bits to a rank. Twins (same rank and colour) are neighbours, and
-the colours change places from rank to rank, so a card's parents are always four bits above it.
-A move is a card's number, plus TO_COLUMN unless it goes to its foundation.
+A step is a TwinCard, plus ONTO_COLUMN unless the card goes to its foundation. A position's key is
+exact. Its low bits say which cards have left the stock, and above them are digits of mixed base::
+
+    | foundation heights | cards gone from column 7 ... 1 | stock card 24 ... 1 |
+    | base 14, four      | base 8 ... 2                   | a bit each          |
 """
 
-from typing import NamedTuple
+from math import factorial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from klondike.engine.cards import BY_SUIT, DECK
-from klondike.engine.game import Game
+from klondike.engine.cards import BY_SUIT, DECK, KING, SUITS
+from klondike.engine.deals import Deal
+from klondike.engine.formats import STOCK
 from klondike.engine.moves import COLUMNS
+from klondike.engine.view import View, true_stock
 from klondike.kernels.bits import count, lowest
+from klondike.kernels.cards import ACES, ALL, KINGS, TWIN_NUMBER, Cards, Ints, TwinCard
 from klondike.kernels.jit import helper
 
-Ints = NDArray[np.int64]
-Start = tuple[Ints, int, int, int, int, int, int]  # what encode returns
+Step: TypeAlias = int
+ONTO_COLUMN = 64
+DRAW_STEP = 2 * ONTO_COLUMN  # only lookahead has it, and only with few passes
+END = -1  # closes a row of cards or steps
 
-NUMBER = {c: 4 * (c.rank - 1) + ("CSDH".index(c.suit) ^ (c.rank % 2 * 2)) for c in DECK}
-CARDS = sorted(DECK, key=NUMBER.__getitem__)
-TO_COLUMN = 64
-
-ALL = (1 << 52) - 1
-ACES, KINGS = 0xF, 0xF << 48
 FIRST_TWINS = ALL // 3  # 0101...
 _FIRST_PAIRS = ALL // 5  # 0011...
 _THIRDS = 0x1249249  # bits 0, 3, ... 24
 
-# A table of piles has a row for each column (its face-down cards, bottom first, then its lowest
-# face-up card) and one for the waste followed by the stock. END closes each row.
-PILES_SHAPE, END = (COLUMNS + 1, 25), -1
+STOCK_SIZES = STOCK + 1  # the lengths that a stock or a waste can have
+FOUNDATION_STATES = (KING + 1) ** len(SUITS)
+FOUNDATION_UNIT = factorial(COLUMNS + 1) << STOCK  # of the key's lowest foundation digit
+KEYS = FOUNDATION_STATES * FOUNDATION_UNIT
 
-# A layout holds what no move changes. These rows have an entry for each card:
-BENEATH = 0  # the face-down card directly under it, as a set
-AHEAD = 1  # itself and the cards before it in the waste and stock
-LEAVING = 2  # what it adds to the key by leaving the place where it lay at the start
-RISING = 3  # what it adds to the key by lying on its foundation
-RULES, DRAW, TAKE_BACK, SUPPLY = 4, 0, 1, 2  # the last row: the rules, and the stock at the start
-LAYOUT_SHAPE = (5, 52)
-
-STOCK_BITS = 24  # the low end of a key
-KEYS = 40320 * 14**4 << STOCK_BITS  # depths of the columns, heights of the foundations, the stock
+_BY_CARD = np.int64, len(DECK)
+LAYOUT = np.dtype(
+    [
+        ("beneath", *_BY_CARD),  # the face-down card directly under it, as a set
+        ("ahead", *_BY_CARD),  # itself and the cards before it in the waste and stock
+        ("leaving", *_BY_CARD),  # what it adds to the key by leaving its first place
+        ("homing", *_BY_CARD),  # what it adds to the key by lying on its foundation
+        ("supply", np.int64),  # the cards in the waste and stock at the start
+        ("draw", np.int64),
+        ("take_back", np.bool_),
+    ],
+    align=True,
+)
+Layout: TypeAlias = Any  # a record of that type
 
 
 class Position(NamedTuple):
-    up: int  # the face-up cards in the columns
-    heads: int  # those of them that lie on no face-up card, but for kings at the very bottom
-    home: int  # the cards on the foundations
-    stock: int  # the cards in the waste and the stock
+    face_up: Cards  # in the columns
+    heads: Cards  # but for kings at the very bottom
+    home: Cards
+    stock: Cards  # with the waste
     waste: int  # how many of those are in the waste
     turns: int  # how many more times the waste may be turned over
     key: int  # tells the four sets apart from any others under the same layout
 
 
-def encode(game: Game) -> Start:
-    """The arguments that ``arrange`` needs after the layout. This looks at the hidden cards."""
-    view, deal, rules = game.view, game.deal, game.rules
-    columns = zip(deal.columns, view.hidden, view.columns, strict=True)
-    rows = [dealt[:hidden] + face_up[:1] for dealt, hidden, face_up in columns]
-    stock = (card or deal.stock[i - len(view.stock)] for i, card in enumerate(view.stock))
-    piles = np.full(PILES_SHAPE, END, np.int64)
-    for pile, cards in zip(piles, [*rows, (*view.waste, *stock)], strict=True):
-        pile[: len(cards)] = [NUMBER[card] for card in cards]
-    up = sum(1 << NUMBER[card] for column in view.columns for card in column)
+# A row starts with a position, and the row and the step that led to it. Its user may add more.
+PARENT, STEP, ROW = range(len(Position._fields), len(Position._fields) + 3)
+
+
+class Start(NamedTuple):
+    """A game as the kernels take it."""
+
+    piles: Ints  # rows: each column from its bottom up to its head; then the waste and the stock
+    face_up: Cards
+    home: Cards
+    waste: int
+    turns: int
+    draw: int
+    take_back: bool
+
+
+def encode(view: View, deal: Deal) -> Start:
+    """The deal supplies the cards that the view hides."""
+    rules, columns = view.rules, zip(deal.columns, view.hidden, view.columns, strict=True)
+    rows = [dealt[:hidden] + column[:1] for dealt, hidden, column in columns]
+    piles = np.full((COLUMNS + 1, STOCK_SIZES), END, np.int64)
+    for pile, cards in zip(piles, [*rows, (*view.waste, *true_stock(view, deal))], strict=True):
+        pile[: len(cards)] = [TWIN_NUMBER[card] for card in cards]
+    face_up = sum(1 << TWIN_NUMBER[card] for column in view.columns for card in column)
+    turns = STOCK if rules.passes is None else rules.passes - view.pass_number
+    return Start(piles, face_up, home_of(view), len(view.waste), turns, rules.draw, rules.take_back)
+
+
+def home_of(view: View) -> Cards:
     suits = zip(BY_SUIT, view.foundations, strict=True)
-    home = sum(1 << NUMBER[card] for suit, height in suits for card in suit[:height])
-    turns = len(deal.stock) if rules.passes is None else rules.passes - view.pass_number
-    return piles, up, home, len(view.waste), turns, rules.draw, int(rules.take_back)
+    return sum(1 << TWIN_NUMBER[card] for suit, height in suits for card in suit[:height])
+
+
+def blank(record: np.dtype[Any]) -> Any:
+    return np.zeros(1, record)[0]
 
 
 @helper
-def arrange(
-    layout: Ints, piles: Ints, up: int, home: int, waste: int, turns: int, draw: int, take_back: int
-) -> Position:
+def arrange(layout: Layout, start: Start) -> Position:
     """Fill in a layout, and return the position that it starts from."""
-    layout[RULES, DRAW], layout[RULES, TAKE_BACK] = draw, take_back
-    weight, key, heads, stock = 1, 0, 0, 0
-    for i in range(STOCK_BITS):
-        card = piles[COLUMNS, i]
+    layout.draw, layout.take_back = start.draw, start.take_back
+    unit, key, heads, stock = 1 << STOCK, 0, 0, 0
+    for i in range(STOCK):
+        card = start.piles[COLUMNS, i]
         if card == END:
             break
         stock |= 1 << card
-        layout[AHEAD, card], layout[LEAVING, card] = stock, 1 << i
-    layout[RULES, SUPPLY] = stock
+        layout.ahead[card], layout.leaving[card] = stock, 1 << i
+    layout.supply = stock
     for column in range(COLUMNS):
         top = 0
         for i in range(column + 1):
-            card = piles[column, i]
+            card = start.piles[column, i]
             if card == END:
                 break
-            layout[BENEATH, card], layout[LEAVING, card] = top, weight << STOCK_BITS
+            layout.beneath[card], layout.leaving[card] = top, unit
             top = 1 << card
-        heads |= as_head(layout, top)
-        weight *= column + 2
+        heads |= _as_head(layout, top)
+        unit *= column + 2
     for suit in range(4):
-        for rank in range(13):
+        for rank in range(KING):
             card = 4 * rank + (suit ^ (rank % 2 * 2))
-            layout[RISING, card] = weight << STOCK_BITS
-            key += (home >> card & 1) * weight << STOCK_BITS
-        weight *= 14
-    return Position(up, heads, home, stock, waste, turns, key)
+            layout.homing[card] = unit
+            key += (start.home >> card & 1) * unit
+        unit *= KING + 1
+    return Position(start.face_up, heads, start.home, stock, start.waste, start.turns, key)
 
 
 @helper
-def as_head(layout: Ints, shown: int) -> int:
+def _as_head(layout: Layout, shown: Cards) -> Cards:
     """A king at the very bottom has no reason to move sideways, and so counts as moved."""
-    return 0 if shown & KINGS and not layout[BENEATH, lowest(shown)] else shown
+    return 0 if shown & KINGS and not layout.beneath[lowest(shown)] else shown
 
 
 @helper
-def other_colour(cards: int) -> int:
+def card_of(step: Step) -> TwinCard:
+    return step & ONTO_COLUMN - 1
+
+
+@helper
+def other_colour(cards: Cards) -> Cards:
     return (cards & _FIRST_PAIRS) << 2 | cards >> 2 & _FIRST_PAIRS
 
 
 @helper
-def tally(cards: int) -> int:
+def _tally(cards: Cards) -> int:
     """How many of each pair of twins are in a set, in that pair's two bits."""
     return cards - (cards >> 1 & FIRST_TWINS)
 
 
 @helper
-def either(cards: int) -> int:
+def either(cards: Cards) -> Cards:
     """The pairs of twins of which a set holds one or both."""
     return ((cards | cards >> 1) & FIRST_TWINS) * 3
 
 
 @helper
-def both(cards: int) -> int:
+def both(cards: Cards) -> Cards:
     """The pairs of twins of which a set holds both."""
     return (cards & cards >> 1 & FIRST_TWINS) * 3
 
 
 @helper
-def successors(cards: int) -> int:
+def successors(cards: Cards) -> Cards:
     """The next card of the same suit, for each of a set."""
     return other_colour(cards) << 4 & ALL
 
 
 @helper
-def next_up(home: int) -> int:
+def next_home(home: Cards) -> Cards:
     """The card that each foundation needs."""
     return (successors(home) | ACES) & ~home
 
 
 @helper
-def tops(home: int) -> int:
+def tops(home: Cards) -> Cards:
     """The top card of each foundation."""
     return home & ~(other_colour(home) >> 4)
 
 
 @helper
-def safe(home: int, take_back: int) -> int:
+def safe(home: Cards, take_back: bool) -> Cards:
     """The cards that no column will ever need, once their foundation is ready for them."""
     pairs = both(home)
     others = other_colour(pairs)
@@ -172,26 +202,26 @@ def _this_pass(position: Position, draw: int) -> int:
 
 
 @helper
-def _within_reach(layout: Ints, position: Position, cards: int) -> int:
+def _within_reach(layout: Layout, position: Position, cards: Cards) -> Cards:
     """Those of some stock cards that drawing can bring to the top of the waste."""
-    draw = layout[RULES, DRAW]
+    draw = layout.draw
     if draw == 1 and position.turns:
         return cards
     lengths = _this_pass(position, draw) | (_THIRDS if position.turns else 0)
     found = 0
     while cards:
         card = lowest(cards)
-        found |= (lengths >> count(position.stock & layout[AHEAD, card]) & 1) << card
+        found |= (lengths >> count(position.stock & layout.ahead[card]) & 1) << card
         cards &= cards - 1
     return found
 
 
 @helper
-def draws(layout: Ints, position: Position, card: int) -> int:
+def draws(layout: Layout, position: Position, card: TwinCard) -> int:
     """How many draws, a turn-over included, must come before a move of this card."""
     if not position.stock >> card & 1:
         return 0
-    draw, place = layout[RULES, DRAW], count(position.stock & layout[AHEAD, card])
+    draw, place = layout.draw, count(position.stock & layout.ahead[card])
     if _this_pass(position, draw) >> place & 1:
         return int((place - position.waste + draw - 1) // draw)
     rest = count(position.stock) - position.waste
@@ -199,42 +229,53 @@ def draws(layout: Ints, position: Position, card: int) -> int:
 
 
 @helper
-def openings(up: int, heads: int) -> tuple[int, int]:
+def openings(face_up: Cards, heads: Cards) -> tuple[Cards, Cards]:
     """The pairs of twins with an uncovered card, and the cards for which a column has a place."""
-    uncovered = either(tally(up) - (tally(up & ~heads & ~KINGS) << 4))
-    return uncovered, uncovered >> 4 | (KINGS if count(heads | up & KINGS) < COLUMNS else 0)
+    uncovered = either(_tally(face_up) - (_tally(face_up & ~heads & ~KINGS) << 4))
+    return uncovered, uncovered >> 4 | (KINGS if count(heads | face_up & KINGS) < COLUMNS else 0)
 
 
 @helper
-def legal(layout: Ints, position: Position) -> tuple[int, int]:
+def legal(layout: Layout, position: Position) -> tuple[Cards, Cards]:
     """The cards that can go to a foundation, and the cards that can go to a column."""
-    up, heads, home, stock = position.up, position.heads, position.home, position.stock
-    uncovered, fitting = openings(up, heads)
-    wanted = next_up(home)
+    face_up, heads, home, stock = position.face_up, position.heads, position.home, position.stock
+    uncovered, fitting = openings(face_up, heads)
+    wanted = next_home(home)
     reach = _within_reach(layout, position, stock & (wanted | fitting))
-    returning = tops(home) if layout[RULES, TAKE_BACK] else 0
-    return wanted & (up & uncovered | reach), fitting & (heads | reach | returning)
+    returning = tops(home) if layout.take_back else 0
+    return wanted & (face_up & uncovered | reach), fitting & (heads | reach | returning)
 
 
 @helper
-def after(layout: Ints, position: Position, move: int) -> Position:
-    """The position after a legal move."""
-    up, heads, home, stock, waste, turns, key = position
-    card = move & TO_COLUMN - 1
+def after(layout: Layout, position: Position, step: Step) -> Position:
+    """The position after a legal step."""
+    face_up, heads, home, stock, waste, turns, key = position
+    card = card_of(step)
     bit = 1 << card
     if stock & bit:
-        place = count(stock & layout[AHEAD, card])
-        turns -= ~_this_pass(position, layout[RULES, DRAW]) >> place & 1
-        stock, waste, key = stock ^ bit, place - 1, key + layout[LEAVING, card]
+        place = count(stock & layout.ahead[card])
+        turns -= ~_this_pass(position, layout.draw) >> place & 1
+        stock, waste, key = stock ^ bit, place - 1, key + layout.leaving[card]
     elif heads & bit:
-        shown = layout[BENEATH, card]
-        up, heads = up | shown, heads ^ bit | as_head(layout, shown)
-        key += layout[LEAVING, card]
+        shown = layout.beneath[card]
+        face_up, heads = face_up | shown, heads ^ bit | _as_head(layout, shown)
+        key += layout.leaving[card]
     elif home & bit:
-        home, key = home ^ bit, key - layout[RISING, card]
-    if move & TO_COLUMN:
-        return Position(up | bit, heads, home, stock, waste, turns, key)
-    return Position(up & ~bit, heads, home | bit, stock, waste, turns, key + layout[RISING, card])
+        home, key = home ^ bit, key - layout.homing[card]
+    if step & ONTO_COLUMN:
+        face_up |= bit
+    else:
+        face_up, home, key = face_up & ~bit, home | bit, key + layout.homing[card]
+    return Position(face_up, heads, home, stock, waste, turns, key)
+
+
+def path_to(rows: Ints, row: int) -> list[Step]:
+    """The steps that lead from row 0 to another."""
+    path = []
+    while rows[row, PARENT] != END:
+        path.append(int(rows[row, STEP]))
+        row = rows[row, PARENT]
+    return path[::-1]
 
 
 @helper
@@ -246,6 +287,7 @@ def load(rows: Ints, i: int) -> Position:
 
 
 @helper
-def store(rows: Ints, i: int, position: Position) -> None:
+def store(rows: Ints, i: int, position: Position, parent: int, step: Step) -> None:
+    rows[i, PARENT], rows[i, STEP] = parent, step
     for field in range(len(position)):
         rows[i, field] = position[field]

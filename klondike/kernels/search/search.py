@@ -1,23 +1,22 @@
 """Depth-first search for a win. docs/solver.md explains why each cut is sound."""
 
 from klondike.kernels.bits import count, lowest
+from klondike.kernels.cards import ALL, Cards, Ints, TwinCard
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.search.position import (
-    AHEAD,
-    ALL,
-    DRAW,
-    RULES,
-    TAKE_BACK,
-    TO_COLUMN,
-    Ints,
+    END,
+    ONTO_COLUMN,
+    STOCK_SIZES,
+    Layout,
     Position,
     Start,
+    Step,
     after,
     arrange,
     either,
     legal,
     load,
-    next_up,
+    next_home,
     openings,
     other_colour,
     safe,
@@ -27,87 +26,82 @@ from klondike.kernels.search.position import (
     unlimited,
 )
 from klondike.kernels.search.relaxed import screen
-from klondike.kernels.search.table import (
-    AT,
-    DEPTH,
-    LAND,
-    LOST,
-    MOVE,
-    NEXT_JUMP,
-    OLDEST,
-    OPEN,
-    PARENT,
-    RISE,
-    ROW,
-    STATES,
-    WON,
-    Room,
+from klondike.kernels.search.transpositions import (
+    COLUMN_STEPS,
+    FOUNDATION_STEPS,
+    STACK_ROW,
+    Outcome,
+    Workspace,
     is_new,
     strike,
+    untried,
 )
 
 DIVE = 300  # states before the first jump; later dives are longer
 
 
 @helper
-def promising(layout: Ints, position: Position) -> tuple[int, int]:
-    """The legal moves, less those that safe cards rule out. It looks at no face-down card."""
-    rise, land = legal(layout, position)
-    needless = safe(position.home, layout[RULES, TAKE_BACK])
-    free = layout[RULES, DRAW] == 1 and unlimited(position)
-    forced = rise & needless & (ALL if free else position.up)
+def promising(layout: Layout, position: Position) -> tuple[Cards, Cards]:
+    """The legal steps, less those that safe cards rule out. It looks at no face-down card."""
+    to_foundation, to_column = legal(layout, position)
+    needless = safe(position.home, layout.take_back)
+    free = layout.draw == 1 and unlimited(position)
+    forced = to_foundation & needless & (ALL if free else position.face_up)
     if forced:
         return forced & -forced, 0
-    return rise, land & ~(needless & position.home)
+    return to_foundation, to_column & ~(needless & position.home)
 
 
 @helper
-def _needed_now(layout: Ints, position: Position) -> tuple[int, int]:
-    """With a free stock: the cards worth sending up, and those worth moving to a column.
+def _needed_now(layout: Layout, position: Position) -> tuple[Cards, Cards]:
+    """With a free stock: the cards worth sending home, and those worth moving to a column.
 
     A card in the stock or on a foundation can wait there until a card in the columns needs it.
     """
-    up, heads, home, stock = position.up, position.heads, position.home, position.stock
-    rising = up | safe(home, layout[RULES, TAKE_BACK])
-    leading = up
+    face_up, heads, home, stock = position.face_up, position.heads, position.home, position.stock
+    homing = face_up | safe(home, layout.take_back)
+    leading = face_up
     while leading:
         leading = other_colour(leading) >> 4 & stock
-        rising |= leading
+        homing |= leading
 
-    uncovered, fitting = openings(up, heads)
-    waiting = stock | (home if layout[RULES, TAKE_BACK] else 0)
-    more = either(heads & ~fitting) << 4 | either(next_up(home) & up & ~uncovered)
+    uncovered, fitting = openings(face_up, heads)
+    waiting = stock | (home if layout.take_back else 0)
+    more = either(heads & ~fitting) << 4 | either(next_home(home) & face_up & ~uncovered)
     wanted = 0
     while more & waiting & ~wanted:
         more &= waiting
         wanted |= more
         more = successors(more & home) & home | either(more & ~fitting & (stock | tops(home))) << 4
-    return rising, heads | wanted
+    return homing, heads | wanted
 
 
 @helper
-def _nearest(layout: Ints, position: Position, cards: int) -> int:
+def _nearest(layout: Layout, position: Position, cards: Cards) -> TwinCard:
     """Which of some stock cards comes first, starting from the top of the waste."""
-    best = 1 << 20
+    nearest, least = END, STOCK_SIZES
     while cards:
         card = lowest(cards)
-        place = count(position.stock & layout[AHEAD, card])
-        best = min(best, (place - position.waste & 31) << 6 | card)
+        distance = count(position.stock & layout.ahead[card]) - position.waste
+        if distance < 0:  # only after a turn-over
+            distance += STOCK_SIZES
+        if distance < least:
+            nearest, least = card, distance
         cards &= cards - 1
-    return best & 63
+    return nearest
 
 
 @helper
-def _before_safe(layout: Ints, position: Position, ready: int) -> tuple[int, int]:
-    """In draw 1, never draw past a safe card that is ``ready`` to go up: the cards that remain."""
+def _before_safe(layout: Layout, position: Position, ready: Cards) -> tuple[Cards, Cards]:
+    """In draw 1, never draw past a safe card that is ``ready`` to go home: what remains."""
     card, stock = _nearest(layout, position, ready), position.stock
-    ahead = layout[AHEAD, card]
+    ahead = layout.ahead[card]
     if 0 <= count(stock & ahead) - position.waste <= 1:
         return 1 << card, 0
     # The cards under the top of the waste come only after a turn-over.
     buried, rest = 0, stock
     while rest:
-        if count(stock & layout[AHEAD, lowest(rest)]) < position.waste:
+        if count(stock & layout.ahead[lowest(rest)]) < position.waste:
             buried |= rest & -rest
         rest &= rest - 1
     beyond = buried & ~ahead if buried >> card & 1 else buried | stock & ~ahead
@@ -115,105 +109,104 @@ def _before_safe(layout: Ints, position: Position, ready: int) -> tuple[int, int
 
 
 @helper
-def _push(layout: Ints, stack: Ints, row: int, position: Position) -> None:
-    rise, land = promising(layout, position)
-    rising = landing = ALL
-    if layout[RULES, DRAW] == 1:
-        ready = rise & position.stock & safe(position.home, layout[RULES, TAKE_BACK])
+def _worth_trying(layout: Layout, position: Position) -> tuple[Cards, Cards]:
+    to_foundation, to_column = promising(layout, position)
+    homing = placing = ALL
+    if layout.draw == 1:
+        ready = to_foundation & position.stock & safe(position.home, layout.take_back)
         if unlimited(position):
-            rising, landing = _needed_now(layout, position)
+            homing, placing = _needed_now(layout, position)
         elif ready:
-            rising, landing = _before_safe(layout, position, ready)
-    store(stack, row, position)
-    stack[row, RISE], stack[row, LAND], stack[row, PARENT] = rise & rising, land & landing, row - 1
+            homing, placing = _before_safe(layout, position, ready)
+    return to_foundation & homing, to_column & placing
 
 
 @helper
-def _next_move(layout: Ints, stack: Ints, row: int) -> int:
-    """The most hopeful of a row's untried moves."""
-    position, rise, land = load(stack, row), stack[row, RISE], stack[row, LAND]
+def _next_step(layout: Layout, stack: Ints, row: int) -> Step:
+    """The most hopeful of a row's untried steps."""
+    position = load(stack, row)
+    to_foundation, to_column = stack[row, FOUNDATION_STEPS], stack[row, COLUMN_STEPS]
     heads, stock = position.heads, position.stock
-    movable = rise | land
+    movable = to_foundation | to_column
     if movable & heads:
         card = lowest(movable & heads)
     elif movable & stock and not unlimited(position):
         card = _nearest(layout, position, movable & stock)
     else:
         card = lowest(
-            rise & stock & safe(position.home, layout[RULES, TAKE_BACK])
-            or land & stock & either(heads) << 4
-            or rise & stock
-            or land & stock
-            or rise
-            or land
+            to_foundation & stock & safe(position.home, layout.take_back)
+            or to_column & stock & either(heads) << 4
+            or to_foundation & stock
+            or to_column & stock
+            or to_foundation
+            or to_column
         )
-    return card if rise >> card & 1 else card + TO_COLUMN
+    return card if to_foundation >> card & 1 else card + ONTO_COLUMN
 
 
 @helper
-def _enter(layout: Ints, room: Room, position: Position) -> None:
-    stack, _, counters = room
-    if is_new(layout, room, position):
-        counters[DEPTH] += 1
-        counters[STATES] += 1
-        _push(layout, stack, counters[DEPTH], position)
+def _enter(layout: Layout, work: Workspace, position: Position, step: Step) -> None:
+    stack, _, counters = work
+    if is_new(layout, work, position):
+        row = counters.depth + 1
+        store(stack, row, position, counters.depth, step)
+        stack[row, FOUNDATION_STEPS], stack[row, COLUMN_STEPS] = _worth_trying(layout, position)
+        counters.depth, counters.states = row, counters.states + 1
 
 
 @helper
-def _retreat(room: Room) -> int:
-    """Drop the rows that have no move left to try, and say how the search stands."""
-    stack, _, counters = room
-    while counters[DEPTH] >= 0:
-        row = counters[DEPTH]
+def _retreat(work: Workspace) -> Outcome:
+    """Drop the rows that have no step left to try, and say how the search stands."""
+    stack, _, counters = work
+    while counters.depth >= 0:
+        row = counters.depth
         if load(stack, row).home == ALL:
-            return WON
-        if stack[row, RISE] | stack[row, LAND]:
-            return OPEN
-        counters[DEPTH] -= 1
-    return LOST
+            return Outcome.WON
+        if untried(stack, row):
+            return Outcome.OPEN
+        counters.depth -= 1
+    return Outcome.LOST
 
 
 @helper
-def _jump(room: Room) -> None:
+def _jump(work: Workspace) -> None:
     """An early mistake can take very long to refute, so lift the oldest open row to the top."""
-    stack, _, counters = room
-    row = counters[OLDEST]
-    while not stack[row, RISE] | stack[row, LAND]:
+    stack, _, counters = work
+    row = counters.oldest
+    while not untried(stack, row):
         row += 1
-    counters[DEPTH] += 1
-    for field in range(ROW):
-        stack[counters[DEPTH], field] = stack[row, field]
-    stack[row, RISE] = stack[row, LAND] = 0
-    counters[OLDEST] = row
-    counters[NEXT_JUMP] = counters[STATES] + DIVE + counters[STATES] // 256
+    counters.depth += 1
+    for field in range(STACK_ROW):
+        stack[counters.depth, field] = stack[row, field]
+    stack[row, FOUNDATION_STEPS] = stack[row, COLUMN_STEPS] = 0
+    counters.oldest = row
+    counters.next_jump = counters.states + DIVE + counters.states // 256
 
 
 @kernel
-def begin(layout: Ints, start: Start, room: Room) -> None:
-    """Set up the search from ``start = encode(game)``, in a table and counters of zeros."""
-    counters = room[2]
-    counters[DEPTH], counters[NEXT_JUMP] = -1, DIVE
-    _enter(layout, room, arrange(layout, *start))
+def begin(layout: Layout, start: Start, work: Workspace) -> None:
+    """Set up the search in a workspace whose table and counters are zeros."""
+    work.counters.depth, work.counters.next_jump = END, DIVE
+    _enter(layout, work, arrange(layout, start), END)
 
 
 @kernel
-def advance(layout: Ints, room: Room, until: int) -> int:
+def advance(layout: Layout, work: Workspace, until: int) -> Outcome:
     """Go on with the search until the count of states reaches ``until``.
 
     The table must have a slot for each of them, and the stack a row for each and for each jump.
-    After a win, the rows of the path are found by following PARENT from the top.
+    After a win, its path leads to the top row.
     """
-    stack, _, counters = room
-    while _retreat(room) == OPEN and counters[STATES] < until:
-        if counters[STATES] >= counters[NEXT_JUMP] and not counters[AT]:
-            _jump(room)
-        row = counters[DEPTH]
-        move = _next_move(layout, stack, row)
-        position = after(layout, load(stack, row), move)
-        relaxed = screen(layout, room, position, until)
-        if relaxed != OPEN:
-            stack[row, MOVE] = move
-            strike(stack, row, move)
-        if relaxed == WON:
-            _enter(layout, room, position)
-    return _retreat(room)
+    stack, _, counters = work
+    while _retreat(work) == Outcome.OPEN and counters.states < until:
+        if counters.states >= counters.next_jump and not counters.at:
+            _jump(work)
+        row = counters.depth
+        step = _next_step(layout, stack, row)
+        position = after(layout, load(stack, row), step)
+        relaxed = screen(layout, work, position, until)
+        if relaxed != Outcome.OPEN:
+            strike(stack, row, step)
+        if relaxed == Outcome.WON:
+            _enter(layout, work, position, step)
+    return _retreat(work)

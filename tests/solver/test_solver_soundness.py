@@ -12,9 +12,9 @@ import pytest
 from klondike import Deal, Game, Rules, View, solve
 from klondike.engine.cards import BY_SUIT, DECK
 from klondike.engine.view import after
-from klondike.kernels.search.position import load
+from klondike.kernels.search.position import blank, encode, load
 from klondike.kernels.search.relaxed import screen
-from klondike.kernels.search.table import AT, COUNTERS, LOST, OPEN, ROW, STATES, WON
+from klondike.kernels.search.transpositions import COUNTERS, STACK_ROW, Outcome, Workspace
 from klondike.solver import decide
 from klondike.solver.searching import Search
 from support import EVERY_RULE, played, reference, wander
@@ -151,29 +151,30 @@ def test_a_stricter_rule_never_makes_a_lost_deal_winnable():
     assert rules_mattered > 15
 
 
-def test_what_the_easier_game_remembers_holds_when_searched_afresh():
+def test_what_the_relaxed_game_remembers_holds_when_searched_afresh():
     """Its moves go in circles, so a dead end may have a way out that is still being searched."""
 
     @numba.njit
-    def verdict(layout, room, stack, row, states):
-        return screen(layout, room, load(stack, row), room[2][STATES] + states)
+    def verdict(layout, work, stack, row, states):
+        return screen(layout, work, load(stack, row), work.counters.states + states)
 
-    def empty_room():
-        return np.zeros((4_000, ROW), int), np.zeros(2**15, int), np.zeros(COUNTERS, int)
+    def empty_work():
+        return Workspace(np.zeros((4_000, STACK_ROW), int), np.zeros(2**15, int), blank(COUNTERS))
 
-    agreed = {WON: 0, LOST: 0}
+    agreed = {Outcome.WON: 0, Outcome.LOST: 0}
     for seed in range(100):
-        search, room, visited = Search(Game(seed)), empty_room(), []
+        game = Game(seed)
+        search, work, visited = Search(encode(game.view, game.deal)), empty_work(), []
         ask = partial(verdict, search.layout)
         for _ in range(1_000):  # a state at a time, to see each one
-            if ask(room, search.stack, 0, 1) != OPEN:
+            if ask(work, search.stack, 0, 1) != Outcome.OPEN:
                 break
-            visited.append(room[0][room[2][AT]].copy())
+            visited.append(work.stack[work.counters["at"]].copy())
         else:
             continue
         stack = np.array(visited)
         for row in range(len(stack)):
-            if (fresh := ask(empty_room(), stack, row, 1_000)) != OPEN:
-                assert ask(room, stack, row, 1_000) == fresh, seed
+            if (fresh := ask(empty_work(), stack, row, 1_000)) != Outcome.OPEN:
+                assert ask(work, stack, row, 1_000) == fresh, seed
                 agreed[fresh] += 1
     assert min(agreed.values()) > 100

@@ -164,4 +164,6 @@ def test_no_mistake_is_claimed_without_proof():
     ]
     expected = ["still winnable"] * 2 + ["never winnable"] * 2 + ["unknown"] * 2
     assert [mistake.verdict for mistake in mistakes] == expected
-    assert {(m.index, m.move, m.better) for m in mistakes} == {(None, None, None)}
+    assert {(m.index, m.move) for m in mistakes} == {(None, None)}
+    assert {m.better for m in mistakes[1:]} == {None}
+    assert repr(mistakes[1]) == "No mistake: the game was won"

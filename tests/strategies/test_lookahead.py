@@ -10,8 +10,7 @@ import numpy as np
 import pytest
 
 from klondike import Game, Results, Rules, autoplay, compare, strategies
-from klondike.kernels.lookahead import rollouts
-from klondike.kernels.search import position
+from klondike.kernels.cards import TWIN_DECK
 from klondike.strategies import planning
 from klondike.strategies.playing import rng_for
 from klondike.strategies.sampling import DEFAULT_EFFORT
@@ -49,7 +48,9 @@ def test_it_ends_from_any_position_even_if_each_call_brings_a_new_rng(rules):
     rng, strategy = Random(RULES.index(rules)), strategies.lookahead(4)
     for next_rng in (lambda: rng, lambda: Random(0), lambda: Random(rng.random())):
         game = wander(Game(rng.randrange(1000), rules), rng.randrange(60), rng)
+        before = game.view
         finish(game, strategy, next_rng)
+        assert game.view != before or game.status == "lost"
         assert not any(move.endswith("F") for move in game.legal_moves())
 
 
@@ -77,20 +78,22 @@ def test_it_can_be_pickled_in_the_middle_of_a_game():
     strategy(Game(1).view, rng)
     copy = pickle.loads(pickle.dumps(strategy))
     assert copy.__name__ == strategy.__name__
-    assert autoplay(copy, 1).moves == autoplay(strategy, 1).moves
+    assert autoplay(copy, 1).moves == autoplay(strategy, 1).moves != []
 
 
 def test_a_plan_is_dropped_when_the_game_goes_another_way():
     strategy, rng, game = strategies.lookahead(4), Random(0), Game(5, Rules(draw=3))
-    for _ in range(150):
-        if move := strategy(game.view, rng):
-            assert move in game.legal_moves()
-        wander(game, 1, rng)
+    strayed = 0
+    for _ in range(60):
+        move = strategy(game.view, rng)
+        assert move in game.legal_moves()
+        strayed += wander(game, 1, rng).moves[-1] != move
+    assert strayed > 10
 
 
 @pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 1), Rules(3, 3)], ids=str)
 def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeypatch):
-    """Or the playouts, which use the same search, would peek at their imagined deal."""
+    """Or the rollouts, which use the same search, would peek at their imagined deal."""
     moves = autoplay(strategies.lookahead(1), 4, rules).moves
     games = [played(4, rules, moves[:count]) for count in range(0, len(moves), 3)]
     games = [game for game in games if rules.passes or None not in game.view.stock]
@@ -99,25 +102,20 @@ def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeyp
         found = []
         for seed in range(3):
             twin = with_unseen_swapped(game, seed)
-            monkeypatch.setattr(planning, "_imagined", lambda *_, twin=twin: twin)
-            found.append(planning._Choice(game.view).ends.tolist())
+            monkeypatch.setattr(planning, "imagined", lambda _, twin=twin: twin.deal)
+            found.append(planning.Choice(game.view).lines.tolist())
         assert found[0] == found[1] == found[2]
 
 
-def test_samples_put_each_unseen_card_in_each_unseen_place_alike(monkeypatch):
-    game, real, firsts = Game(1, Rules(passes=1)), rollouts.try_out, []
-
-    def spy(layout, start, *rest):
-        real(layout, start, *rest)
-        firsts.append([start[0][6, 0], start[0][7, 23]])
-
-    monkeypatch.setattr(rollouts, "try_out", spy)
-    choice, rng = planning._Choice(game.view), Random(0)
+def test_samples_put_each_unseen_card_in_each_unseen_place_alike():
+    game, firsts = Game(1, Rules(passes=1)), []
+    choice, rng = planning.Choice(game.view), Random(0)
     for _ in range(900):
         choice.rewards([0], 1, rng)
+        firsts.append(choice._game.start.piles[[6, 7], [0, 23]])
     for place in np.transpose(firsts):
         cards, counts = np.unique(place, return_counts=True)
-        assert {position.CARDS[card] for card in cards} == set(unseen(game))
+        assert {TWIN_DECK[card] for card in cards} == set(unseen(game))
         assert counts.max() < 40  # 20 are expected
 
 
@@ -142,7 +140,7 @@ def test_it_beats_the_expert_at_the_least_effort(rules):
 
 @pytest.mark.parametrize("draw", [1, 3])
 def test_the_stored_runs_are_what_it_plays_today(draw):
-    """After a change to its play, run benchmarks/lookahead.py."""
+    """After a change to its play, run tools/lookahead_runs.py."""
     stored = Results.load(ROOT / "notebooks" / "data" / f"lookahead-draw{draw}.json")
     for effort, deals in ((1, 20), (DEFAULT_EFFORT, 3)):
         games = stored.games[stored.games.strategy == f"effort {effort}"]
