@@ -14,7 +14,7 @@ import numpy as np
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, SUITS
 from klondike.engine.deals import Deal
-from klondike.engine.formats import STOCK
+from klondike.engine.formats.layout import STOCK
 from klondike.engine.moves import COLUMNS
 from klondike.engine.view import View, true_stock
 from klondike.kernels.bits import count, lowest

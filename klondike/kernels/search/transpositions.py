@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from klondike.engine.formats import STOCK
+from klondike.engine.formats.layout import STOCK
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import Cards, Ints
 from klondike.kernels.chance import GAMMA
