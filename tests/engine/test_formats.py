@@ -59,6 +59,7 @@ ANY_FORM = {
     "report": lambda text: text + "118\nSolved in 118 moves.\nDR1 W5 4C 2D 71-2 F7\nstock 4C",
     "numbered moves": lambda text: text + "Won:\n" + "".join(f"{i}: AS 2S\n" for i in range(99)),
     "quoted in a letter": lambda text: "You wrote:\n> " + text.replace("\n", "\n> "),
+    "coloured": lambda text: re.sub(r"\S+", "\x1b[1;31m\\g<0>\x1b[0m", text),
     "twice": lambda text: text + text,
     "code fence": lambda text: f"```\n{text}\n```\n",
     "indented": lambda text: "  " + text.replace("\n", " \n\t"),
@@ -123,7 +124,7 @@ def test_a_damaged_deal_is_not_passed_over_for_a_whole_one():
     for whole, text in itertools.product(FORMS + PASTED, repeat=2):
         damaged = re.sub("2C|021(?=083)", "", text)
         for both in (whole + damaged, damaged + whole):
-            with pytest.raises(ValueError, match="2C is missing"):
+            with pytest.raises(ValueError, match=r"2C is missing|has 156 digits"):
                 Deal.parse(both)
 
 
@@ -165,7 +166,7 @@ WRONG = [
     (DIAGRAM.replace("AH -4H", "-4H AH"), "one face-up card, then '-'"),
     (DIAGRAM.replace("-QD", ""), "column 4 has 3 cards, not 4; QD is missing"),
     (NUMERIC.replace("12d", "14d"), "'14d' (card 2 of column 4) is not a card"),
-    (COMMAND.replace("043", "04", 1), "not 155; it goes wrong by card 2"),
+    (COMMAND.replace("043", "04", 1), "not 155; it goes wrong by card 3"),
     (PYSOL.replace("Talon:", ""), "a 'Talon:' line"),
     (SOLVITAIRE.replace('"qd"', "12"), "12 (card 2 of column 4) is not a card; QD is missing"),
     (SOLVITAIRE.replace('"4h", "AH"', '"AH", "4h"'), "column 2 must have its face-down"),

@@ -23,7 +23,7 @@ def read_digits(text: str) -> Iterator[Layout]:
             count = _words_of_a_deal(words)
             if count:
                 yield _from_digits("".join(words[:count]))
-            else:
+            elif others or len(words[0]) >= 3:
                 others += words[0]
             del words[: count or 1]
         if _SEVEN_CODES.search(others):  # a damaged deal

@@ -43,16 +43,16 @@ def _from_record(record: dict[str, Any]) -> Layout:
         match column:
             case [str(first), *_, str(last)] if first.isupper() and last.islower():
                 raise wrong_faces(number)
-    return list(map(_with_rank_letters, columns)), _with_rank_letters(stock[::-1])
+    return list(map(_pile, columns)), _pile(stock[::-1])
 
 
-def _with_rank_letters(pile: Any) -> Any:
-    """Solvitaire may write "12h" for QH. Whatever is not a card is left for Deal to name."""
-    if not isinstance(pile, list):
-        return pile
-    return [
-        find_card(_RANK_LETTERS[card[:-1]] + card[-1]) or card
-        if isinstance(card, str) and card[:-1] in _RANK_LETTERS
-        else card
-        for card in pile
-    ]
+def _pile(part: Any) -> Any:
+    """Whatever is not a list of cards is left for Deal to name."""
+    if isinstance(part, list):
+        return [_card(item) if isinstance(item, str) else item for item in part]
+    return part
+
+
+def _card(text: str) -> str:
+    """Solvitaire may write "12h" for QH."""
+    return find_card(re.sub(r"^1[123]?(?!\d)", lambda rank: _RANK_LETTERS[rank[0]], text)) or text
