@@ -14,6 +14,7 @@ dependencies:
   - jupyterlab>=4.4
   - loky>=3.5
   - matplotlib-base>=3.9
+  - nbformat>=5.10
   - numba>=0.61,<0.69
   - numpy>=2.0
   - pandas>=2.2

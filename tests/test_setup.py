@@ -23,7 +23,9 @@ ALLOWED = {
     "experiments": {"engine", "kernels", "solver", "strategies"},
     "board": {"engine", "kernels", "solver", "strategies"},
     "course": {"engine", "solver", "strategies", "experiments", "board"},
-    "cli": {"engine", "course"},
+    "classroom": {"engine", "solver", "strategies", "experiments", "board", "course"},
+    "cli": {"engine", "course", "classroom"},
+    "warmup": set(),
     "notices": set(),
 }
 

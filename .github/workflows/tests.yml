@@ -7,15 +7,31 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-latest # comes with Chromium, for the browser tests
-    timeout-minutes: 45
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.15"]
+        include:
+          - { os: ubuntu-latest, python: "3.11" }
+          - { os: ubuntu-latest, python: "3.15" }
+          - { os: windows-latest, python: "3.13" }
+          - { os: macos-latest, python: "3.13" }
+          - { os: macos-15-intel, python: "3.13" }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
+
+      # The browser tests look on the PATH, where only Ubuntu's image has its browser.
+      - if: runner.os == 'Windows'
+        run: Add-Content $env:GITHUB_PATH "$env:ProgramFiles\Google\Chrome\Application"
+      - if: runner.os == 'macOS'
+        run: |
+          chrome="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+          printf '#!/bin/sh\nexec "%s" "$@"\n' "$chrome" > "$RUNNER_TEMP/chrome"
+          chmod +x "$RUNNER_TEMP/chrome"
+          echo "$RUNNER_TEMP" >> "$GITHUB_PATH"
+
       - run: python run.py pytest

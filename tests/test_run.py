@@ -1,0 +1,82 @@
+"""run.py in a tiny project of its own, with a folder for a package index."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from support import ROOT
+
+UV = os.getenv("UV") or shutil.which("uv")
+pytestmark = pytest.mark.skipif(UV is None, reason="needs uv, which run.py provides")
+
+# What run.py needs of uv's Python package, around the uv that this machine has.
+UV_PACKAGE = {
+    "__init__.py": f"def find_uv_bin(): return {UV!r}",
+    "__main__.py": f"import subprocess, sys; sys.exit(subprocess.call([{UV!r}, *sys.argv[1:]]))",
+}
+
+
+def add_wheel(index, name, files, tag="py3-none-any"):
+    with zipfile.ZipFile(index / f"{name}-1.0-{tag}.whl", "w") as wheel:
+        for file, text in files.items():
+            wheel.writestr(f"{name}/{file}", text)
+        about = f"{name}-1.0.dist-info"
+        wheel.writestr(f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+        wheel.writestr(f"{about}/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n")
+        wheel.writestr(f"{about}/RECORD", "")
+
+
+@pytest.fixture
+def clone(tmp_path):
+    (tmp_path / "index").mkdir()
+    add_wheel(tmp_path / "index", "uv", UV_PACKAGE)
+    (tmp_path / "pyproject.toml").write_text(
+        '[project]\nname = "tiny"\nversion = "1"\nrequires-python = ">=3.11"\n'
+        'dependencies = ["needed"]\n[tool.uv]\nno-index = true\nfind-links = ["index"]\n'
+    )
+    shutil.copy(ROOT / "run.py", tmp_path)
+    return tmp_path
+
+
+def run(clone, code="pass", **settings):
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("PIP_", "UV", "VIRTUAL_ENV"))}
+    env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "index", "PIP_CONFIG_FILE": os.devnull}
+    env |= {"UV_OFFLINE": "1", "UV_CACHE_DIR": str(clone / "cache"), **settings}
+    command = [sys.executable, "run.py", "python", "-c", code]
+    return subprocess.run(command, cwd=clone, env=env, capture_output=True, text=True)
+
+
+def test_pips_settings_do_not_stop_it_and_added_packages_last(clone):
+    add_wheel(clone / "index", "needed", {"__init__.py": ""})
+    add_wheel(clone / "index", "added", {"__init__.py": ""})
+    (clone / "pip.conf").write_text("[global]\nrequire-hashes = yes\nprefix = a\nroot = b\n")
+    settings = {"PIP_USER": "yes", "PIP_REQUIRE_VIRTUALENV": "1", "PIP_CONFIG_FILE": "pip.conf"}
+
+    first = run(clone, "import needed, os; print(os.environ['PIP_USER'])", **settings)
+    assert first.stdout.endswith("\n0\n"), first.stderr
+
+    subprocess.run([UV, "pip", "install", "--python", ".venv", "added"], cwd=clone, check=True)
+    assert run(clone, "import added; raise SystemExit(7)").returncode == 7
+
+
+def test_a_python_without_wheels_is_explained(clone):
+    add_wheel(clone / "index", "needed", {"__init__.py": ""}, tag="py3-none-linux_s390x")
+    result = run(clone)
+    assert result.returncode and "needed has no wheel" in result.stderr
+    assert not (clone / ".venv").exists()  # it would tie the next try to this Python
+
+
+def test_another_failure_is_not_blamed_on_wheels(clone):
+    result = run(clone)
+    assert result.returncode and "uv could not set up" in result.stderr
+    assert "has no wheel" not in result.stderr
+
+
+def test_a_failed_download_is_not_blamed_on_the_network(clone):
+    result = run(clone, PIP_FIND_LINKS=".")
+    assert result.returncode and "pip could not download uv" in result.stderr
+    assert "network" not in result.stderr
