@@ -35,3 +35,10 @@ def pytest_runtest_setup(item):
             patch.setenv("KLONDIKE_QUIET", "1")
             patch.delenv("MPLBACKEND", raising=False)
         return (yield)
+
+
+@pytest.fixture(autouse=True)
+def notebook_folder(tmp_path, monkeypatch):
+    """Boards keep their hands beside the notebook, which is in a folder of each test's own."""
+    monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "lesson.ipynb"))
+    return tmp_path

@@ -16,6 +16,8 @@ from klondike.strategies.scoring import Scored, scored
 from klondike.strategies.useful import useful_moves
 
 if TYPE_CHECKING:
+    from klondike.board.advice import Advice, hint
+    from klondike.board.folder import hands
     from klondike.board.replay import Replay, replay
     from klondike.board.widget import Board, play
     from klondike.experiments.compare import compare
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 __version__ = "1.0.0"
 __all__ = [
+    "Advice",
     "Answer",
     "Board",
     "Card",
@@ -47,6 +50,8 @@ __all__ = [
     "autoplay",
     "compare",
     "find_mistake",
+    "hands",
+    "hint",
     "play",
     "replay",
     "scored",
@@ -58,6 +63,7 @@ __all__ = [
 
 # These need widgets, Numba or pandas, so each is imported when it is first used.
 _HOMES = {
+    "Advice": "klondike.board.advice",
     "Answer": "klondike.solver",
     "Board": "klondike.board.widget",
     "Difference": "klondike.experiments.statistics",
@@ -67,6 +73,8 @@ _HOMES = {
     "Results": "klondike.experiments.results",
     "compare": "klondike.experiments.compare",
     "find_mistake": "klondike.solver",
+    "hands": "klondike.board.folder",
+    "hint": "klondike.board.advice",
     "play": "klondike.board.widget",
     "replay": "klondike.board.replay",
     "solve": "klondike.solver",

@@ -3,17 +3,16 @@
 import argparse
 import os
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 
 from klondike import __version__
-from klondike.engine.files import write_atomically
 
 FIRST_LESSON = "01-play-a-hand.ipynb"
 DEFAULT_FOLDER = "klondike-lessons"
-
-_PACKAGE = Path(__file__).resolve().parent
-IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()  # a wheel has them inside the package
-NOTEBOOKS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "notebooks"
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -27,19 +26,11 @@ def main(arguments: list[str] | None = None) -> None:
             "and options for JupyterLab after --, as in: klondike -- --no-browser"
         )
 
-    if options.folder is None and IN_CHECKOUT and not options.copy_only:
-        folder = NOTEBOOKS
-    else:
-        folder = Path(options.folder or DEFAULT_FOLDER).expanduser().resolve()
-        try:
-            copied, kept = _copy_missing(NOTEBOOKS, folder)
-        except OSError as error:
-            sys.exit(f"klondike: cannot copy the notebooks into {folder}: {error}")
-        # Redirected output on Windows has an encoding without, say, Lithuanian letters.
-        report = f"Files in {folder}: {copied} copied, {kept} already there and left as they are."
-        print(report.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
+    folder = Path(options.folder or DEFAULT_FOLDER).expanduser().resolve()
+    _deliver(folder)
     if not options.copy_only:
-        _open_lab(folder, arguments[split + 1 :])
+        with _compiling():
+            _open_lab(folder, arguments[split + 1 :])
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -56,23 +47,46 @@ def _parser() -> argparse.ArgumentParser:
         nargs="?",
         metavar="FOLDER",
         help=f"where your work is kept (default: {DEFAULT_FOLDER}; "
-        "run from a checkout, its own notebooks are opened in place)",
+        "in a clone, notebooks opens the originals)",
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.add_argument("--version", action="version", version=f"klondike {__version__}")
     return parser
 
 
-def _copy_missing(source: Path, folder: Path) -> tuple[int, int]:
-    """Copy the files that the folder lacks. Returns how many were copied, and how many kept."""
-    names = [path.relative_to(source) for path in sorted(source.rglob("*")) if path.is_file()]
-    names = [name for name in names if not any(p.startswith((".", "__")) for p in name.parts)]
-    missing = [name for name in names if not os.path.lexists(folder / name)]
-    for name in missing:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        # Contents without permissions, so that copies from a read-only install can be edited.
-        write_atomically(folder / name, (source / name).read_bytes())
-    return len(missing), len(names) - len(missing)
+def _deliver(folder: Path) -> None:
+    from klondike.course import copies  # loads IPython, which --help does not need
+
+    try:
+        copied, kept = copies.copy_missing(folder)
+    except (OSError, ValueError) as error:
+        sys.exit(f"klondike: cannot copy the notebooks into {folder}: {error}")
+    if folder == copies.ORIGINALS:
+        _say(f"These are the originals, with their answers: {folder}")
+        return
+    _say(f"Files in {folder}: {copied} copied, {kept} already there and left as they are.")
+    if copies.work_in_originals():
+        _say(
+            f"You also have work in {copies.ORIGINALS}. It is untouched: to open it, "
+            "add notebooks to this command, in the clone's folder."
+        )
+
+
+def _say(text: str) -> None:
+    """Redirected output on Windows has an encoding without, say, Lithuanian letters."""
+    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
+
+
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """Fill Numba's cache from another process. If that fails, the first cell compiles instead."""
+    command = [sys.executable, "-m", "klondike.warmup"]
+    with Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL) as compiler:
+        threading.Thread(target=compiler.wait, daemon=True).start()  # or it stays as a zombie
+        try:
+            yield
+        finally:
+            compiler.kill()
 
 
 def _open_lab(folder: Path, options: list[str]) -> None:

@@ -1,56 +1,144 @@
-"""Help that does not peek: the hint, and finishing a game that is as good as won."""
+"""Hints: the first move of the line that lookahead likes best, and that line's plan in words."""
 
-import random
+import reprlib
+from dataclasses import dataclass
+from itertools import accumulate
 
+from klondike.board.shortcuts import is_safe
 from klondike.board.words import Words
+from klondike.engine.cards import KING, Card
+from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.lost import is_lost
-from klondike.engine.moves import DRAW, Move
-from klondike.engine.view import View
-from klondike.strategies import expert
-from klondike.strategies.useful import useful_moves
+from klondike.engine.moves import Move
+from klondike.engine.view import View, after
+
+_ANY_DEAL = Deal.from_seed(0)  # only a line's last move shows a new card, and that is not read
 
 
-def hint(view: View, words: Words) -> tuple[Move | None, str]:
-    """The expert's move, and the reason for it in the words of the tips."""
-    move = None if is_lost(view) else expert(view, random.Random(0))
-    if move is None:
-        return None, words("refusals.won" if view.won else "hints.none")
-    useful = useful_moves(view)
-    if move.card is None:
-        kept = [
-            m.card for m, facts in useful.items() if m.card and m.column is None and facts.needed
-        ]
-        why = "hold_back" if kept else "draw" if view.stock else "turn_over"
-        return move, words("hints.hint", advice=words(f"hints.{why}", card=next(iter(kept), None)))
+@dataclass(frozen=True)
+class Advice:
+    """A move, or None if there is no advice, and the reason in words."""
 
-    facts = useful[move]
-    reasons = {
-        "reveals": facts.reveals,
-        "opens_reveal": facts.opens_reveal,
-        "needed" if facts.needed else "not_needed": move.column is None,
-        "empties": facts.empties,
-        "splits": facts.splits,
-        "from_waste": move.card in view.waste,
-    }
-    why = next((reason for reason, holds in reasons.items() if holds), "other")
-    if move.column is None:
-        what = words("hints.to_foundation", card=move.card)
-    else:
-        what = words("hints.to_column", card=move.card, column=move.column + 1)
-    return move, words("hints.hint", advice=f"{what} {words(f'hints.{why}', n=facts.hidden)}")
+    move: Move | None
+    reason: str
+
+    def __repr__(self) -> str:
+        return self.reason
 
 
-def finishing_moves(game: Game) -> list[Move]:
-    """Moves that win just by drawing and sending cards up, if the player can be sure of it."""
-    view = game.view
-    any_order_wins = view.rules.draw == 1 and view.rules.passes is None
-    if any(view.hidden) or (None in view.stock and not any_order_wins):
-        return []
-    trial = game.copy()
-    while trial.view.turn_overs < view.turn_overs + 2 and (legal := trial.legal_moves()):
-        ups = [move for move in legal if move.card and move.column is None]
-        if not ups and DRAW not in legal:
-            break
-        trial.play(ups[0] if ups else DRAW)
-    return trial.moves[len(game.moves) :] if trial.view.won else []
+def hint(view: View | Game, *, lang: str = "en") -> Advice:
+    """What to play now, and why. It uses only what the player has seen."""
+    if not isinstance(view, View | Game):
+        raise TypeError(f"hint needs a position, such as game.view, not {reprlib.repr(view)}")
+    return advise(view.view if isinstance(view, Game) else view, Words(lang))
+
+
+def advise(view: View, words: Words) -> Advice:
+    if view.won or is_lost(view):
+        return Advice(None, words("refusals.won" if view.won else "hints.lost"))
+    from klondike.strategies.hints import line_ahead  # loads Numba
+
+    moves = line_ahead(view)
+    if not moves:
+        return Advice(None, words("hints.no_way"))
+    line = _Line(view, moves, words)
+    sentences = (line.order(), line.plan(), line.passed_over())
+    return Advice(moves[0], " ".join(filter(None, sentences)))
+
+
+class _Line:
+    """Moves up to the next news, and the sentences that explain the first."""
+
+    def __init__(self, view: View, moves: list[Move], words: Words) -> None:
+        self.view, self.moves, self.words = view, moves, words
+        *self.views, self.end = accumulate(
+            moves, lambda before, move: after(before, move, _ANY_DEAL), initial=view
+        )
+        self.looks = self.end.stock.count(None) < view.stock.count(None)
+
+    def order(self) -> str:
+        move = self.moves[0]
+        if move.card is None:
+            return self.words("hints.draw" if self.view.stock else "hints.turn_over")
+        if move.column is None:
+            return self.words("hints.to_foundation", card=move.card)
+        return self.words("hints.to_column", card=move.card, column=move.column + 1)
+
+    def plan(self) -> str:
+        words, first, last = self.words, self.moves[0], self.moves[-1]
+        opened = (
+            self.views[-1].column_of(last.card) if self.end.hidden != self.view.hidden else None
+        )
+        if opened is not None and len(self.moves) == 1:
+            return words("hints.reveals", column=opened + 1, n=self.view.hidden[opened])
+        if self.looks and not any(move.card for move in self.moves):
+            return words("hints.look", n=self.view.stock.count(None))
+        if self.end.won and len(self.moves) == 1:
+            return words("hints.wins")
+        step = self._step()
+        if step is None and first.card and first.column is None and is_safe(first.card, self.view):
+            return words("hints.safe")
+        step = step or words("steps.prepares")
+        if opened is not None:
+            return words("hints.to_reveal", step=step, card=last.card, column=opened + 1)
+        if self.end.won:
+            return words("hints.to_win", step=step, n=len(self.moves))
+        return words("hints.to_go_on", step=step)
+
+    def _step(self) -> str | None:
+        """What the first move does for the earliest move that it helps."""
+        view, first = self.view, self.moves[0]
+        card, source = first.card, view.column_of(first.card)
+        freed = _top(self.views[1], source) if source is not None and self.views[1:] else None
+        for before, move in zip(self.views[1:], self.moves[1:], strict=True):
+            if (later := move.card) is None:
+                continue
+            onto = None if move.column is None else _top(before, move.column)
+            follows = card and (later.suit, later.rank) == (card.suit, card.rank + 1)
+            in_stock = later in view.waste + view.stock
+            steps = {
+                "reaches": card is None and in_stock,
+                "frees": later == freed and move.column is None,
+                "clears": source is not None and move.column == source and later.rank == KING,
+                "makes_place": onto is not None and onto in (card, freed),
+                "builds": follows and first.column is None and move.column is None,
+                "uncovers": view.waste[-2:] == (later, card),
+                "shifts": card in view.waste and view.rules.draw == 3 and in_stock,
+            }
+            if step := next((name for name, holds in steps.items() if holds), None):
+                return self.words(f"steps.{step}", card=later)
+        return None
+
+    def passed_over(self) -> str | None:
+        """Why not the move that most players would make?"""
+        view, first = self.view, self.moves[0]
+        if first.card and _reveals(view, first.card):
+            return None
+        others = [move for move in view.legal_moves() if move.card and move.card != first.card]
+        obvious = [move for move in others if move.card and _reveals(view, move.card)]
+        if first.card is None or first.column is not None:
+            obvious += [move for move in others if move.column is None]
+        if first.card is None:
+            obvious += [move for move in others if move.card in view.waste]
+        if not obvious or (card := obvious[0].card) is None:
+            return None
+        reasons = {
+            "later": any(move.card == card for move in self.moves),
+            "shifts": card in view.waste and view.rules.draw == 3,
+            "look_first": self.looks and not view.rules.passes,
+            "worse": _reveals(view, card),
+            "needed": obvious[0].column is None and not is_safe(card, view),
+            "takes_place": obvious[0].column is not None,
+        }
+        why = next((name for name, holds in reasons.items() if holds), "waits")
+        return self.words(f"passed.{why}", card=card)
+
+
+def _top(view: View, column: int) -> Card | None:
+    return view.columns[column][-1] if view.columns[column] else None
+
+
+def _reveals(view: View, card: Card) -> bool:
+    column = view.column_of(card)
+    return column is not None and view.hidden[column] > 0 and view.columns[column][0] == card

@@ -1,56 +1,64 @@
 """The buttons and switches beside the table."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import ipywidgets
 
+from klondike.board.actions import Action, Actions, News
+from klondike.board.panel import button
 from klondike.board.words import Words
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 
-_BUTTON_GROUPS = (
-    ("undo", "redo", "hint", "restart", "finish"),
-    ("can_win", "mistake"),
-    ("new_deal", "winnable_deal", "previous"),
+# Each button's key, in groups. A, B, M and X stay free, as a notebook's user presses them by habit.
+_GROUPS = (
+    {
+        "resume": "c",
+        "undo": "u",
+        "redo": "r",
+        "hint": "h",
+        "restart": "o",
+        "safe": "s",
+        "finish": "e",
+    },
+    {"can_win": "q", "mistake": "l"},
+    {"new_deal": "n", "winnable_deal": "g", "previous": "p"},
 )
 _HALF_WIDTH = ("undo", "redo", "hint", "restart")
+_DRAW_KEY = "t"
 _PASSES = {1, 2, 3, 4, 5}
 
 
 class Controls(ipywidgets.Box):  # type: ignore[misc]
-    """Calls ``act`` with a button's name, or with "deal", "rules" or "colours" for a switch."""
+    """Hands ``act`` the action of a button or switch. ``by_key`` has the same actions by key."""
 
-    def __init__(self, words: Words, four_colour: bool, act: Callable[[str], None]) -> None:
-        label = words.text["controls"]
-        self._unlimited = label["unlimited"]
+    def __init__(
+        self, actions: Actions, words: Words, four_colour: bool, act: Callable[[Action], None]
+    ) -> None:
+        self._actions, self._words, self._act = actions, words, act
         self._following = False
-        self.buttons = {}
-        for name in (name for group in _BUTTON_GROUPS for name in group):
-            self.buttons[name] = ipywidgets.Button(description=label[name])
-            self.buttons[name].on_click(lambda _, name=name: act(name))
-        for name in _HALF_WIDTH:
-            self.buttons[name].add_class("kl-half")
+        self.buttons: dict[str, ipywidgets.Button] = {}
+        self.by_key: dict[str, Action] = {_DRAW_KEY: self._other_draw}
+        groups = [[self._button(*pair) for pair in group.items()] for group in _GROUPS]
 
-        self.deal = ipywidgets.Text(description=label["deal"], continuous_update=False)
-        self.draw = ipywidgets.ToggleButtons(description=label["draw"], options=(1, 3))
-        self.passes = ipywidgets.Dropdown(description=label["passes"])
-        self.take_back = ipywidgets.Checkbox(description=label["take_back"], indent=False)
-        self.four_colour = ipywidgets.Checkbox(
-            four_colour, description=label["four_colour"], indent=False
-        )
-        switches = {
-            self.deal: "deal",
-            **dict.fromkeys((self.draw, self.passes, self.take_back), "rules"),
-            self.four_colour: "colours",
-        }
-        for switch, name in switches.items():
-            switch.observe(lambda _, name=name: None if self._following else act(name), "value")
+        def labelled(name: str) -> dict[str, str]:
+            return dict.fromkeys(("description", "tooltip"), words(f"controls.{name}"))
 
-        groups = [[self.buttons[name] for name in group] for group in _BUTTON_GROUPS]
-        boxes = [ipywidgets.Box(group) for group in (*groups, list(switches))]
-        for box in boxes:
-            box.add_class("kl-group")
-        super().__init__(boxes)
+        self.deal = ipywidgets.Text(continuous_update=False, **labelled("deal"))
+        tooltips = [words("table.key", name=_DRAW_KEY.upper())] * 2
+        self.draw = ipywidgets.ToggleButtons(options=(1, 3), tooltips=tooltips, **labelled("draw"))
+        self.draw.add_class(f"kl-key-{_DRAW_KEY}")
+        self.passes = ipywidgets.Dropdown(**labelled("passes"))
+        self.take_back = ipywidgets.Checkbox(indent=False, **labelled("take_back"))
+        self.four_colour = ipywidgets.Checkbox(four_colour, indent=False, **labelled("four_colour"))
+        self._on_change(self.deal, lambda: actions.choose_deal(self.deal.value))
+        for switch in (self.draw, self.passes, self.take_back):
+            self._on_change(switch, lambda: actions.choose_rules(self.rules))
+
+        groups.append([self.deal, self.draw, self.passes, self.take_back, self.four_colour])
+        super().__init__([ipywidgets.Box(group).add_class("kl-group") for group in groups])
         self.add_class("kl-controls")
 
     @property
@@ -58,12 +66,16 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
         return Rules(self.draw.value, self.passes.value or None, self.take_back.value)
 
     def follow(self, game: Game) -> None:
-        """Set the switches to a game's deal and rules, without acting on that."""
+        """Set the buttons and switches to a game, without acting on that."""
+        for name, usable in self._actions.usable(game).items():
+            self.buttons[name].disabled = not usable
+        if offer := self._actions.shelf.offer:
+            self.buttons["resume"].description = self._words("news.resume", n=offer.notes.moves)
         rules, seed = game.rules, game.deal.seed
         self._following = True
         try:
-            limits = sorted(_PASSES | {rules.passes or 1})
-            options = ((self._unlimited, 0), *((str(limit), limit) for limit in limits))
+            limits = ((str(limit), limit) for limit in sorted(_PASSES | {rules.passes or 1}))
+            options = ((self._words("controls.unlimited"), 0), *limits)
             if self.passes.options != options:
                 self.passes.options = options
             self.passes.value = rules.passes or 0
@@ -73,8 +85,16 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
         finally:
             self._following = False
 
-    def enable(self, **usable: bool) -> None:
-        for name, value in usable.items():
-            self.buttons[name].disabled = not value
-        finish = self.buttons["finish"]
-        finish.button_style = "" if finish.disabled else "success"
+    def _button(self, name: str, key: str) -> ipywidgets.Button:
+        action = self.by_key[key] = partial(self._actions.press, name)
+        label = self._words(f"controls.{name}")
+        self.buttons[name] = button(label, key, self._words, partial(self._act, action))
+        return self.buttons[name].add_class("kl-half" if name in _HALF_WIDTH else f"kl-{name}")
+
+    def _on_change(self, switch: ipywidgets.Widget, action: Action) -> None:
+        switch.observe(lambda _: None if self._following else self._act(action), "value")
+
+    def _other_draw(self) -> News | None:
+        return self._actions.choose_rules(
+            replace(self.rules, draw=3 if self.draw.value == 1 else 1)
+        )

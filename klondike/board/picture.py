@@ -2,13 +2,13 @@
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import resvg_py
 from PIL import Image
 
-from klondike.board.art import INK
-from klondike.board.layout import CARD_HEIGHT, CARD_WIDTH, MARGIN, WIDTH, Spot, lay_out
-from klondike.board.raster import sprite
+from klondike.board.art import INK, drawings, parts
+from klondike.board.layout import CARD_HEIGHT, CARD_WIDTH, MARGIN, WIDTH, Pile, Spot, lay_out
 from klondike.engine.game import Game
 
 _SCALE = 0.7  # pixels to a unit of the layout
@@ -23,44 +23,40 @@ def mimebundle(game: Game) -> dict[str, str]:
 
 def png(games: Sequence[Game], ink: dict[str, str] = INK) -> str:
     """The games side by side, in base 64."""
-    pictures = [_picture(game, ink) for game in games]
-    width, height = pictures[0].width, max(picture.height for picture in pictures)
-    sheet = Image.new("RGB", (width * len(pictures), height), _FELT)
-    for i, picture in enumerate(pictures):
-        sheet.paste(picture, (i * width, 0))
-    file = io.BytesIO()
-    sheet.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file, "PNG", optimize=True)
+    layouts = [lay_out(game) for game in games]
+    lowest = max((pile.spots or [pile])[-1].y for piles in layouts for pile in piles)
+    size = f'width="{WIDTH * len(games)}" height="{lowest + CARD_HEIGHT + MARGIN}"'
+    tables = "".join(
+        f'<g transform="translate({i * WIDTH})">{"".join(_table(piles, game, ink))}</g>'
+        for i, (piles, game) in enumerate(zip(layouts, games, strict=True))
+    )
+    svg = parts().replace("<svg", f"<svg {size}").replace("</svg>", f"{tables}</svg>")
+    painted = resvg_py.svg_to_bytes(svg, background=_FELT, zoom=_SCALE, skip_system_fonts=True)
+    image, file = Image.open(io.BytesIO(painted)).convert("RGB"), io.BytesIO()
+    image.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file, "PNG", optimize=True)
     return base64.b64encode(file.getvalue()).decode("ascii")
 
 
-def _picture(game: Game, ink: dict[str, str]) -> Image.Image:
-    piles = lay_out(game)
-    bottom = (
-        max(pile.spots[-1].y if pile.spots else pile.y for pile in piles) + CARD_HEIGHT + MARGIN
-    )
-    image = Image.new("RGB", (round(WIDTH * _SCALE), round(bottom * _SCALE)), _FELT)
-
-    def put(name: str, x: float, y: float, colour: str = _FELT_MARK) -> None:
-        """Paint a drawing where a card with this top left corner would have its centre."""
-        art = sprite(name, colour, _SCALE)
-        left = round((x + CARD_WIDTH / 2) * _SCALE) - art.width // 2
-        top = round((y + CARD_HEIGHT / 2) * _SCALE) - art.height // 2
-        image.paste(art, (left, top), art)
-
+def _table(piles: list[Pile], game: Game, ink: dict[str, str]) -> Iterator[str]:
     moved = _last_moved(game)
     for pile in piles:
         if pile.mark and not pile.spots:
-            put(pile.mark, pile.x, pile.y)
+            yield _put(pile.mark, pile.x, pile.y)
         if pile.name.isdigit():
-            put(f"digit-{pile.name}", pile.x, pile.y - CARD_HEIGHT / 2 - 13, _FELT_TEXT)
+            yield _put(f"digit-{pile.name}", pile.x, pile.y - CARD_HEIGHT / 2 - 13, _FELT_TEXT)
         for spot in _showing(pile.spots):
             if spot.face:
-                put(spot.face, spot.x, spot.y, ink[spot.face.suit])
+                yield _put(spot.face, spot.x, spot.y, ink[spot.face.suit])
             else:
-                put("back", spot.x, spot.y)
+                yield _put("back", spot.x, spot.y)
             if spot.face in moved:
-                put("last-move", spot.x, spot.y)
-    return image
+                yield _put("last-move", spot.x, spot.y)
+
+
+def _put(name: str, x: float, y: float, colour: str = _FELT_MARK) -> str:
+    """A drawing, where a card with this top left corner would be. Whole pixels compress best."""
+    x, y = (round(centre * _SCALE) / _SCALE for centre in (x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2))
+    return f'<g color="{colour}" transform="translate({x} {y})">{drawings()[name]}</g>'
 
 
 def _showing(spots: list[Spot]) -> list[Spot]:

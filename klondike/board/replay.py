@@ -2,22 +2,31 @@
 
 import os
 import reprlib
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import ipywidgets
 
 from klondike.board import art, picture
-from klondike.board.table import Table, last_move
-from klondike.board.widget import Board, as_game
+from klondike.board.actions import News
+from klondike.board.panel import Panel, button
+from klondike.board.table import Request, Table, last_move
+from klondike.board.widget import Board, actions_for
 from klondike.board.words import Words
 from klondike.engine.deals import Deal
-from klondike.engine.game import Game
+from klondike.engine.game import Game, as_game
+from klondike.engine.moves import IllegalMove
 from klondike.engine.rules import Rules
 from klondike.strategies.playing import autoplay
 
+if TYPE_CHECKING:
+    from klondike.solver import Answer
+
 _STEP_MS = 450
+_LONGEST_NAME = 150  # a deal as text is longer
 
 
 def replay(
@@ -32,31 +41,46 @@ def replay(
     """Watch a game with a slider and a play button, and take over from any move.
 
     ``what`` is a Game, the path of a saved game, a strategy (with ``deal``, ``rules`` and the
-    ``seed`` of its random choices), or a solver's answer or list of moves (with the deal, or the
+    ``seed`` of its random choices), a solver's answer, or a list of moves (with the deal, or the
     Game that they go on from). A dict of two of these, by name, shows them side by side.
     """
     words = Words(lang)
     named = what if isinstance(what, Mapping) else {"": what}
     if len(named) not in (1, 2):
         raise ValueError(f"replay shows one game or two side by side, not {len(named)}")
+    start = len(deal.moves) if isinstance(deal, Game) else 0
+    if answer := next((each.game for each in named.values() if _is_answer(each)), None):
+        start = len(answer.moves)
+        deal = answer if deal is None else deal
+        rules = rules or (None if isinstance(deal, Game) else answer.rules)
     games = [_played(each, deal, rules, seed) for each in named.values()]
     if len({(game.deal, game.rules) for game in games}) > 1:
         raise ValueError("games shown side by side must have the same deal and rules")
-    start = len(deal.moves) if isinstance(deal, Game) else 0
     return Replay([str(name) for name in named], games, start, words, four_colour)
+
+
+def _is_answer(what: object) -> TypeGuard["Answer"]:
+    """Asked without loading the solver, and Numba with it: no answer exists until it is loaded."""
+    solver = sys.modules.get("klondike.solver")
+    return solver is not None and isinstance(what, solver.Answer)
 
 
 def _played(what: Any, deal: Game | Deal | int | None, rules: Rules | None, seed: int) -> Game:
     """A game of the replay's own, with all its moves made."""
+    if isinstance(what, str) and len(what) > _LONGEST_NAME and not os.path.exists(what):
+        raise ValueError("replay takes text as a saved game's path; Deal.parse reads a deal's text")
     if isinstance(what, str | os.PathLike):
         what = Game.load(what)
+    if _is_answer(what):
+        if not what.winnable:
+            raise ValueError("the solver found no win, so its answer has no moves to replay")
+        what = Game.from_moves(what.deal, what.rules, what.game.moves + what.moves)
     if isinstance(what, Game):
-        if deal is not None and as_game(deal, None).deal != what.deal:
+        if deal is not None and as_game(deal).deal != what.deal:
             raise ValueError("this game was played on another deal: leave deal out")
         return as_game(what, rules).copy()
 
-    is_answer = hasattr(what, "winnable")
-    if not (is_answer or callable(what) or isinstance(what, Iterable)):
+    if not (callable(what) or isinstance(what, Iterable)):
         raise TypeError(
             "replay takes a Game, a saved game's path, a strategy, a solver's answer, "
             f"a list of moves, or a dict of two of these, not {reprlib.repr(what)}"
@@ -68,14 +92,16 @@ def _played(what: Any, deal: Game | Deal | int | None, rules: Rules | None, seed
         if game.moves:
             raise ValueError("a strategy plays from the start: pass game.deal and game.rules")
         return autoplay(what, game.deal, game.rules, seed=seed)
-    if is_answer and not what.winnable:
-        raise ValueError("the solver found no win, so its answer has no moves to replay")
-    for move in what.moves if is_answer else what:
-        game.play(move)
+    for number, move in enumerate(what, 1):
+        try:
+            game.play(move)
+        except IllegalMove as error:
+            error.add_note(f"That is move {number}. Were the moves made under {game.rules}?")
+            raise
     return game
 
 
-class Replay(ipywidgets.VBox):  # type: ignore[misc]
+class Replay(Panel):
     """What ``replay`` returns. ``board`` is the board that "Take over" opened, or None."""
 
     def __init__(
@@ -83,46 +109,63 @@ class Replay(ipywidgets.VBox):  # type: ignore[misc]
     ) -> None:
         self._names, self._games, self._words, self._four_colour = names, games, words, four_colour
         self.board: Board | None = None
-        self._tables = [Table(words, playable=False, title=name) for name in names]
-        seats = []
-        for table, game in zip(self._tables, games, strict=True):
-            table.ink = art.FOUR_COLOUR_INK if four_colour else art.INK
-            take_over = self._button("take_over", lambda _, game=game: self._take_over(game))
-            seats.append(ipywidgets.VBox([table, take_over]).add_class("kl-seat"))
+        self._keys: dict[str, Callable[[], None]] = {}
 
         steps = {"value": start, "max": max(len(game.moves) for game in games)}
-        self._slider = ipywidgets.IntSlider(description=words("replay.move"), **steps)
-        self._player = ipywidgets.Play(interval=_STEP_MS, show_repeat=False, **steps)
-        ipywidgets.jslink((self._player, "value"), (self._slider, "value"))
-        back = self._button("back", lambda _: self._go(self._slider.value - 1))
-        forward = self._button("forward", lambda _: self._go(self._slider.value + 1))
-        rows = [[self._player, self._slider, back, forward], seats]
-
+        label = words("replay.move")
+        self._slider = ipywidgets.IntSlider(description=label, tooltip=label, **steps)
+        self._clock = ipywidgets.Play(interval=_STEP_MS, **steps)  # hidden: its buttons are mute
+        self._link = ipywidgets.jslink((self._clock, "value"), (self._slider, "value"))
+        self._play = self._button("play", "p", self._play_or_pause)
+        back = self._button("back", "ArrowLeft", lambda: self._go(self._slider.value - 1))
+        forward = self._button("forward", "ArrowRight", lambda: self._go(self._slider.value + 1))
+        rows = [[self._clock, self._play, self._slider, back, forward]]
         self._summary = ""
         if len(games) == 2:
-            rows.insert(1, self._parting())
+            rows.append(self._parting())
+
+        take_overs = [
+            self._button("take_over", key, partial(self._take_over, game))
+            for key, game in zip("ty", games, strict=False)
+        ]
+        keys = list(self._keys)
+        self._tables = [Table(words, self._received, keys, playable=False, title=n) for n in names]
+        for table in self._tables:
+            table.ink = art.FOUR_COLOUR_INK if four_colour else art.INK
+        seats = zip(self._tables, take_overs, strict=True)
+        rows.append([ipywidgets.VBox(seat).add_class("kl-seat") for seat in seats])
+
         self._rows = [ipywidgets.Box(row).add_class("kl-row") for row in rows]
-        watch = self._button("watch", lambda _: self._watch())
-        self._way_back = ipywidgets.Box([watch]).add_class("kl-row")
-        super().__init__(self._rows)
+        self._way_back = ipywidgets.Box([self._button("watch", "v", self._watch)])
+        self._way_back.add_class("kl-row")
+        super().__init__(self._rows, words)
         self.add_class("kl-replay")
         self._slider.observe(lambda _: self._draw(), "value")
+        self._clock.observe(lambda _: self._label_play(), "playing")
         self._draw()
+
+    def picture(self) -> str:
+        """How each game ends."""
+        return picture.png(self._games, self._tables[0].ink)
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self._link.close()
+            self.children = [*self._rows, self._way_back, *filter(None, [self.board])]
+        super().close()
 
     def __repr__(self) -> str:
         headlines = [repr(game).splitlines()[0] for game in self._games]
         lines = [f"{n}: {h}" if n else h for n, h in zip(self._names, headlines, strict=True)]
         return "\n".join([*lines, self._summary]).strip()
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        """Where no kernel runs, the picture shows how each game ends."""
-        still = {"image/png": picture.png(self._games, self._tables[0].ink)}
-        return {**super()._repr_mimebundle_(**kwargs), **still, "text/plain": repr(self)}
+    def _button(self, name: str, key: str, press: Callable[[], None]) -> ipywidgets.Button:
+        self._keys[key] = press
+        return button(self._words(f"replay.{name}"), key, self._words, press)
 
-    def _button(self, name: str, on_click: object) -> ipywidgets.Button:
-        button = ipywidgets.Button(description=self._words(f"replay.{name}"))
-        button.on_click(on_click)
-        return button
+    def _received(self, request: Request) -> None:
+        if request["action"] == "key":
+            self._keys[request["key"]]()
 
     def _parting(self) -> list[ipywidgets.Widget]:
         """Say where two games first differ, with a button that goes there."""
@@ -134,13 +177,21 @@ class Replay(ipywidgets.VBox):  # type: ignore[misc]
                 self._summary = self._words(
                     "replay.part", number=index + 1, first=first, second=second
                 )
-                go_there = self._button("go_there", lambda _, index=index: self._go(index))
+                go_there = self._button("go_there", "g", partial(self._go, index))
                 return [ipywidgets.Label(self._summary), go_there]
         self._summary = self._words("replay.same")
         return [ipywidgets.Label(self._summary)]
 
     def _go(self, count: int) -> None:
         self._slider.value = count
+
+    def _play_or_pause(self) -> None:
+        if self._slider.value == self._slider.max:
+            self._go(0)
+        self._clock.playing = not self._clock.playing
+
+    def _label_play(self) -> None:
+        self._play.description = self._words(f"replay.{'pause' if self._clock.playing else 'play'}")
 
     def _so_far(self, game: Game) -> Game:
         """The game as far as the slider has come. Redo would play the rest."""
@@ -162,11 +213,13 @@ class Replay(ipywidgets.VBox):  # type: ignore[misc]
 
     def _take_over(self, game: Game) -> None:
         """Put a board in the replay's place, with a button that leads back."""
+        game, words = self._so_far(game), self._words
         if self.board is None:
-            self.board = Board(self._so_far(game), self._words, self._four_colour)
+            self.board = Board(actions_for(game, words), words, self._four_colour)
         else:
-            self.board.game = self._so_far(game)
-        self._player.playing = False
+            self.board.game = game
+        self.board.act(lambda: News(words("replay.taken_over", n=len(game.moves))))
+        self._clock.playing = False
         self.children = [self._way_back, self.board]
 
     def _watch(self) -> None:

@@ -1,12 +1,17 @@
 """The felt with its cards. It sends the browser what to draw, and never a hidden card."""
 
+import re
+from base64 import b64encode
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from string import ascii_lowercase
+from typing import Any, Literal, TypedDict
 
 import anywidget
 import traitlets
 
 from klondike.board import art, layout
+from klondike.board.panel import ARROWS
 from klondike.board.words import Words
 from klondike.engine import score
 from klondike.engine.game import Game
@@ -18,20 +23,52 @@ Tone = Literal["plain", "advice", "refusal", "won", "lost"]
 _HERE = Path(__file__).parent
 
 
-class Table(anywidget.AnyWidget):
-    """Shows a game. If ``playable``, it sends the player's wishes back as custom messages."""
+class Request(TypedDict):
+    """What the browser sends. scripts/types.js describes the traffic in both directions."""
 
-    # The browser gets one module, so the scripts are joined.
-    _esm = "\n".join((_HERE / name).read_text("utf-8") for name in ("table.js", "input.js"))
-    _css = (_HERE / "board.css").read_text("utf-8")
+    action: Literal["move", "key", "ping", "shown", "hidden"]
+    id: str
+    view: str
+    move: str
+    key: str
+    epoch: int
+
+
+def _module(name: str) -> str:
+    """A script with its imports as data URLs, since the browser is handed one text."""
+
+    def inline(path: re.Match[str]) -> str:
+        return f'from "data:text/javascript;base64,{b64encode(_module(path[1]).encode()).decode()}"'
+
+    script = (_HERE / "scripts" / name).read_text("utf-8")
+    return re.sub(r'from "\./(\w+\.js)"(?=;)', inline, script)
+
+
+class Table(anywidget.AnyWidget):
+    """Shows a game, and passes requests on to ``receive``: ``keys``, and moves if ``playable``."""
+
+    _esm = _module("index.js")
+    _css = (_HERE / "board.css").read_text("utf-8") + "".join(
+        f'.kl-key-{key} {{ --kl-key: "{ARROWS.get(key, key.upper())}" }}'
+        for key in (*ascii_lowercase, *ARROWS)
+    )
 
     setup = traitlets.Dict().tag(sync=True)  # what never changes
     ink = traitlets.Dict(art.INK).tag(sync=True)
     scene = traitlets.Dict().tag(sync=True)
     answered = traitlets.Unicode().tag(sync=True)  # the id of the last message dealt with
 
-    def __init__(self, words: Words, *, playable: bool, title: str = "") -> None:
-        self._words = words
+    def __init__(
+        self,
+        words: Words,
+        receive: Callable[[Request], None],
+        keys: list[str],
+        *,
+        playable: bool,
+        title: str = "",
+    ) -> None:
+        self._words, self._receive = words, receive
+        self.viewers: set[str] = set()  # the places that show it
         super().__init__(
             setup={
                 "parts": art.parts(),
@@ -42,18 +79,30 @@ class Table(anywidget.AnyWidget):
                 "words": words.text["table"],
                 "playable": playable,
                 "title": title,
+                "keys": keys,
             }
         )
         self.add_class("kl-seat")
+        self.on_msg(self._received)
+
+    def _received(self, _table: object, request: Request, _buffers: object) -> None:
+        if request["action"] == "shown":
+            self.viewers.add(request["view"])
+        elif request["action"] == "hidden":
+            self.viewers.discard(request["view"])
+        self._receive(request)
+        self.answered = request["id"]  # after the scene, which the next key will act on
 
     def show(
         self,
         game: Game,
         message: str,
         tone: Tone = "plain",
-        *,
         hint: Move | None = None,
         epoch: int = 0,
+        *,
+        record: str = "",
+        warning: str = "",
     ) -> None:
         """Draw a game. Once it is won or lost, a plain message says that too."""
         view, status = game.view, game.status
@@ -67,6 +116,8 @@ class Table(anywidget.AnyWidget):
             "figures": self._figures(game),
             "message": message,
             "tone": tone,
+            "record": record,
+            "warning": warning,
             "won": view.won,
             "epoch": epoch,
         }

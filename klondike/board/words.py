@@ -1,11 +1,13 @@
 """What the board says, in each language. A language is one file in languages/."""
 
-import gettext
 import reprlib
 import string
 import tomllib
+from functools import cache
 from importlib.resources import files
 from typing import Any
+
+from babel import Locale
 
 from klondike.engine.cards import PARENTS, Card
 from klondike.engine.moves import IllegalMove, Move
@@ -18,6 +20,11 @@ LANGUAGES = {
 }
 
 
+@cache
+def _text(lang: str) -> dict[str, Any]:
+    return tomllib.loads(LANGUAGES[lang].read_text("utf-8"))
+
+
 class Words(string.Formatter):
     """``words("news.turned_up", card=card)`` is that phrase, with cases and plurals right."""
 
@@ -26,10 +33,10 @@ class Words(string.Formatter):
             known = " or ".join(map(repr, sorted(LANGUAGES)))
             raise ValueError(f"lang must be {known}, not {reprlib.repr(lang)}")
         self.lang = lang
-        self.text = tomllib.loads(LANGUAGES[lang].read_text("utf-8"))
-        self._plural = gettext.c2py(self.text["plural"])
+        self.text = _text(lang)
+        self._plural = Locale.parse(lang).plural_form
 
-    def __call__(self, key: str, **values: object) -> str:
+    def __call__(self, key: str, /, **values: object) -> str:
         section, name = key.split(".")
         template = self.text[section][name]
         phrase = self.format(template, **values)
@@ -38,8 +45,13 @@ class Words(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Card):
             return self.card(value, format_spec)
+        if isinstance(value, Move):
+            kind = "to_foundation" if value.column is None else "to_column"
+            template = self.text["moves"][kind if value.card else "draw"]
+            return self.format(template, card=value.card, column=(value.column or 0) + 1)
         if format_spec:
-            return f"{value} {self.text['counts'][format_spec][self._plural(value)]}"
+            forms = self.text["counts"][format_spec]
+            return f"{value} {forms.get(self._plural(value), forms['other'])}"
         return str(value)
 
     def card(self, card: Card, form: str = "") -> str:

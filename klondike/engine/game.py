@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal
@@ -15,7 +15,7 @@ from klondike.engine.files import MAX_INPUT, write_atomically
 from klondike.engine.lost import is_lost
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules, as_rules
-from klondike.engine.saving import decode, encode
+from klondike.engine.saving import as_record, decode, encode, read_record
 from klondike.engine.view import View, after, opening
 
 # Only a notebook asks for a picture, so the engine runs without the module that paints one.
@@ -24,6 +24,8 @@ PAINTER = "klondike.board.picture:mimebundle"
 
 class Game:
     """One hand of Klondike. ``deal`` is a Deal or a seed."""
+
+    player: str | None = None  # the strategy that made every move, until anything changes
 
     def __init__(self, deal: Deal | int, rules: Rules | None = None) -> None:
         self._deal = as_deal(deal)
@@ -113,25 +115,31 @@ class Game:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the deal, the rules and the moves as JSON. A failure leaves an old file whole."""
-        write_atomically(path, encode(self._deal, self.rules, self._moves))
+        write_atomically(path, encode(as_record(self._deal, self.rules, self._moves)))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Game:
         """Read a saved game, checking every move. A ValueError says what is wrong with it."""
         with Path(path).expanduser().open("rb") as file:
             data = file.read(MAX_INPUT + 1)
-        place = ""
         try:
-            deal, rules, moves = decode(data)
-            game = cls(deal, rules)
-            for number, move in enumerate(moves, 1):
-                place = f"move {number}: "
-                game.play(move)
+            return cls.from_moves(*decode(read_record(data)))
         except (TypeError, ValueError) as error:
-            raise ValueError(f"cannot load {os.fspath(path)}: {place}{error}") from None
+            raise ValueError(f"cannot load {os.fspath(path)}: {error}") from None
+
+    @classmethod
+    def from_moves(cls, deal: Deal | int, rules: Rules | None, moves: Iterable[str]) -> Game:
+        """The game after these moves. A ValueError names the first that cannot be played."""
+        game = cls(deal, rules)
+        for number, move in enumerate(moves, 1):
+            try:
+                game.play(move)
+            except ValueError as error:
+                raise ValueError(f"move {number}: {error}") from None
         return game
 
     def _changed(self) -> None:
+        self.player = None
         for watcher in tuple(self._watchers):  # one may stop watching when told
             watcher()
 

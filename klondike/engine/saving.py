@@ -14,33 +14,43 @@ from klondike.engine.rules import Rules
 FORMAT, VERSION = "klondike-game", 1
 
 
-def encode(deal: Deal, rules: Rules, moves: Sequence[Move]) -> bytes:
-    def rows(lines: list[str]) -> str:
-        return "[\n    " + ",\n    ".join(lines) + "\n  ]" if lines else "[]"
+def as_record(deal: Deal, rules: Rules, moves: Sequence[Move]) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": asdict(rules),
+        "seed": deal.seed,
+        "columns": deal.columns,
+        "stock": deal.stock,
+        "moves": moves,
+    }
 
+
+def encode(record: dict[str, Any]) -> bytes:
+    """A line for each column, and for each ten moves."""
+    moves = record["moves"]
     tens = [json.dumps(moves[i : i + 10])[1:-1] for i in range(0, len(moves), 10)]
-    text = f"""{{
-  "format": "{FORMAT}",
-  "version": {VERSION},
-  "rules": {json.dumps(asdict(rules))},
-  "seed": {json.dumps(deal.seed)},
-  "columns": {rows([json.dumps(column) for column in deal.columns])},
-  "stock": {json.dumps(deal.stock)},
-  "moves": {rows(tens)}
-}}
-"""
+    parts = {name: json.dumps(part) for name, part in record.items()}
+    for name, rows in (("columns", [*map(json.dumps, record["columns"])]), ("moves", tens)):
+        if rows:
+            parts[name] = "[\n    " + ",\n    ".join(rows) + "\n  ]"
+    text = "{\n" + ",\n".join(f'  "{name}": {part}' for name, part in parts.items()) + "\n}\n"
     if len(text) > MAX_INPUT:
         raise ValueError(f"cannot save {len(moves):,} moves: a file over 1 MB would not load")
     return text.encode()
 
 
-def decode(data: bytes) -> tuple[Deal, Rules, list[Any]]:
-    """The deal, the rules, and the moves, which are yet to be checked by playing them."""
+def read_record(data: bytes) -> dict[str, Any]:
     text = as_text(data)
     if "{" not in text:
         raise ValueError("it is not a saved game; for a deal as text, use Deal.parse")
-    record = parse_json(text)
+    record: dict[str, Any] = parse_json(text)
     read_header(record, FORMAT, VERSION, "a saved game")
+    return record
+
+
+def decode(record: dict[str, Any]) -> tuple[Deal, Rules, list[Any]]:
+    """The deal, the rules, and the moves, which are yet to be checked by playing them."""
     deal = Deal(entry(record, "columns", list), entry(record, "stock", list))
     if (seed := record.get("seed")) is not None:
         if (numbered := Deal.from_seed(seed)) != deal:
@@ -53,6 +63,10 @@ def read_header(record: Any, name: str, known: int, what: str) -> None:
     """Refuse a file of another kind, or of another version than the known one."""
     if not isinstance(record, dict) or record.get("format") != name:
         raise ValueError(f'it is not {what}, which has "format": "{name}"')
+    read_version(record, known)
+
+
+def read_version(record: dict[str, Any], known: int) -> None:
     if (version := entry(record, "version", int)) != known:
         advice = ": upgrade to a newer klondike" if version > known else ""
         raise ValueError(f"its format version is {version}, and only {known} is known{advice}")

@@ -9,15 +9,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from playwright.sync_api import Locator, Page, sync_playwright
+import psutil
+from playwright.sync_api import Locator, Page, ViewportSize, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
+SCREEN: ViewportSize = {"width": 1366, "height": 768}
 
 _KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
 _POINT = """element => {
@@ -35,6 +37,16 @@ class Lab:
     def __init__(self, page: Page, folder: Path) -> None:
         self.page, self.folder = page, folder
 
+    def visit(self, address: str) -> None:
+        self.page.goto(address)
+        self.page.wait_for_function("window.jupyterapp", timeout=90_000)
+        self.page.evaluate("async () => { await jupyterapp.restored }")
+
+    def wait_for_kernel(self) -> None:
+        self.page.wait_for_function(
+            f"window.jupyterapp && {_KERNEL}?.status === 'idle'", timeout=90_000
+        )
+
     def command(self, name: str, **args: object) -> None:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, args])
@@ -44,7 +56,7 @@ class Lab:
         notebook.metadata["kernelspec"] = kernel
         nbformat.write(notebook, self.folder / name)
         self.command("docmanager:open", path=name)
-        self.page.wait_for_function(f"{_KERNEL}?.status === 'idle'")
+        self.wait_for_kernel()
 
     def run(self, *cells: str) -> None:
         """Put these cells in place of the notebook's, and run them."""
@@ -137,55 +149,71 @@ class BoardOnPage:
 @contextmanager
 def jupyterlab(home: Path) -> Iterator[Lab]:
     """JupyterLab at 1366 by 768 with an empty notebook open, keeping all its files in ``home``."""
-    with _server(home) as address, sync_playwright() as playwright:
+    with Server(home) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=True)
-        page.goto(address)
-        page.wait_for_function("window.jupyterapp")
-        page.evaluate("async () => { await jupyterapp.restored }")
-        lab = Lab(page, home / "work")
+        lab = Lab(browser.new_page(viewport=SCREEN, has_touch=True), server.folder)
+        lab.visit(server.address("lab"))
         lab.open("solitaire.ipynb", nbformat.v4.new_notebook())
         yield lab
         browser.close()
 
 
-@contextmanager
-def _server(home: Path) -> Iterator[str]:
-    (home / "work").mkdir(parents=True)
-    for plugin, settings in _SETTINGS.items():
-        file = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(settings), "utf-8")
-    token = secrets.token_hex()
-    environment = {
-        **os.environ,
-        **{
-            f"JUPYTER_{kind.upper()}_DIR": str(home / kind)
-            for kind in ("config", "data", "runtime")
-        },
-        "IPYTHONDIR": str(home / "ipython"),
-        "JUPYTER_TOKEN": token,
-    }
-    command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-        *("--ip=127.0.0.1", "--port=0", "--LabApp.expose_app_in_browser=True"),
-        *("--LabApp.extension_manager=readonly", "--LabApp.news_url=None"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    log = home / "server.log"
-    with log.open("wb") as output:
-        server = subprocess.Popen(
-            command, cwd=home / "work", env=environment, stdout=output, stderr=output
-        )
-    try:
-        deadline = time.monotonic() + 90
-        while not (
-            info := "".join(f.read_text("utf-8") for f in home.glob("runtime/jpserver-*.json"))
-        ):
-            if server.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text('utf-8')}")
+class Server:
+    """The ``klondike`` command. With ``notebook``, Notebook 7 on the folder that it delivers."""
+
+    def __init__(self, home: Path, notebook: bool = False) -> None:
+        self.home, self.folder, self._notebook = home, home / "work", notebook
+        self._token = secrets.token_hex()
+        self._environment = {
+            **os.environ,
+            **{f"JUPYTER_{k.upper()}_DIR": str(home / k) for k in ("config", "data", "runtime")},
+            "IPYTHONDIR": str(home / "ipython"),
+            "JUPYTER_TOKEN": self._token,
+        }
+        for plugin, settings in _SETTINGS.items():
+            file = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(settings), "utf-8")
+
+    def address(self, page: str = "") -> str:
+        return f"{self._url}{page}?token={self._token}"
+
+    def __enter__(self) -> "Server":
+        command = [sys.executable, "-m", "klondike", str(self.folder)]
+        options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
+        options += ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None"]
+        options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+        if self._notebook:
+            subprocess.run([*command, "--copy-only"], env=self._environment, check=True)
+            command = [sys.executable, "-m", "notebook", str(self.folder), "--allow-root"]
+        else:
+            command.append("--")
+        log = self.home / "server.log"
+        with log.open("wb") as output:
+            self.process = psutil.Popen(
+                command + options, env=self._environment, stdout=output, stderr=output
+            )
+        deadline = time.monotonic() + 120
+        while not (info := "".join(f.read_text("utf-8") for f in self._records())):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.kill()
+                raise RuntimeError(f"Jupyter did not start:\n{log.read_text('utf-8')}")
             time.sleep(0.1)
-        yield f"{json.loads(info)['url']}lab?token={token}"
-    finally:
-        server.terminate()
-        server.wait()
+        self._url = json.loads(info)["url"]
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    def kill(self) -> None:
+        """End the server and its kernels as a power cut would."""
+        if self.process.poll() is None:
+            for process in (self.process, *self.process.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            self.process.wait()
+        for record in self._records():
+            record.unlink()
+
+    def _records(self) -> list[Path]:
+        return list(self.home.glob("runtime/jpserver-*.json"))

@@ -3,47 +3,25 @@
 import json
 import random
 import threading
-import time
+from functools import partial
+from itertools import product
 
+import ipywidgets
 import pytest
 
 import klondike
+import klondike.solver
+from boards import eventually, moves_shown, press, request, said, send, usable
 from klondike import Game, Rules, strategies
-from klondike.board import advice, widget
-from klondike.board.words import Words
+from klondike.board import actions, shortcuts
+from klondike.engine.view import foundation_ends
+from klondike.kernels.cards import TWIN_NUMBER
+from klondike.kernels.search.paths import ready_and_safe
+from klondike.kernels.search.position import home_of
 from support import EVERY_RULE, played, reference, unseen, wander, with_unseen_swapped
 
 RECORD = reference(3)[0]
 DEAL, SOLUTION = RECORD["deal"], RECORD["solution"].split()
-
-
-def send(board, move, epoch=None):
-    epoch = board._table.scene["epoch"] if epoch is None else epoch
-    wish = {"id": "view-1", "action": "move", "move": move, "epoch": epoch}
-    board._table._handle_custom_msg(wish, [])
-
-
-def press(board, name):
-    button = board._controls.buttons[name]
-    assert not button.disabled
-    button.click()
-    if solver := board._solver:
-        solver.join()
-
-
-def said(board):
-    return board._table.scene["message"]
-
-
-def moves_shown(table):
-    return int(table.scene["figures"][0][1])
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 10
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_play_takes_a_seed_a_deal_a_game_or_nothing():
@@ -102,7 +80,7 @@ def test_two_boards_follow_one_game_until_closed():
     send(one, "draw")
     eventually(lambda: moves_shown(two._table) == 1)
     two.close()
-    assert len(one.game._watchers) == 1
+    assert len(one.game._watchers) == 2  # one board and the hand
 
 
 @pytest.mark.parametrize(
@@ -157,7 +135,7 @@ def test_finish_is_offered_only_when_it_wins():
         for record in [record for record in reference(draw) if "solution" in record][:6]:
             game = Game(record["deal"], Rules(draw))
             for move in record["solution"].split():
-                if moves := advice.finishing_moves(game):
+                if moves := shortcuts.finishing_moves(game):
                     offers += 1
                     assert not any(game.view.hidden)
                     assert played(game.deal, game.rules, game.moves + moves).status == "won"
@@ -169,21 +147,60 @@ def test_finish_is_offered_only_when_it_wins():
     assert klondike.play(7)._controls.buttons["finish"].disabled
 
 
+def test_a_hint_shows_its_move_and_never_peeks():
+    one, other = (press(klondike.play(g), "hint") for g in (Game(7), with_unseen_swapped(Game(7))))
+    assert one._table.scene["hint"] and one._table.scene["hint"] == other._table.scene["hint"]
+    assert said(one) == said(other) == klondike.hint(Game(7).view).reason
+
+
+def test_one_button_sends_up_the_safe_cards():
+    board = press(klondike.play(48), "safe")
+    assert (board.game.moves, said(board)) == (
+        ["AD>F", "AH>F"],
+        "Sent up 2 cards that no column will need.",
+    )
+    request(board._table, "key", key="s")
+    assert said(board).startswith("No card is safe")
+    assert not usable(klondike.play(played(7, Rules(3), "draw")), "safe")  # its waste has an ace
+    assert usable(klondike.play(played(7, Rules(1), "draw draw draw")), "safe")
+
+
 @pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
-def test_following_hints_ends_and_never_peeks(rules):
-    words = Words("en")
-    for seed in range(3):
-        game = Game(seed, rules)
-        while (hint := advice.hint(game.view, words))[0]:
-            move, reason = hint
-            game.play(move)
-            assert len(game.moves) < 1500
-            reveals = game.view.hidden != game.views[-2].hidden
-            assert ("it turns up a card" in reason) == reveals
-    one, other = (klondike.play(game) for game in (Game(7), with_unseen_swapped(Game(7))))
-    for board in (one, other):
-        press(board, "hint")
-    assert one._table.scene["hint"] and one._table.scene == other._table.scene
+def test_the_safe_cards_are_the_solvers(rules):
+    view = Game(0, rules).view
+    for heights in product(range(6), repeat=4):
+        then = view._replace(foundations=heights)
+        ready = ready_and_safe(home_of(then), rules.take_back)
+        for card in foundation_ends(heights)[0]:
+            assert shortcuts.is_safe(card, then) == bool(ready >> TWIN_NUMBER[card] & 1)
+
+
+def test_every_button_has_a_key_of_its_own():
+    controls = klondike.play(7)._controls
+    keys = [button.tooltip.removeprefix("Key: ").lower() for button in controls.buttons.values()]
+    assert len(set(keys)) == len(keys) and set(keys) < set(controls.by_key)
+    assert not set(controls.by_key) & set("dfwyz")  # the felt's own
+
+
+def test_closing_leaves_no_widget_open():
+    before = set(ipywidgets.widgets.widget._instances)
+    board = klondike.play(7)
+    board.close()
+    board.close()
+    assert set(ipywidgets.widgets.widget._instances) == before
+
+
+def test_boards_that_no_page_shows_stop_following():
+    game = Game(7)
+    shown, old = klondike.play(game), klondike.play(game)
+    request(shown._table, "shown")
+    *_, last = (klondike.play(game) for _ in range(5))
+    game.play("draw")
+    eventually(lambda: moves_shown(last._table) == moves_shown(shown._table) == 1)
+    assert moves_shown(old._table) == 0
+    assert len(game._watchers) == 3  # two boards and the hand
+    request(old._table, "shown")
+    assert moves_shown(old._table) == 1
 
 
 def test_can_i_still_win_admits_that_it_peeks():
@@ -196,28 +213,30 @@ def test_can_i_still_win_admits_that_it_peeks():
 
 
 def test_the_solver_may_not_know(monkeypatch):
-    monkeypatch.setattr(widget, "_SOLVER_SECONDS", 1e-9)
+    monkeypatch.setattr("klondike.solver.decide", partial(klondike.solver.decide, states=10))
     board = klondike.play(max(reference(3), key=lambda r: r["peer_states"])["deal"], Rules(3))
     press(board, "can_win")
     assert said(board).startswith("Unknown")
 
 
-def test_play_goes_on_while_the_solver_thinks(monkeypatch):
+@pytest.mark.parametrize(
+    ("button", "slow", "words"),
+    [("can_win", "_is_winnable", "Asking the solver"), ("hint", "advise", "Thinking")],
+)
+def test_play_goes_on_while_a_search_compiles(monkeypatch, button, slow, words):
     done = threading.Event()
-    monkeypatch.setattr(widget, "_is_winnable", lambda game: done.wait())
+    monkeypatch.setattr(actions, slow, lambda *_: done.wait())
     board = klondike.play(7)
-    board._controls.buttons["can_win"].click()
-    solver = board._solver
-    assert "Asking the solver" in said(board)
+    board._controls.buttons[button].click()
+    assert words in said(board)
     send(board, "draw")
     assert moves_shown(board._table) == 1
     done.set()
-    solver.join()
-    assert "Ask again" in said(board)
+    eventually(lambda: "Ask again" in said(board))
 
 
 def test_a_solver_that_fails_says_so_and_can_be_asked_again(monkeypatch):
-    monkeypatch.setattr(widget, "_is_winnable", lambda game: 1 / 0)
+    monkeypatch.setattr(actions, "_is_winnable", lambda game: 1 / 0)
     board = klondike.play(7)
     for _ in range(2):
         press(board, "can_win")
@@ -229,7 +248,7 @@ def test_where_did_i_lose_it_steps_back_and_keeps_the_moves():
     seed = next(seed for seed in range(50) if klondike.solve(Game(seed, rules), 1).winnable)
     board = klondike.play(played(seed, rules, ["draw"] * 24))
     press(board, "mistake")
-    assert f"move {len(board.game.moves) + 1}, draw, threw the win away" in said(board)
+    assert f"move {len(board.game.moves) + 1}, a draw, threw the win away" in said(board)
     assert klondike.solve(board.game).winnable
     press(board, "redo")
     assert klondike.solve(board.game).winnable is False
@@ -241,50 +260,3 @@ def test_a_new_winnable_deal_keeps_the_rules():
     assert "can be won" in said(board)
     assert board.game.rules == Rules(3, passes=3)
     assert klondike.solve(board.game).winnable
-
-
-def test_replay_takes_games_files_strategies_answers_and_moves(tmp_path):
-    game = played(DEAL, Rules(3), SOLUTION)
-    game.save(tmp_path / "hand.json")
-    start = played(DEAL, Rules(3), SOLUTION[:100])
-    for replay, first in [
-        (klondike.replay(game), 0),
-        (klondike.replay(tmp_path / "hand.json"), 0),
-        (klondike.replay(str(tmp_path / "hand.json")), 0),
-        (klondike.replay(SOLUTION, DEAL, Rules(3)), 0),
-        (klondike.replay(SOLUTION[100:], start), 100),
-        (klondike.replay(klondike.solve(start), start), 100),
-    ]:
-        assert moves_shown(replay._tables[0]) == first
-        replay._slider.value = replay._slider.max
-        assert replay._tables[0].scene["won"]
-    assert (game.moves, start.moves) == (SOLUTION, SOLUTION[:100])
-    watched = klondike.replay(strategies.random, 7, seed=5)._games[0]
-    assert watched.moves == klondike.autoplay(strategies.random, 7, seed=5).moves
-
-
-def test_side_by_side_names_the_first_difference():
-    one, other = (played(DEAL, Rules(3), moves) for moves in ("TH>6 2C>1", "TH>6 draw draw"))
-    replay = klondike.replay({"one": one, "other": other})
-    assert repr(replay).endswith("They part at move 2: 2C>1 against draw.")
-    assert set(replay._repr_mimebundle_()) >= {"image/png", "text/plain"}
-    replay._slider.value = 3
-    assert [moves_shown(table) for table in replay._tables] == [2, 3]
-    assert "same moves" in repr(klondike.replay({"a": one, "b": one}))
-
-
-@pytest.mark.parametrize(
-    ("arguments", "complaint"),
-    [
-        ((7,), "replay takes a Game"),
-        ((["draw"],), "needs the deal"),
-        ((["KS>F"], 7), "cannot play KS>F"),
-        ((Game(1), 2), "another deal"),
-        (({},), "one game or two"),
-        (({"a": Game(1), "b": Game(2)},), "same deal and rules"),
-        ((strategies.random, played(7, None, "draw")), "plays from the start"),
-    ],
-)
-def test_replay_says_what_is_wrong(arguments, complaint):
-    with pytest.raises((TypeError, ValueError), match=complaint):
-        klondike.replay(*arguments)

@@ -1,14 +1,22 @@
-// Draws the scenes that table.py sends. It knows no rules; input.js adds the player.
+// Draws the scenes that table.py sends. It knows no rules, and takes no input.
+
+/** @import { Card, Model, Pile, Scene, Spot, Tone } from "./types.js" */
 
 const GLIDE_MS = 190;
 const CASCADE_MS = 45; // between cards, when many go up at once
 const ABOVE = 100; // added to the z-index of a card in the air
 const CAN_ROUND = CSS.supports("top", "round(1cqw, 1px)");
+/** @type {Record<string, string>} */
 const MARK_COLOURS = { "place-again": "#a5d6bb", "place-spent": "#d99a8f" };
 const CONFETTI_COLOURS = ["#ffd45e", "#ff7b7b", "#fff"];
 
 const still = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/**
+ * @param {Element} parent
+ * @param {string} className
+ * @param {Record<string, string>} attributes
+ */
 function add(parent, className, attributes = {}) {
   const element = parent.appendChild(document.createElement("div"));
   element.className = className;
@@ -16,7 +24,17 @@ function add(parent, className, attributes = {}) {
   return element;
 }
 
-class Table {
+/**
+ * @param {HTMLElement} element
+ * @param {number} index
+ */
+const part = (element, index = 0) => /** @type {HTMLElement} */ (element.children[index]);
+
+export class Table {
+  /**
+   * @param {HTMLElement} el
+   * @param {Model} model
+   */
   constructor(el, model) {
     this.model = model;
     this.setup = model.get("setup");
@@ -26,22 +44,47 @@ class Table {
     this.root.style.cssText = `--kl-width: ${felt[0]}; --kl-height: ${felt[1]};
       --kl-card-width: ${card[0]}; --kl-card-height: ${card[1]}`;
     if (title) add(this.root, "kl-title").textContent = title;
-    const role = playable ? "application" : "group";
-    this.felt = add(this.root, "kl-felt", { role, "aria-label": title || words.name });
-    this.banner = add(this.felt, "kl-banner", { "aria-hidden": true });
-    this.banner.textContent = playable ? words.won : words.solved;
     const bar = add(this.root, "kl-bar");
     this.message = add(bar, "kl-message", { role: "status" });
     this.figures = add(bar, "kl-figures");
-    this.places = new Map(); // by pile name
-    this.cards = new Map(); // by key
-    this.images = new Map(); // by drawing and colour
+    this.warning = add(this.root, "kl-warning", { role: "alert" });
+    const role = playable ? "application" : "group";
+    this.felt = add(this.root, "kl-felt", {
+      role,
+      tabindex: "0",
+      "aria-label": title || words.name,
+    });
+    this.banner = add(this.felt, "kl-banner", { "aria-hidden": "true" });
+    this.banner.textContent = playable ? words.won : words.solved;
+    this.record = add(this.root, "kl-record");
+    if (playable) {
+      add(this.root, "kl-keys", { id: `${this.id}-keys` }).textContent = words.keys;
+      const { felt, root } = this;
+      felt.setAttribute("aria-describedby", `${this.id}-keys`);
+      felt.onfocus = () => root.classList.toggle("kl-typing", felt.matches(":focus-visible"));
+      felt.onblur = () => root.classList.remove("kl-typing");
+    }
+    /** @type {Record<string, HTMLElement>} By pile name */
+    this.places = {};
+    /** @type {HTMLElement[]} By key */
+    this.cards = [];
+    /** @type {Record<string, HTMLImageElement>} By drawing and colour */
+    this.images = {};
+    /** @type {Map<HTMLElement, Animation>} Each card's latest glide */
+    this.flights = new Map();
+    /** @type {Scene} */
+    this.scene = model.get("scene");
+    this.draw();
+    this.setInk();
   }
 
-  /** A drawing of art.py as a CSS image, which costs a page far less than inline SVG does. */
+  /**
+   * A drawing of art.py as a CSS image, which costs a page far less than inline SVG does.
+   * @param {string} name
+   */
   image(name, colour = this.model.get("ink")[name[1]] ?? "none") {
     const key = name + colour;
-    if (!this.images.has(key)) {
+    if (!this.images[key]) {
       const { parts, drawings, card } = this.setup;
       const box = [-card[0] / 2, -card[1] / 2, ...card].join(" ");
       const svg = parts
@@ -49,43 +92,49 @@ class Table {
         .replace("</svg>", `${drawings[name]}</svg>`);
       const image = new Image();
       image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-      this.images.set(key, image);
+      this.images[key] = image;
     }
-    return `url(${this.images.get(key).src})`;
+    return `url(${this.images[key].src})`;
   }
 
-  /** The transform that puts a card at a spot: on whole pixels, or it would blur. */
+  /**
+   * The transform that puts a card at a spot: on whole pixels, or it would blur.
+   * @param {Spot} spot
+   */
   shift({ x, y }) {
     const lengths = [x, y].map((units) => `${(100 * units) / this.setup.felt[0]}cqw`);
     return `translate(${lengths.map((length) => (CAN_ROUND ? `round(${length}, 1px)` : length))})`;
   }
 
+  /**
+   * @param {string} text
+   * @param {Tone} tone
+   */
   say(text, tone) {
     this.message.textContent = text;
-    this.message.parentElement.dataset.tone = tone;
+    this.root.dataset.tone = tone;
   }
 
   /** Load the whole deck in the present colours, so that no card turns up blank. */
   setInk() {
     for (const name of Object.keys(this.setup.drawings)) if (name.length === 2) this.image(name);
-    for (const { firstChild, dataset } of this.cards.values()) {
-      firstChild.style.backgroundImage = this.image(dataset.card);
-    }
+    for (const card of this.cards)
+      part(card).style.backgroundImage = this.image(`${card.dataset.card}`);
   }
 
   close() {
-    for (const { src } of this.images.values()) URL.revokeObjectURL(src);
+    for (const { src } of Object.values(this.images)) URL.revokeObjectURL(src);
   }
 
   draw() {
-    const before = this.scene;
-    const scene = (this.scene = this.model.get("scene"));
+    const scene = this.model.get("scene");
+    const justWon = scene.won && !this.scene.won;
+    this.scene = scene;
     const all = scene.piles.flatMap((pile) => pile.cards.map((card, z) => ({ card, z, pile })));
-    const justWon = scene.won && before?.won === false;
     let delay = 0;
     for (const pile of scene.piles) this.drawPlace(pile);
     for (const { card, z, pile } of all.sort((a, b) => a.z - b.z)) {
-      const far = this.cards.get(card.key)?.dataset.in !== pile.name;
+      const far = this.cards[card.key]?.dataset.in !== pile.name;
       const element = this.drawCard(card, z, pile);
       if (element.classList.contains("kl-carried")) continue;
       if (this.glide(element, card, z, far, delay) && justWon) delay += CASCADE_MS;
@@ -97,6 +146,8 @@ class Table {
       add(figure, "kl-figure-value").textContent = value;
     }
     this.say(scene.message, scene.tone);
+    this.record.textContent = scene.record;
+    if (this.warning.textContent !== scene.warning) this.warning.textContent = scene.warning;
     this.mark("kl-hint-from", this.run(scene.hint?.card));
     this.mark("kl-hint-to", scene.hint ? [this.top(scene.hint.pile)] : []);
     this.banner.style.animationDelay = `${delay}ms`;
@@ -104,35 +155,45 @@ class Table {
     if (justWon && !still()) this.celebrate(delay);
   }
 
+  /** @param {Pile} pile */
   drawPlace(pile) {
-    if (!this.places.has(pile.name)) {
+    if (!this.places[pile.name]) {
       const attributes = { id: `${this.id}-pile-${pile.name}`, role: "group" };
       const place = add(this.felt, "kl-place", { ...attributes, "data-pile": pile.name });
       place.style.transform = this.shift(pile);
-      for (const part of ["mark", "note", "number"]) add(place, `kl-${part}`, { "aria-hidden": true });
-      if (pile.name === pile.target) place.lastChild.textContent = pile.name;
-      this.places.set(pile.name, place);
+      for (const name of ["mark", "note", "number"])
+        add(place, `kl-${name}`, { "aria-hidden": "true" });
+      if (pile.name === pile.target) part(place, 2).textContent = pile.name;
+      this.places[pile.name] = place;
     }
-    const place = this.places.get(pile.name);
-    const [mark, note] = place.children;
+    const place = this.places[pile.name];
+    const [mark, note] = [part(place), part(place, 1)];
     if (pile.mark && place.dataset.mark !== pile.mark) {
       place.dataset.mark = pile.mark;
       mark.style.backgroundImage = this.image(pile.mark, MARK_COLOURS[pile.mark] ?? "#5aa37e");
     }
     note.textContent = pile.note;
     place.setAttribute("aria-label", pile.note ? `${pile.label}. ${pile.note}` : pile.label);
-    place.setAttribute("aria-owns", pile.cards.map(({ key }) => `${this.id}-card-${key}`).join(" "));
+    place.setAttribute(
+      "aria-owns",
+      pile.cards.map(({ key }) => `${this.id}-card-${key}`).join(" "),
+    );
   }
 
+  /**
+   * @param {Card} card
+   * @param {number} z
+   * @param {Pile} pile
+   */
   drawCard(card, z, pile) {
-    const known = this.cards.has(card.key);
+    const known = card.key in this.cards;
     if (!known) {
       const element = add(this.felt, "kl-card", { id: `${this.id}-card-${card.key}`, role: "img" });
       add(element, "kl-side");
-      this.cards.set(card.key, element);
+      this.cards[card.key] = element;
     }
-    const element = this.cards.get(card.key);
-    const side = element.firstChild;
+    const element = this.cards[card.key];
+    const side = part(element);
     const face = card.face ?? "back";
     if (element.dataset.card !== face) {
       element.dataset.card = face;
@@ -144,24 +205,30 @@ class Table {
     const below = pile.cards[z - 1];
     const buried = pile.cards[z + 1]?.x === card.x && pile.cards[z + 1].y === card.y;
     element.dataset.in = pile.name;
-    element.dataset.count = pile.name === "stock" && z === pile.cards.length - 1 ? z + 1 : "";
+    element.dataset.count = pile.name === "stock" && z === pile.cards.length - 1 ? `${z + 1}` : "";
     element.setAttribute("aria-label", card.label ?? "");
-    element.setAttribute("aria-hidden", !card.face || buried);
+    element.setAttribute("aria-hidden", `${!card.face || buried}`);
     element.classList.toggle("kl-free", z >= pile.free);
     element.classList.toggle("kl-squared", below?.x === card.x && below.y === card.y);
     return element;
   }
 
-  /** Send a card to a spot, over the others if it goes far. True if it has to travel. */
+  /**
+   * Send a card to a spot, over the others if it goes far. True if it has to travel.
+   * @param {HTMLElement} element
+   * @param {Spot} spot
+   * @param {number} z
+   * @param {boolean} far
+   */
   glide(element, spot, z, far, delay = 0) {
     const { style } = element;
     const [oldShift, oldZ] = [style.transform, style.zIndex];
-    const flying = element.flight?.playState === "running";
+    const flying = this.flights.get(element)?.playState === "running";
     const from = flying ? getComputedStyle(element).transform : oldShift;
     style.transform = this.shift(spot);
-    style.zIndex = z + 1;
+    style.zIndex = `${z + 1}`;
     if (!oldShift || oldShift === style.transform) return false;
-    element.flight?.cancel();
+    this.flights.get(element)?.cancel();
     if (still()) return false;
     const duration = delay + GLIDE_MS;
     const offset = delay / duration;
@@ -172,11 +239,47 @@ class Table {
       { transform: from, zIndex, offset, easing: "cubic-bezier(.2, .7, .3, 1)" },
       { transform: style.transform, zIndex },
     ];
-    element.flight = element.animate(frames, duration);
+    this.flights.set(element, element.animate(frames, duration));
     return true;
   }
 
-  /** The face-up card with this name, with its pile and all the cards from it on. */
+  /**
+   * Hold a dragged card at a spot, above all others.
+   * @param {Card} card
+   * @param {Spot} spot
+   * @param {number} z
+   */
+  carry(card, spot, z) {
+    const element = this.cards[card.key];
+    this.flights.get(element)?.cancel();
+    element.classList.add("kl-carried");
+    element.style.transform = this.shift(spot);
+    element.style.zIndex = `${2 * ABOVE + z}`;
+  }
+
+  /**
+   * Let carried cards glide to where the scene has them, and empty their list.
+   * @param {Card[]} cards
+   */
+  release(cards) {
+    for (const { key } of cards.splice(0)) {
+      const element = this.cards[key];
+      const pile = this.pile(`${element.dataset.in}`);
+      const z = pile.cards.findIndex((card) => card.key === key);
+      element.classList.remove("kl-carried");
+      this.glide(element, pile.cards[z], z, true);
+    }
+  }
+
+  /** @param {string} name */
+  pile(name) {
+    return this.scene.piles.filter((pile) => pile.name === name)[0];
+  }
+
+  /**
+   * The face-up card with this name, with its pile and all the cards from it on.
+   * @param {string | null | undefined} face
+   */
   find(face) {
     for (const pile of this.scene.piles) {
       const index = pile.cards.findIndex((card) => card.face === face);
@@ -184,33 +287,41 @@ class Table {
     }
   }
 
-  elements(cards) {
-    return cards.map(({ key }) => this.cards.get(key));
-  }
-
-  /** The element that stands for a pile: its last card, or its place on the felt. */
+  /**
+   * The element that stands for a pile: its last card, or its place on the felt.
+   * @param {string} name
+   */
   top(name) {
-    const { cards } = this.scene.piles.find((pile) => pile.name === name);
-    return this.cards.get(cards.at(-1)?.key) ?? this.places.get(name);
+    const last = this.pile(name).cards.at(-1);
+    return last ? this.cards[last.key] : this.places[name];
   }
 
-  /** The elements of a face-up card and of all that lies on it. */
+  /**
+   * The elements of a face-up card and of all that lies on it.
+   * @param {string | null | undefined} face
+   */
   run(face) {
-    return this.elements(this.find(face)?.run ?? []);
+    return this.find(face)?.run.map(({ key }) => this.cards[key]) ?? [];
   }
 
-  /** Give a class to these elements, and to no others. */
+  /**
+   * Give a class to these elements, and to no others.
+   * @param {string} className
+   * @param {HTMLElement[]} elements
+   */
   mark(className, elements) {
-    for (const element of [...this.cards.values(), ...this.places.values()]) {
+    for (const element of [...this.cards, ...Object.values(this.places)]) {
       element.classList.toggle(className, elements.includes(element));
     }
   }
 
+  /** @param {number} delay */
   celebrate(delay) {
     const [width, height] = this.setup.felt;
     for (let i = 0; i < 48; i++) {
       const pip = add(this.felt, "kl-confetti");
       pip.style.backgroundImage = this.image(`suit-${"CDHS"[i % 4]}`, CONFETTI_COLOURS[i % 3]);
+      /** @type {(x: number, y: number, turn: number) => string} */
       const at = (x, y, turn) => `${this.shift({ x, y })} rotate(${turn}deg) scale(1.5)`;
       const [middle, reach] = [width / 2 - 50, (Math.random() - 0.5) * width];
       const peak = Math.random() * height * 0.5;
@@ -224,18 +335,3 @@ class Table {
     }
   }
 }
-
-export default {
-  render({ model, el }) {
-    const table = new Table(el, model);
-    table.draw();
-    table.setInk();
-    model.on("change:ink", () => table.setInk());
-    model.on("change:scene", () => table.draw());
-    const stopListening = table.setup.playable ? new Input(table, model).listen() : null;
-    return () => {
-      stopListening?.();
-      table.close();
-    };
-  },
-};

@@ -7,7 +7,7 @@ from klondike.board.words import LANGUAGES, Words
 from klondike.engine.cards import DECK
 from klondike.engine.moves import REFUSALS
 
-GRAMMAR = {"plural", "card", "kind", "ranks", "suits", "colours", "counts"}
+GRAMMAR = {"card", "kind", "ranks", "suits", "colours", "counts"}
 
 
 def phrases(lang):

@@ -1,0 +1,74 @@
+// Keeps keys from the notebook, where D D deletes a cell and X cuts it.
+// Jupyter listens on the document, so only a listener on the window hears a key before it.
+
+const PANELS = ".kl-replay, .kl-board:not(.kl-replay *)";
+/** The keys that a control needs for itself. */
+const OWN_KEYS = {
+  "input[type=text]": /^/,
+  select: /^(Arrow.*|Enter| |\d)$/,
+  "input[type=checkbox], button": /^(Enter| )$/,
+};
+
+/**
+ * @param {import("./table.js").Table} table
+ * @param {(key: string) => boolean} press Acts on a key; false if it means nothing here
+ * @param {AbortSignal} signal
+ */
+export function guardKeys(table, press, signal) {
+  /** @param {EventTarget | null} target */
+  const inside = (target) =>
+    target instanceof Element && table.root.closest(PANELS)?.contains(target) ? target : null;
+
+  /** @param {KeyboardEvent} event */
+  const keyDown = (event) => {
+    const target = inside(event.target);
+    const key = target && nameOf(event);
+    if (!key || target.matches("[contenteditable]")) return; // Jupyter leaves that alone
+    const own = Object.entries(OWN_KEYS).some(
+      ([css, keys]) => target.matches(css) && keys.test(key),
+    );
+    const used = !own && press(key);
+    if (key === "Escape" && !used) return;
+    event.stopImmediatePropagation();
+    if (used || (!own && key.length === 1)) event.preventDefault();
+  };
+
+  // A click on a gap, or a button that goes grey or goes away, would drop the focus in the notebook.
+  /** @type {Element | null | undefined} */
+  let panel; // while the focus is in it
+  const catchFocus = () => {
+    const focused = document.activeElement;
+    if (
+      panel instanceof HTMLElement &&
+      (focused === document.body || focused?.matches(":disabled"))
+    ) {
+      panel.focus({ preventScroll: true });
+    }
+  };
+  const changes = new MutationObserver(catchFocus);
+  /** @param {Event} event */
+  const track = ({ target }) => {
+    panel = inside(target)?.closest(PANELS);
+    changes.disconnect();
+    if (!panel) return;
+    panel.setAttribute("tabindex", "-1");
+    changes.observe(panel, { subtree: true, childList: true, attributeFilter: ["disabled"] });
+  };
+
+  addEventListener("keydown", keyDown, { capture: true, signal });
+  addEventListener("pointerdown", track, { capture: true, signal });
+  addEventListener("focusin", track, { capture: true, signal });
+}
+
+/**
+ * A key's name in lower case, or nothing if it is Jupyter's: Tab, Shift+Enter, Ctrl+S and so on.
+ * @param {KeyboardEvent} event
+ */
+function nameOf({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
+  // Where a layout has other letters, as Lithuanian has on the digits, go by the key's place.
+  const place = /^\p{L}$/u.test(key) && !/[a-z]/i.test(key) && code.match(/^(?:Key|Digit)(.)$/);
+  const name = key.length === 1 ? (place ? place[1] : key).toLowerCase() : key;
+  if (altKey || name === "Tab" || (name === "Enter" && shiftKey)) return null;
+  if (!ctrlKey && !metaKey) return name;
+  return { z: shiftKey ? "r" : "u", y: "r" }[name] ?? null;
+}

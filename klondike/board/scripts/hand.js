@@ -1,0 +1,105 @@
+// The player's hand, which pointer and keys share: what it holds and where it points.
+// A move names its card, so a late one can be refused but never moves some other card.
+
+/** @import { Card, Pile } from "./types.js" */
+
+export class Hand {
+  /**
+   * @param {import("./table.js").Table} table
+   * @param {import("./requests.js").Requests} requests
+   */
+  constructor(table, requests) {
+    this.table = table;
+    this.requests = requests;
+    this.epoch = table.scene.epoch;
+    /** @type {string | null} The name of the card picked up */
+    this.held = null;
+    /** @type {Card[]} The cards being dragged */
+    this.carried = [];
+    this.cursor = { pile: 0, depth: 0 }; // the keyboard's: a pile, and how far from its last card
+    this.highlight();
+  }
+
+  /**
+   * @param {string} move
+   * @param {Card[]} [dropped]
+   */
+  play(move, dropped) {
+    this.hold(null);
+    this.requests.send({ action: "move", move, epoch: this.epoch }, dropped);
+  }
+
+  sceneChanged() {
+    const { epoch, hint } = this.table.scene;
+    const found = this.table.find(this.held);
+    const unforeseen = epoch !== this.epoch;
+    if (unforeseen) this.table.release(this.carried);
+    if (unforeseen || hint || !found || found.index < found.pile.free) this.held = null;
+    this.epoch = epoch;
+    this.highlight();
+  }
+
+  /** @param {string | null} face */
+  hold(face) {
+    this.held = face;
+    this.highlight();
+  }
+
+  letGo() {
+    this.hold(null);
+    this.table.say(this.table.scene.message, this.table.scene.tone);
+  }
+
+  /**
+   * The names of the piles that take a card.
+   * @param {string | null} face
+   */
+  targets(face) {
+    return this.table.scene.legal.filter(({ card }) => face && card === face).map((m) => m.pile);
+  }
+
+  atCursor() {
+    const pile = this.table.scene.piles[this.cursor.pile];
+    const last = pile.cards.length - 1;
+    return { pile, index: Math.max(last - this.cursor.depth, Math.min(pile.free, last)) };
+  }
+
+  highlight() {
+    const { table, held } = this;
+    const lifted = this.carried[0]?.face ?? held;
+    const targets = this.targets(lifted).map((name) => table.top(name));
+    table.mark("kl-held", table.run(held));
+    table.mark("kl-target", targets);
+    table.root.classList.toggle("kl-choosing", Boolean(lifted));
+    const { pile, index } = this.atCursor();
+    const card = pile.cards[index];
+    const place = table.places[pile.name];
+    const element = card ? table.cards[card.key] : place;
+    table.mark("kl-cursor", [element]);
+    table.felt.setAttribute("aria-activedescendant", (card?.face ? element : place).id);
+  }
+
+  /**
+   * A click, or Enter, on a pile's card.
+   * @param {Pile} pile
+   * @param {number} index -1 for none
+   */
+  choose(pile, index) {
+    const { table, held } = this;
+    const card = pile.cards[index];
+    const free = card && index >= pile.free;
+    if (pile.name === "stock") return this.play("draw");
+    if (held && pile.target && table.find(held)?.pile !== pile) {
+      const fits = this.targets(held).some((name) => table.pile(name).target === pile.target);
+      const changedMind = !fits && !this.requests.waiting.size && pile.target !== "F";
+      this.play(`${held}>${pile.target}`);
+      if (changedMind && free && this.targets(card.face).length) this.hold(card.face);
+    } else if (free && card.face !== held) {
+      this.hold(card.face);
+      table.say(`${table.setup.words.picked} ${card.label}.`, "plain");
+    } else {
+      this.letGo();
+      if (card && !free) table.say(pile.stuck, "refusal");
+    }
+  }
+}

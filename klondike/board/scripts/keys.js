@@ -1,0 +1,90 @@
+// Playing by keyboard. A key means "whatever is there by then", so it waits for Python's answers.
+
+/** @import { Pile } from "./types.js" */
+
+const CURSOR_KEYS = /^([1-7w]|Arrow.*)$/;
+const CARD_KEYS = /^([df ]|Enter)$/;
+const ALIASES = new Map(Object.entries({ z: "u", y: "r" }));
+
+export class Keys {
+  /** @param {import("./hand.js").Hand} hand */
+  constructor(hand) {
+    this.hand = hand;
+    /** @type {string[]} */
+    this.typed = [];
+    hand.requests.whenIdle = () => this.catchUp();
+  }
+
+  /**
+   * False if the key means nothing on a board.
+   * @param {string} typed
+   */
+  press(typed) {
+    const { table, held } = this.hand;
+    const key = ALIASES.get(typed) ?? typed;
+    const plays = key === "Escape" ? held : CURSOR_KEYS.test(key) || CARD_KEYS.test(key);
+    if (!plays && !table.setup.keys.includes(key)) return false;
+    table.felt.focus({ preventScroll: true }); // or the next Enter would press a button
+    table.root.classList.add("kl-typing");
+    this.typed.push(key);
+    this.catchUp();
+    return true;
+  }
+
+  catchUp() {
+    while (!this.hand.requests.waiting.size) {
+      const key = this.typed.shift();
+      if (!key) return;
+      if (CURSOR_KEYS.test(key)) this.steer(key);
+      else this.act(key);
+      this.hand.highlight();
+    }
+  }
+
+  /** @param {string} key */
+  steer(key) {
+    const { hand } = this;
+    const { piles } = hand.table.scene;
+    const { pile, index } = hand.atCursor();
+    const depth = pile.cards.length - 1 - index;
+    const inColumn = pile.name === pile.target;
+    /** @param {Pile} to */
+    const go = (to) => {
+      hand.cursor = { pile: piles.indexOf(to), depth: 0 };
+    };
+    /** @param {number} by */
+    const step = (by) => go(piles[(hand.cursor.pile + by + piles.length) % piles.length]);
+    const crossRows = () => go(piles.findLast(({ x, y }) => y !== pile.y && x <= pile.x) ?? pile);
+    switch (key) {
+      case "ArrowLeft":
+        return step(-1);
+      case "ArrowRight":
+        return step(1);
+      case "ArrowUp":
+        if (inColumn && index > pile.free && !hand.held) hand.cursor.depth = depth + 1;
+        else if (inColumn) crossRows();
+        return;
+      case "ArrowDown":
+        if (inColumn) hand.cursor.depth = Math.max(depth - 1, 0);
+        else crossRows();
+        return;
+      case "w":
+        return go(hand.table.pile("waste"));
+      default:
+        go(hand.table.pile(key));
+        if (hand.held) hand.play(`${hand.held}>${key}`);
+    }
+  }
+
+  /** @param {string} key */
+  act(key) {
+    const { hand } = this;
+    const { pile, index } = hand.atCursor();
+    const face = hand.held ?? pile.cards[index]?.face;
+    if (key === "Enter" || key === " ") hand.choose(pile, index);
+    else if (key === "Escape") hand.letGo();
+    else if (key === "d") hand.play("draw");
+    else if (key !== "f") hand.requests.sendKey(key);
+    else if (face) hand.play(`${face}>F`);
+  }
+}

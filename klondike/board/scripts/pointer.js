@@ -1,0 +1,139 @@
+// Mouse and touch: click, double-click and drag.
+
+/** @import { Card, Pile, Spot } from "./types.js" */
+/** @import { Hand } from "./hand.js" */
+
+/**
+ * @typedef {object} Press The pointer that is down
+ * @property {PointerEvent} event
+ * @property {Spot} start
+ * @property {{pile: Pile, index: number, card?: Card}} [on]
+ * @property {string | null} held What the hand held then
+ * @property {number} epoch
+ * @property {Spot} [spot] Where the card has been dragged to
+ */
+
+const DOUBLE_CLICK_MS = 450;
+const DRAG_PIXELS = 5;
+
+/** @param {Hand} hand */
+export function listenToPointer(hand) {
+  const pointer = new Pointer(hand);
+  const { felt } = hand.table;
+  felt.onpointerdown = (event) => pointer.down(event);
+  felt.onpointermove = (event) => pointer.move(event);
+  felt.onpointerup = felt.onpointercancel = (event) => pointer.lift(event);
+}
+
+class Pointer {
+  /** @param {Hand} hand */
+  constructor(hand) {
+    this.hand = hand;
+    this.table = hand.table;
+    /** @type {Press | null} */
+    this.press = null;
+    this.clickedAt = -Infinity;
+  }
+
+  /**
+   * Where a pointer is, in the units of the layout.
+   * @param {PointerEvent} event
+   */
+  point({ clientX, clientY }) {
+    const box = this.table.felt.getBoundingClientRect();
+    const scale = this.table.setup.felt[0] / box.width;
+    return { x: (clientX - box.left) * scale, y: (clientY - box.top) * scale };
+  }
+
+  /**
+   * What lies at a point once all cards have landed, so that a gliding card steals no click.
+   * @param {Spot} point
+   */
+  at({ x, y }) {
+    const [width, height] = this.table.setup.card;
+    /** @param {Spot} spot */
+    const across = (spot) => x >= spot.x && x <= spot.x + width && y >= spot.y;
+    /** @param {Spot} spot */
+    const covers = (spot) => across(spot) && y <= spot.y + height;
+    for (const pile of this.table.scene.piles) {
+      const index = pile.cards.findLastIndex(covers);
+      const reaches = pile.name === pile.target ? across : covers; // a column runs to the bottom
+      if (index >= 0 || reaches(pile)) return { pile, index, card: pile.cards[index] };
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  down(event) {
+    if (event.button !== 0 || !event.isPrimary) return;
+    const { held, epoch, carried } = this.hand;
+    const start = this.point(event);
+    this.table.release(carried);
+    this.press = { on: this.at(start), start, event, held, epoch };
+    this.table.felt.setPointerCapture(event.pointerId);
+    this.table.root.classList.remove("kl-typing");
+  }
+
+  /** @param {PointerEvent} event */
+  move(event) {
+    const { press, hand } = this;
+    if (!press?.on?.card || press.epoch !== hand.epoch || !event.isPrimary) return;
+    const { pile, index, card } = press.on;
+    if (index < pile.free) return;
+    if (!press.spot) {
+      if (Math.hypot(event.x - press.event.x, event.y - press.event.y) < DRAG_PIXELS) return;
+      hand.carried = pile.cards.slice(index);
+      hand.hold(null);
+    }
+    const { x, y } = this.point(event);
+    /** @param {Spot} spot */
+    const moved = (spot) => ({ x: spot.x + x - press.start.x, y: spot.y + y - press.start.y });
+    for (const [i, each] of hand.carried.entries()) this.table.carry(each, moved(each), i);
+    press.spot = moved(card);
+  }
+
+  /** @param {PointerEvent} event */
+  lift(event) {
+    const { press, hand, table } = this;
+    if (!press || !event.isPrimary) return;
+    this.press = null;
+    if (press.epoch !== hand.epoch) return;
+    const { on, spot } = press;
+    const cancelled = event.type === "pointercancel";
+    if (spot && on?.card) {
+      const { face, x, y } = on.card;
+      const onto = !cancelled && this.landing(face, spot);
+      const dropped = hand.carried.splice(0);
+      if (onto && onto.name !== on.pile.name) return hand.play(`${face}>${onto.target}`, dropped);
+      table.release(dropped);
+      hand.highlight();
+      const slipped = Math.hypot(spot.x - x, spot.y - y) < table.setup.card[0] / 5;
+      if (!slipped) return;
+      if (table.find(press.held)) hand.held = press.held; // only a click by a hasty hand
+    }
+    if (cancelled) return;
+    if (!on) return hand.letGo();
+    const quick = press.event.timeStamp - this.clickedAt < DOUBLE_CLICK_MS;
+    this.clickedAt = event.timeStamp;
+    if (quick && hand.held && on.card?.face === hand.held) hand.play(`${hand.held}>F`);
+    else hand.choose(table.pile(on.pile.name), on.index);
+  }
+
+  /**
+   * The pile that a dropped card overlaps most, with those that take it preferred.
+   * @param {string | null} face
+   * @param {Spot} spot
+   */
+  landing(face, spot) {
+    const [width, height] = this.table.setup.card;
+    const from = this.table.find(face)?.pile;
+    /** @param {Pile} pile */
+    const overlap = (pile) => {
+      const reaches = pile.name === pile.target ? Math.min(spot.y, pile.y) : spot.y;
+      const across = Math.max(width - Math.abs(spot.x - pile.x), 0);
+      const area = across * Math.max(height - Math.abs(reaches - pile.y), 0);
+      return this.hand.targets(face).includes(pile.name) ? 4 * area : area;
+    };
+    const open = this.table.scene.piles.filter((pile) => pile.target || pile === from);
+    return open.filter((pile) => overlap(pile) > 0).sort((a, b) => overlap(b) - overlap(a))[0];
+  }
+}

@@ -1,0 +1,64 @@
+// What passes between table.py and the browser. Only the type checker reads this file.
+
+/**
+ * @typedef {{x: number, y: number}} Spot A top left corner, in the units of layout.py
+ * @typedef {Spot & {key: number, face: string | null, label: string | null}} Card
+ * @typedef {{card: string | null, pile: string}} Ends A move's card, and the pile that it points to
+ * @typedef {"plain" | "advice" | "refusal" | "won" | "lost"} Tone
+ */
+
+/**
+ * @typedef {object} Pile
+ * @property {string} name "stock", "waste", a suit, or a column's number
+ * @property {number} x
+ * @property {number} y
+ * @property {string | null} mark The drawing on the felt beneath it
+ * @property {string | null} target What a move to it ends with
+ * @property {string} label
+ * @property {string} note
+ * @property {Card[]} cards Bottom first
+ * @property {number} free The index of the lowest card that lifts
+ * @property {string} stuck Why the others do not
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {Pile[]} piles
+ * @property {Ends[]} legal
+ * @property {Ends | null} hint
+ * @property {[name: string, value: string][]} figures
+ * @property {string} message
+ * @property {Tone} tone
+ * @property {string} record
+ * @property {string} warning
+ * @property {boolean} won
+ * @property {number} epoch Counts the changes that a click on its way cannot have foreseen
+ */
+
+/**
+ * @typedef {object} Setup What never changes
+ * @property {string} parts
+ * @property {Record<string, string>} drawings
+ * @property {[width: number, height: number]} felt
+ * @property {[width: number, height: number]} card
+ * @property {string} lang
+ * @property {Record<"name" | "keys" | "picked" | "silent" | "won" | "solved", string>} words
+ * @property {boolean} playable
+ * @property {string} title
+ * @property {string[]} keys Those that Python has an action for
+ */
+
+/**
+ * @typedef {{action: "move", move: string, epoch: number} | {action: "key", key: string}
+ *   | {action: "ping" | "shown" | "hidden"}} Request
+ * @typedef {{setup: Setup, scene: Scene, ink: Record<string, string>, answered: string}} State
+ */
+
+/**
+ * @typedef {object} Model
+ * @property {<Name extends keyof State>(name: Name) => State[Name]} get
+ * @property {(event: `change:${keyof State}`, listener: () => void) => void} on
+ * @property {(request: Request & {id: string, view: string}) => void} send
+ */
+
+export {};

@@ -1,0 +1,56 @@
+"""The student's folder of lessons."""
+
+import os
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import nbformat
+from nbformat.sign import NotebookNotary
+
+from klondike.course.handouts import handout
+from klondike.engine.files import write_atomically
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()  # a wheel has them inside the package
+ORIGINALS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "notebooks"
+
+_LITTER = (".", "__", "klondike-hands")
+
+
+def copy_missing(folder: Path) -> tuple[int, int]:
+    """Copy the files that the folder lacks. Returns how many were copied, and how many kept."""
+    names = [path.relative_to(ORIGINALS) for path in sorted(ORIGINALS.rglob("*")) if path.is_file()]
+    names = [name for name in names if not any(part.startswith(_LITTER) for part in name.parts)]
+    copied = 0
+    for name in names:
+        data = (ORIGINALS / name).read_bytes()
+        if name.suffix == ".ipynb":
+            try:
+                data = data if folder == ORIGINALS else handout(data)
+                _trust(data)
+            except ValueError as error:
+                raise ValueError(f"{ORIGINALS / name} is damaged: {error}") from None
+        if not os.path.lexists(folder / name):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            # Contents without permissions, so that copies from a read-only install can be edited.
+            write_atomically(folder / name, data)
+            copied += 1
+    return copied, len(names) - copied
+
+
+def _trust(notebook: bytes) -> None:
+    """Sign our own notebook: JupyterLab brings a board back after a reload only in a trusted one."""
+    with suppress(OSError):  # with no home to keep the signature in, its cell is run again
+        NotebookNotary().sign(nbformat.reads(notebook.decode(), as_version=4))
+
+
+def work_in_originals() -> bool:
+    """Has somebody saved or changed anything in a clone's own notebooks?"""
+    if not IN_CHECKOUT:
+        return False
+    changes = b""
+    with suppress(OSError):  # a downloaded archive needs no git
+        status = ["git", "--no-optional-locks", "status", "--porcelain", "."]
+        changes = subprocess.run(status, cwd=ORIGINALS, capture_output=True).stdout
+    return bool(changes) or any(ORIGINALS.glob(".ipynb_checkpoints/*"))

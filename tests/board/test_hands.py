@@ -1,0 +1,203 @@
+"""Every hand is kept. A second board stands for a reload, a restart or another tab."""
+
+import errno
+import json
+import os
+import pickle
+import shutil
+from datetime import datetime, timedelta
+
+import pytest
+
+import klondike
+from boards import eventually, moves_shown, press, said, send, usable
+from klondike import Game, Rules, strategies
+from support import DATA, reference
+
+RECORD = reference(3)[0]
+DEAL, SOLUTION = RECORD["deal"], RECORD["solution"]
+
+
+@pytest.fixture
+def files(notebook_folder):
+    return lambda: sorted(notebook_folder.glob("klondike-hands/*"))
+
+
+def lengths():
+    return sorted(len(game.moves) for game in klondike.hands().game)
+
+
+def record(board):
+    return board._table.scene["record"].removeprefix("Your hands: ")
+
+
+def test_each_move_is_saved_and_can_be_continued(files):
+    board = klondike.play(7, Rules(3))
+    for count in (1, 2, 3):
+        send(board, "draw")
+        assert [len(Game.load(file).moves) for file in files()] == [count]
+    press(board, "undo")
+    again = klondike.play(7, Rules(3))
+    assert again.game.moves == []
+    assert again._controls.buttons["resume"].description == "Continue your hand, 2 moves"
+    assert press(again, "resume", "redo").game.moves == ["draw"] * 3
+    assert not usable(again, "resume")
+    assert lengths() == [3]
+
+
+def test_a_board_that_nobody_touches_writes_nothing(notebook_folder):
+    board = klondike.play(7)
+    board.game.play("draw")
+    board.game = Game(8)
+    send(board, "KS>F")
+    assert klondike.hands().empty and "won" in klondike.hands()
+    assert list(notebook_folder.iterdir()) == []
+
+
+def test_looking_at_a_kept_hand_changes_no_file(files):
+    send(klondike.play(7), "draw")
+    before = {file: file.read_bytes() for file in files()}
+    press(klondike.play(8), "resume", "new_deal", "previous")
+    assert {file: file.read_bytes() for file in files()} == before
+
+
+def test_a_board_offers_its_own_hand_first_and_previous_reaches_all():
+    first = send(klondike.play(1), "draw")
+    first._controls.deal.value = "2"
+    send(first, "draw draw")
+    send(klondike.play(3), "draw draw draw")
+    assert press(klondike.play(1), "resume").game.deal.seed == 2
+    assert press(klondike.play(9), "resume").game.deal.seed == 3
+    board = klondike.play(9)
+    assert [press(board, "previous").game.deal.seed for _ in range(4)] == [3, 2, 1, 3]
+
+
+def test_two_boards_that_continue_one_hand_keep_both_lines():
+    one = send(klondike.play(7), "draw draw draw")
+    two, three = (press(klondike.play(7), "resume") for _ in range(2))
+    send(one, "draw")
+    send(two, "AS>F")
+    send(three, "AS>F draw draw")
+    send(one, "draw")
+    kept = [game.moves for game in klondike.hands().game]
+    assert all(board.game.moves in kept for board in (one, two, three))
+    assert record(klondike.play(7)).startswith("1 played")
+
+
+def test_two_boards_on_one_game_keep_one_hand():
+    one = send(klondike.play(7), "draw")
+    two = send(klondike.play(one.game), "draw")
+    assert (lengths(), list(klondike.hands().aids)) == ([2], [()])
+    two.game.play("draw")
+    eventually(lambda: moves_shown(two._table) == 3)
+    assert (lengths(), list(klondike.hands().aids)) == ([3], [("code",)])
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_play_goes_on_when_the_disk_refuses(monkeypatch, files, code):
+    def refuse(_):
+        raise OSError(code, os.strerror(code))
+
+    board = send(klondike.play(7), "draw")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        send(board, "draw")
+        assert board._table.scene["warning"].startswith(f"Not saving ({os.strerror(code)})")
+        assert [len(Game.load(file).moves) for file in files()] == [1]
+        assert len(press(board, "new_deal", "previous").game.moves) == 2
+    send(board, "draw")
+    assert (board._table.scene["warning"], lengths()) == ("", [3])
+
+
+def test_a_file_in_the_folders_place(notebook_folder):
+    (notebook_folder / "klondike-hands").write_text("mine")
+    assert "Not saving" in send(klondike.play(7), "draw")._table.scene["warning"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: "",
+        lambda text: text[:-40],
+        lambda text: "[]",
+        lambda text: text.replace('"draw", "draw"', '"draw", "KS>F"'),
+        lambda text: text.replace('{"version": 1', '{"version": 2'),
+        lambda text: text.replace('"started": "', '"started": "x'),
+        lambda text: text.replace('"aids": []', '"aids": 3'),
+        lambda text: text.replace('"undone": []', '"undone": [null]'),
+    ],
+)
+def test_a_damaged_file_costs_that_hand_alone(damage):
+    send(klondike.play(7), "draw")
+    spoilt = send(klondike.play(8), "draw draw")._actions.shelf.hand.path
+    spoilt.write_text(damage(spoilt.read_text()))
+    assert press(klondike.play(8), "resume").game.deal.seed == 7
+    with pytest.warns(UserWarning, match=f"left out {spoilt.name}: "):
+        assert lengths() == [1]
+
+
+def test_a_file_that_an_editor_saved_again_is_whole(files):
+    send(klondike.play(7), "draw")
+    (file,) = files()
+    file.write_text(json.dumps(json.loads(file.read_text()), indent=4, sort_keys=True), "utf-16")
+    assert lengths() == [1]
+
+
+def test_the_record_and_the_list(notebook_folder, monkeypatch):
+    board = send(klondike.play(DEAL, Rules(3)), SOLUTION)
+    assert record(board) == "1 played, 1 won, 1 won unaided"
+    assert not usable(klondike.play(DEAL, Rules(3)), "resume")
+    send(press(klondike.play(DEAL, Rules(3)), "hint", "can_win"), SOLUTION)
+    send(press(send(klondike.play(7), "draw"), "undo", "redo", "restart"), "draw draw")
+    assert record(klondike.play(1)) == "3 played, 2 won, 1 won unaided"
+
+    monkeypatch.delenv("JPY_SESSION_NAME")
+    table = klondike.hands(notebook_folder)
+    assert table[["won", "aids", "set_aside"]].values.tolist() == [
+        [True, (), False],
+        [True, ("hints", "solver"), False],
+        [False, ("undo",), True],
+        [False, ("undo", "restart"), False],
+    ]
+    assert table.hand.nunique() == 3 and table.deal.tolist()[2:] == [7, 7]
+    assert abs(table.played[0] - datetime.now()) < timedelta(hours=1)
+    assert table.game[0].moves == Game.load(table.file[0]).moves == SOLUTION.split()
+    assert pickle.loads(pickle.dumps(table.game[1])).copy().status == "won"
+    assert klondike.play(table.game[3]).game.moves == ["draw"] * 2
+    with pytest.raises(NotADirectoryError, match="no folder called 'nowhere'"):
+        klondike.hands("nowhere")
+
+
+def test_undoing_a_win_keeps_the_win():
+    press(send(klondike.play(DEAL, Rules(3)), SOLUTION), "undo", "undo")
+    assert record(klondike.play(1)) == "1 played, 1 won, 1 won unaided"
+
+
+def test_another_move_after_undo_keeps_the_line_that_was_left():
+    board = press(send(klondike.play(7), "draw draw draw draw draw"), "undo", "undo")
+    send(board, "AS>F")
+    assert lengths() == [4, 5]
+    assert press(board, "previous").game.moves == ["draw"] * 5
+    assert said(board).startswith("A line that you left, of 5 moves")
+
+
+def test_playing_the_better_move_keeps_the_played_game():
+    game = klondike.autoplay(strategies.tips(), 5, Rules(3))
+    moves, better = game.moves, klondike.find_mistake(game).better
+    board = send(press(klondike.play(game), "mistake"), better)
+    assert board.game.moves[-1] == better and len(klondike.hands()) == 2
+    assert press(board, "previous").game.moves == moves
+
+
+def test_a_winnable_deal_is_kept_before_its_first_move():
+    board = press(send(klondike.play(7), "draw"), "winnable_deal")
+    winnable = board.game.deal
+    assert press(board, "previous").game.deal.seed == 7
+    assert press(board, "previous").game.deal == winnable
+    assert record(board).startswith("1 played")
+
+
+def test_the_first_version_of_a_kept_hand_opens(notebook_folder):
+    shutil.copy(DATA / "kept-hand-v1.json", notebook_folder)
+    ((game, aids),) = klondike.hands(notebook_folder)[["game", "aids"]].values
+    assert (game.moves, game.undone, aids) == (["draw", "AS>F"], ["draw"], ("undo",))

@@ -1,0 +1,94 @@
+import ipywidgets
+import pytest
+
+import klondike
+from boards import moves_shown, press, request, said, send
+from klondike import Game, IllegalMove, Rules, strategies
+from support import played, reference
+
+RECORD = reference(3)[0]
+DEAL, SOLUTION = RECORD["deal"], RECORD["solution"].split()
+
+
+def test_replay_takes_games_files_strategies_answers_and_moves(tmp_path):
+    game = played(DEAL, Rules(3), SOLUTION)
+    game.save(tmp_path / "hand.json")
+    start = played(DEAL, Rules(3), SOLUTION[:100])
+    for replay, first in [
+        (klondike.replay(game), 0),
+        (klondike.replay(tmp_path / "hand.json"), 0),
+        (klondike.replay(str(tmp_path / "hand.json")), 0),
+        (klondike.replay(SOLUTION, DEAL, Rules(3)), 0),
+        (klondike.replay(SOLUTION[100:], start), 100),
+        (klondike.replay(klondike.solve(start), start), 100),
+    ]:
+        assert moves_shown(replay._tables[0]) == first
+        replay._slider.value = replay._slider.max
+        assert replay._tables[0].scene["won"]
+    assert (game.moves, start.moves) == (SOLUTION, SOLUTION[:100])
+    watched = klondike.replay(strategies.random, 7, seed=5)._games[0]
+    assert watched.moves == klondike.autoplay(strategies.random, 7, seed=5).moves
+
+
+def test_side_by_side_names_the_first_difference():
+    one, other = (played(DEAL, Rules(3), moves) for moves in ("TH>6 2C>1", "TH>6 draw draw"))
+    replay = klondike.replay({"one": one, "other": other})
+    assert repr(replay).endswith("They part at move 2: the 2 of clubs to column 1 against a draw.")
+    assert set(replay._repr_mimebundle_()) >= {"image/png", "text/plain"}
+    replay._slider.value = 3
+    assert [moves_shown(table) for table in replay._tables] == [2, 3]
+    assert "same moves" in repr(klondike.replay({"a": one, "b": one}))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ((7,), "replay takes a Game"),
+        ((["draw"],), "needs the deal"),
+        ((["KS>F"], 7), "cannot play KS>F"),
+        ((Game(1), 2), "another deal"),
+        ((str(DEAL),), "Deal.parse"),
+        (({},), "one game or two"),
+        (({"a": Game(1), "b": Game(2)},), "same deal and rules"),
+        ((strategies.random, played(7, None, "draw")), "plays from the start"),
+    ],
+)
+def test_replay_says_what_is_wrong(arguments, complaint):
+    with pytest.raises((TypeError, ValueError), match=complaint):
+        klondike.replay(*arguments)
+
+
+def test_an_answer_knows_its_own_deal_and_rules():
+    answer = klondike.solve(DEAL, rules=Rules(3))
+    for replay in (klondike.replay(answer), klondike.replay(answer, DEAL)):
+        (game,) = replay._games
+        assert (game.deal, game.rules, game.status) == (DEAL, Rules(3), "won")
+    both = klondike.replay({"solver": answer, "expert": strategies.expert})
+    assert [game.rules for game in both._games] == [Rules(3)] * 2
+    with pytest.raises(ValueError, match="another deal"):
+        klondike.replay(answer, 7)
+    with pytest.raises(ValueError, match="its own rules"):
+        klondike.replay(answer, DEAL, Rules(1))
+    with pytest.raises(IllegalMove, match="Were the moves made under draw 1"):
+        klondike.replay(answer.moves, DEAL)
+
+
+@pytest.mark.parametrize(
+    ("lang", "words"), [("en", "Next: a draw."), ("lt", "Toliau: vertimas iš rezervinės kaladės.")]
+)
+def test_the_coming_move_is_said_in_words(lang, words):
+    assert klondike.replay(["draw"], 7, lang=lang)._tables[0].scene["message"].endswith(words)
+
+
+def test_taking_over_twice_keeps_both_hands_and_closes_whole():
+    before = set(ipywidgets.widgets.widget._instances)
+    replay = klondike.replay(["draw"] * 5, 7)
+    for count in (1, 2):
+        for key in ("ArrowRight", "t"):
+            request(replay._tables[0], "key", key=key)
+        assert said(replay.board) == f"You take over after {count} move{'s' * (count > 1)}."
+        send(replay.board, "draw")
+    assert len(press(replay.board, "previous").game.moves) == 2
+    assert set(klondike.hands().aids) == {("code",)}
+    replay.close()
+    assert set(ipywidgets.widgets.widget._instances) == before
