@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from klondike.course import _solutions
+from klondike.course.exercises import solution_text
 
 Cell = dict[str, Any]
 
@@ -57,7 +57,7 @@ def _for_student(cell: Cell, labels: Labels) -> Iterator[Cell]:
         yield cell | {"source": f"{heading}\n\n{_folded(labels.summary, points)}"}
     elif "solution" in tags:
         (name,) = re.findall(r'solution\("(.+?)"\)', text)
-        yield cell | {"source": _folded(labels.solution, _solutions()[name])}
+        yield cell | {"source": _folded(labels.solution, solution_text(name))}
     else:
         yield cell
     if "predict" in tags:

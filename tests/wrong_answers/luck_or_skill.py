@@ -10,6 +10,10 @@ def overlaps(gains, length):
     return share([sum(gains[i : i + length]) for i in range(len(gains) - length + 1)])
 
 
+def sittings(gains, length):
+    return [sum(gains[i : i + length]) for i in range(0, len(gains) - length + 1, length)]
+
+
 WRONG = [
     ("fair-price", 9.5, "Each card pays"),
     ("fair-price", -4.5, "what the expert loses"),
@@ -24,4 +28,14 @@ WRONG = [
     ("in-profit", lambda gains, length: share(gains), "Add up each sitting"),
     ("in-profit", overlaps, "do not overlap"),
     ("in-profit", keeps_the_last, "unfinished sitting"),
+    ("fair-price", 52, "would lose money"),
+    ("fair-price", float("nan"), "needs a number"),
+    ("price-of-hiding", (30, 0), "least first"),
+    ("in-profit", lambda gains, length: 100 * share(sittings(gains, length)), "not a percentage"),
+    ("in-profit", lambda gains, length: share(sittings(gains, length)[:-1]), "last full sitting"),
+    (
+        "in-profit",
+        lambda gains, length: share([t + 1 for t in sittings(gains, length)]),
+        "exactly 0",
+    ),
 ]

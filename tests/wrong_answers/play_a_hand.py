@@ -1,4 +1,4 @@
-from klondike import Game, Rules
+from klondike import Game, Rules, autoplay, strategies
 from support import played
 
 WRONG = [
@@ -18,4 +18,8 @@ WRONG = [
     ("win-a-hand", "board.game", "no quotes"),
     ("win-a-hand", Game(100), "0 of 52"),
     ("win-a-hand", played(292, Rules(draw=3), "draw " * 8), "is lost"),
+    ("room-for-the-king", played(48, None, "draw"), "another deal"),
+    ("within-reach", "8", "not the text '8'"),
+    ("win-a-hand", autoplay(strategies.tips(reveal_first=True, hold_back=True), 48), "A computer"),
+    ("win-a-hand", autoplay(strategies.tips(reveal_first=True), 100).copy(), "A computer"),
 ]

@@ -18,6 +18,20 @@ def takes_index_0_for_none(view, move):
     return bool(king(move) and move.column and from_bare_column(view, move))
 
 
+def forgets_the_foundations(view, move):
+    source = view.column_of(move.card)
+    covers = source is not None and view.hidden[source]
+    return king(move) and move.column is not None and move.card not in view.waste and not covers
+
+
+def only_lone_kings(view, move):
+    return (
+        forgets_hidden_cards(view, move)
+        and from_bare_column(view, move)
+        and (move.card,) in view.columns
+    )
+
+
 WRONG = [
     ("two-passes", Rules(passes=2), "Add draw=3"),
     ("two-passes", Rules(draw=3, passes=1), "the first included"),
@@ -33,4 +47,8 @@ WRONG = [
     ("needs-take-back", 3, "with no take-back"),
     ("needs-take-back", 10, "even with take-backs"),
     ("needs-take-back", [3, 15], "one deal's seed"),
+    ("two-passes", Rules, "no () after it"),
+    ("restless-kings", only_lone_kings, "only changes the king's column"),
+    ("restless-kings", forgets_the_foundations, "does not come from a column"),
+    ("restless-kings", lambda view, move: print(king(move)), "print only shows"),
 ]

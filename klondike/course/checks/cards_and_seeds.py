@@ -1,6 +1,7 @@
 """Lesson 2: Cards, deals and seeds."""
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import pairwise, permutations
 from random import Random
 from typing import Any
@@ -8,36 +9,67 @@ from typing import Any
 import scipy
 
 from klondike import Card, Deal
-from klondike.course.checks import NotYet, call, exercise, need, number
+from klondike.course.checks import NotYet, call, dealt, described, exercise, need, number
 from klondike.engine.cards import ACE, DECK
 
+Order = tuple[str, ...]
+
 _UNFAIR = 1e-6  # a fair shuffle fails a test at this p-value once in a million tries
+_FULL_DECKS = 4_000  # enough to show the bias of the lesson's swap_with_any
 
 
-def dealt(answer: Any) -> Deal:
-    """The deal of an answer that should be a seed."""
-    try:
-        return Deal.from_seed(answer)
-    except (TypeError, ValueError) as error:
-        raise NotYet(f"This needs the number of a deal: {error}.") from None
-
-
-def _shuffles(shuffle: Any, cards: tuple[Card, ...], times: int) -> list[tuple[Card, ...]]:
-    rng, decks = Random(0), []
+def _shuffles(shuffle: Any, cards: tuple[Card, ...], times: int) -> list[Order]:
+    rng, decks, each_once = Random(0), [], sorted(cards, key=str)
     for _ in range(times):
         deck = call(shuffle, list(cards), rng)
-        need(isinstance(deck, list | tuple), "Your function should return the cards, as a list.")
-        same = Counter(map(str, deck)) == Counter(cards)
+        if not isinstance(deck, Collection) or isinstance(deck, str | set):
+            raise NotYet(f"Your function should return a list of cards, not {described(deck)}.")
+        decks.append(tuple(map(str, deck)))
+        same = sorted(decks[-1]) == each_once
         need(same, "Your shuffle lost or doubled a card: each must come out exactly once.")
-        decks.append(tuple(deck))
     return decks
+
+
+def _uneven_places(decks: list[Order]) -> str | None:
+    """Words for the place that is most choosy about its cards, if chance cannot explain it.
+
+    Each place is tested by itself, which is valid even if the cards move together.
+    """
+    places = [Counter(cards) for cards in zip(*decks, strict=True)]
+    table = [[counts[card] for card in DECK] for counts in places]
+    p_values = scipy.stats.chisquare(table, axis=1).pvalue
+    # A card that never comes to some place is too rare an event for that test to be sure of.
+    gaps = [place for place, counts in enumerate(table) if 0 in counts]
+    if not gaps and p_values.min() > _UNFAIR / len(DECK):
+        return None
+    place = min(gaps or range(len(DECK)), key=lambda place: p_values[place])
+    return (
+        f"in {len(decks):,} shuffles of the full deck, one card came to place {place} "
+        f"{max(table[place]):,} times and another {min(table[place]):,} times"
+    )
+
+
+def _sign_of_order(decks: list[Order]) -> str | None:
+    """Words for what a card player would notice about these decks, if there is anything."""
+    neighbours = Counter(pair for deck in decks for pair in pairwise(deck))
+    if scipy.stats.chisquare([neighbours[pair] for pair in permutations(DECK, 2)]).pvalue < _UNFAIR:
+        (first, second), times = neighbours.most_common(1)[0]
+        share = times / len(decks)
+        return f"{second} follows {first} in {share:.0%} of your decks. A fair shuffle gives 2%"
+    if (orders := len(set(decks))) < len(decks):
+        return f"{len(decks):,} shuffles gave only {orders:,} orders. A fair shuffle never repeats"
+    return None
 
 
 @exercise
 def aces_in_stock(answer: Any) -> str:
     deals = [Deal.from_seed(n) for n in range(30)]
     counts = [number(call(answer, deal)) for deal in deals]
-    need(any(counts), 'You never find an ace. Its rank is the number 1, not the text "A".')
+    need(
+        counts != [deal.stock[0].rank == ACE for deal in deals],
+        "You look only at the first card. Return after the loop, not inside it.",
+    )
+    need(any(counts), 'You never find an ace. card.rank is the number 1 for an ace, not "A".')
     for deal, count in zip(deals, counts, strict=True):
         aces = [card for card in deal.stock if card.rank == ACE]
         need(
@@ -53,18 +85,20 @@ def dream_start(answer: Any) -> str:
     deal = dealt(answer)
     showing = [column[-1] for column in deal.columns]
     aces = sum(card.rank == ACE for card in showing)
-    need(aces >= 3, f"Deal {deal.seed} shows {showing}. The face-up card is column[-1].")
+    need(
+        aces >= 3,
+        f"Deal {deal.seed} shows {showing}, with {aces} of the 3 aces that you need. "
+        "The face-up card is column[-1].",
+    )
     return f"Deal {deal.seed} shows {showing}. Try it: klondike.play({deal.seed})"
 
 
-@exercise
-def from_the_front(answer: Any) -> str:
+def _need_fair_on_four_cards(shuffle: Any) -> None:
     cards = DECK[:4]
-    orders = Counter(_shuffles(answer, cards, 12_000))
-    need(
-        any(order[0] == cards[0] for order in orders),
-        "The first card never stays in its place. A fair shuffle must let j be i itself.",
-    )
+    try:
+        orders = Counter(_shuffles(shuffle, cards, 12_000))
+    except (IndexError, ValueError):  # it was written for 52 cards, which is fair enough
+        return
     counts = [orders[order] for order in permutations(cards)]
     need(min(counts), f"Only {len(orders)} of the 24 orders of four cards ever come up.")
     need(
@@ -72,28 +106,39 @@ def from_the_front(answer: Any) -> str:
         f"With four cards, one order came up {max(counts)} times and another {min(counts)}. "
         "Pick only among the cards not yet placed.",
     )
-    return "All 24 orders of four cards come up about equally often."
+
+
+@exercise
+def from_the_front(answer: Any) -> str:
+    decks = _shuffles(answer, DECK, _FULL_DECKS)
+    need(
+        any(deck[0] == DECK[0] for deck in decks),
+        "The first card never stays in its place. A fair shuffle must let j be i itself.",
+    )
+    need(
+        any(deck[-1] != DECK[-1] for deck in decks),
+        "The last card never moves. j must be able to reach it, and randrange leaves out its stop.",
+    )
+    _need_fair_on_four_cards(answer)
+    uneven = _uneven_places(decks)
+    need(not uneven, f"That is not fair: {uneven}. Pick only among the cards not yet placed.")
+    sign = _sign_of_order(decks)
+    need(not sign, f"That is not fair: {sign}.")
+    return "Right. j is one of the cards not yet placed, so every order is equally likely."
 
 
 @exercise
 def fool_the_test(answer: Any) -> str:
-    decks = _shuffles(answer, DECK, 2_000)
-    landings = Counter(pair for deck in decks for pair in enumerate(deck))
-    counts = [landings[place, card] for place in range(len(DECK)) for card in DECK]
-    # Cards that move together make the counts lumpier than the chi-square test allows for.
+    decks = _shuffles(answer, DECK, _FULL_DECKS)
+    uneven = _uneven_places(decks)
     need(
-        0 < min(counts) <= max(counts) < 2.5 * len(decks) / len(DECK),
-        f"The table gives it away: one count is {min(counts)} and another {max(counts)}. "
-        "Every card must reach every place, equally often.",
+        not uneven,
+        f"The table gives it away: {uneven}. Every card must reach every place, equally often.",
     )
-    neighbours = Counter(pair for deck in decks for pair in pairwise(deck))
-    pairs = [neighbours[pair] for pair in permutations(DECK, 2)]
+    sign = _sign_of_order(decks)
     need(
-        scipy.stats.chisquare(pairs).pvalue < _UNFAIR,
-        "That looks like a good shuffle. Do much less: what do players do just after shuffling?",
+        sign,
+        "That passes the test, but it looks like a good shuffle in other ways too. Do much less: "
+        "what do players do just after shuffling?",
     )
-    (first, second), times = neighbours.most_common(1)[0]
-    return (
-        f"Every card gets to every place, yet {second} follows {first} in "
-        f"{times / len(decks):.0%} of your decks. A fair shuffle gives 2%."
-    )
+    return f"Every card gets to every place equally often, yet {sign}."

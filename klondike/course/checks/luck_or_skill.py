@@ -1,24 +1,26 @@
 """Lesson 7: luck or skill?"""
 
-import reprlib
+from collections.abc import Collection
 from math import isclose
 from typing import Any
 
-import klondike
 from klondike import Rules, strategies
-from klondike.course.checks import call, exercise, need, number
+from klondike.course.checks import NotYet, call, described, exercise, need, number
+from klondike.course.checks.trials import trial
+from klondike.engine.score import vegas
 
 
 @exercise
 def fair_price(answer: Any) -> str:
     price = number(answer)
-    results = klondike.compare(strategies.expert, 20_000, Rules(3, 3), progress=False)
-    cards = float(results.games["foundation"].mean())
-    fair, near = 5 * cards, 3  # dollars: wide enough for an estimate from a few thousand deals
+    sent_up = trial({"expert": strategies.expert}, 20_000, Rules(3, 3)).games["foundation"]
+    cards, gain, usual = sent_up.mean(), sent_up.map(vegas).mean(), -vegas(0)
+    fair, near = usual + gain, 3  # dollars: wide enough for an estimate from a few thousand deals
     need(abs(price - cards) > 1, "That is the expert's mean number of cards. Each card pays $5.")
     need(
-        abs(abs(price) - abs(fair - 52)) > near,
-        "That is about what the expert loses in a game at a price of $52. Which price ends that?",
+        abs(abs(price) - abs(gain)) > near,
+        f"That is about what the expert loses in a game at a price of ${usual}. Which price ends "
+        "that?",
     )
     need(
         abs(price - fair) < near,
@@ -30,10 +32,11 @@ def fair_price(answer: Any) -> str:
 
 @exercise
 def price_of_hiding(answer: Any) -> str:
-    is_pair = isinstance(answer, tuple | list) and len(answer) == 2
-    need(is_pair, f"This needs two numbers, (least, most), not {reprlib.repr(answer)}.")
-    least, most = map(number, answer)
+    is_pair = isinstance(answer, Collection) and not isinstance(answer, str) and len(answer) == 2
+    need(is_pair, f"This needs two numbers, (least, most), not {described(answer)}.")
+    least, most = (round(number(part), 6) for part in answer)  # 0.8 - 0.5 is not quite 0.3
     solver, best_honest = 80, 50
+    need(least <= most, "Give the least first, and then the most.")
     need(not 0 < most < 1, "Give percentage points, such as 12, and not shares such as 0.12.")
     need(
         most <= solver - best_honest,
@@ -56,21 +59,22 @@ def price_of_hiding(answer: Any) -> str:
 @exercise
 def in_profit(answer: Any) -> str:
     for gains, length, hint in (
-        (
-            [-7, 208, 3, -52],
-            1,
-            "Divide the number of sittings in profit by the number of sittings.",
-        ),
+        ([-7, 208, 3, -52, 8], 1, "Divide the sittings in profit by all the sittings."),
         ([208, -52, -47, 3, -2, 8], 2, "Add up each sitting by itself. Sittings do not overlap."),
-        ([-2, -2, -2, -2, 8, 8, 8, 8, 8, 8], 5, "Add up each sitting by itself."),
+        ([-2, -2, -2, -2, 13, 3, 3, 3, 3, -52], 5, "Add up all of each sitting, by itself."),
         ([3, 3, -52, -52, 208], 2, "Leave out the unfinished sitting at the end."),
         ([-2, -2, -2, 3, 3] + [3] * 5, 5, "A total of exactly 0 is no profit."),
     ):
         totals = [sum(gains[i : i + length]) for i in range(0, len(gains) - length + 1, length)]
         wanted = sum(total > 0 for total in totals) / len(totals)
         got = number(call(answer, list(gains), length))
-        need(
-            isclose(got, wanted, abs_tol=0.005),
-            f"For {gains} and length {length}, the share is {wanted:.2f}, not {got:.2f}. {hint}",
+        if isclose(got, wanted, abs_tol=0.005):
+            continue
+        if isclose(got, 100 * wanted, abs_tol=0.5):
+            hint = "Give a share from 0 to 1, not a percentage."
+        elif isclose(got, sum(total > 0 for total in totals[:-1]) / (len(totals) - 1)):
+            hint += " The last full sitting counts too."
+        raise NotYet(
+            f"For {gains} and length {length}, the share is {wanted:.2f}, not {got:.2f}. {hint}"
         )
     return "Right. How often could the control go home after ten games and boast?"

@@ -1,15 +1,18 @@
 """Lesson 6: write your own strategy."""
 
+import inspect
+from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
-from math import isclose
+from math import isclose, sqrt
 from random import Random
 from typing import Any
 
 import klondike
-from klondike import Game, Rules, strategies
-from klondike.course.checks import call, exercise, need, number
-from klondike.strategies.facts import every_combination
-from klondike.strategies.scoring import Scored
+from klondike import Facts, Game, Move, Rules, Scored, Strategy, View, strategies
+from klondike.course.checks import NO_RETURN, NotYet, call, exercise, need, number, score
+from klondike.course.checks.three_tips import scores_by_depth
+from klondike.course.checks.trials import moves_met, trial, trial_of_answer
 
 _UNUSED_DEALS = range(900_000, 910_000)
 
@@ -23,18 +26,28 @@ def _need_scored(answer: Any) -> None:
 
 
 @klondike.scored
-def _patient(move: Any) -> float:
+def _eager(move: Facts) -> float:
+    return 10 if move.reveals else 1
+
+
+@klondike.scored
+def _patient(move: Facts) -> float:
     return 10 if move.reveals else 5 if move.leads_to_reveal else -1
 
 
 @exercise
 def deepest_first(answer: Any) -> str:
     _need_scored(answer)
-    by_depth: dict[int, list[float]] = {depth: [] for depth in range(7)}  # 0: no reveal
-    for move in every_combination(Rules()):
-        by_depth[move.hidden * move.reveals].append(number(call(answer.score, move)))
-    others, *reveals = by_depth.values()
-    need(reveals[0] != reveals[-1], "Shallow and deep piles get the same score. Use move.hidden.")
+    others, reveals = scores_by_depth(answer.score)
+    need(
+        not {points for scores in reveals for points in scores} <= set(others),
+        f"A move that turns up a card scores {reveals[-1][0]:g}, like one that does not. "
+        f'Look under "if move.reveals". {NO_RETURN}',
+    )
+    need(
+        set(reveals[0]) != set(reveals[-1]),
+        "Shallow and deep piles get the same score. Use move.hidden.",
+    )
     need(
         all(max(shallow) < min(deep) for shallow, deep in pairwise(reveals)),
         "A shallower pile can win. The highest score is played, so it must grow with move.hidden.",
@@ -44,7 +57,8 @@ def deepest_first(answer: Any) -> str:
         f"Turning up a column's last face-down card scores {min(reveals[0]):g}, but a move that "
         f"reveals nothing can score {max(others):g}. Add enough to put every reveal first.",
     )
-    results = klondike.compare({"yours": answer, "patient": _patient}, progress=False)
+    results = trial_of_answer(answer, 10_000, Rules())
+    results = results.join(trial({"patient": _patient}, 10_000, Rules()))
     return f"Right. On 10,000 deals, {results.difference('yours', 'patient')}."
 
 
@@ -56,61 +70,91 @@ def false_winner(answer: Any) -> str:
         (none, "That is the chance that no idea looks like a winner. One step is left."),
         (0.025**20, "That is the chance that all the ideas look like winners at once."),
         (1 - 0.95**20, "Half of the 5% look like clear losers. The chance to use is 0.025."),
+        (20 * 0.025 * 0.975**19, "That is the chance of exactly one. Two or more count too."),
         (100 * (1 - none), "Give the chance as a number from 0 to 1, not as a percentage."),
     ):
-        need(not isclose(chance, wrong), why)
+        need(not isclose(chance, wrong, rel_tol=0.015), why)
     for count in (1, 2, 20, 100):
-        got = number(call(answer, count))
+        got, right = number(call(answer, count)), 1 - 0.975**count
         need(
-            isclose(got, 1 - 0.975**count, abs_tol=0.001),
+            # There is room for rounding to two places, and for a simulation of 10,000 tries.
+            abs(got - right) < 4 * sqrt(right * (1 - right) / 10_000),
             f"With count = {count} you get {got:.3g}. Start from the chance that one idea does "
             "not look like a winner, and then that none of them does.",
         )
     return f"Right: {chance:.0%} for 20 ideas, and {got:.0%} for 100."
 
 
+def _their_eager(answer: Any) -> Strategy:
+    """The student's ``eager``, which the lesson has invited them to edit."""
+    if inspect.isfunction(answer):
+        names = answer.__globals__ | dict(inspect.getclosurevars(answer).nonlocals)
+        if callable(found := names.get("eager")):
+            return found  # type: ignore[no-any-return]
+    return _eager
+
+
+def _choices(player: Strategy, view: View) -> Iterator[Move | None]:
+    """What a player may do here, however its ties are broken."""
+    return (_as_move(player(view, Random(seed))) for seed in range(100))
+
+
+def _as_move(choice: Any) -> Move | None:
+    need(not callable(choice), "Return eager's move, eager(view, rng), not eager itself.")
+    try:
+        return None if choice is None else Move(choice)
+    except ValueError as refusal:
+        raise NotYet(f"{refusal}.") from None
+
+
 @exercise
 def look_first(answer: Any) -> str:
     need(not isinstance(answer, Scored), "Leave out @klondike.scored: this one takes (view, rng).")
-    eager = klondike.scored(lambda move: 10 if move.reveals else 1)
-    need(callable(answer), "This needs the function itself: give its name, with no () after it.")
+    eager = _their_eager(answer)
     for deal in range(5):
-        game = Game(deal)
-        for turn in range(80):
-            view = game.view
-            looking = None in view.stock
-            wanted = "draw" if looking else eager(view, Random(turn))
-            if wanted is None:
+        game, rng = Game(deal), Random(deal)
+        while len(game.moves) < 80 and game.status == "playing":
+            view, place = game.view, f"On deal {deal}, at move {len(game.moves) + 1},"
+            move = _as_move(call(answer, view, rng, none_is_fine=True))
+            if None in view.stock:
+                fault = None if move == "draw" else 'the stock has unseen cards. Return "draw"'
+            elif move in _choices(eager, view) or move in _choices(_eager, view):
+                fault = None
+            else:
+                fault = (
+                    "the whole stock has been seen, and eager(view, rng) would play "
+                    f"{next(_choices(eager, view))}. Look for None in view.stock"
+                )
+            if fault:
+                need(move, f"{place} yours gives up, with None. {NO_RETURN}")
+                raise NotYet(f"{place} yours plays {move}, but {fault}.")
+            if move not in view.legal_moves():  # eager has given up
                 break
-            move, place = answer(view, Random(turn)), f"On deal {deal}, at move {turn + 1},"
-            need(move is not None, f"{place} yours gives up, with None. Is a return missing?")
-            need(not callable(move), "Return eager's move, eager(view, rng), not eager itself.")
-            need(
-                move == wanted or not looking,
-                f'{place} yours plays {move} while the stock has unseen cards. Return "draw".',
-            )
-            need(
-                move == wanted,
-                f"{place} the whole stock has been seen. Now eager(view, rng) would play "
-                f"{wanted}, but yours plays {move}. Look for None in view.stock.",
-            )
-            game.play(wanted)
+            game.play(str(move))
     return "Right. Now compare it with eager on 500 deals: does looking help?"
+
+
+@cache
+def _rivals() -> "klondike.Results":
+    players = {"tips": strategies.tips(True, True, True), "expert": strategies.expert}
+    return trial(players, _UNUSED_DEALS, Rules(draw=3))
 
 
 @exercise
 def beat_the_tips(answer: Any) -> str:
     _need_scored(answer)
-    rules = Rules(draw=3)
-    for move in every_combination(rules):
-        number(call(answer.score, move))
-    players = {"yours": answer, "tips": strategies.tips(True, True, True)}
-    players["expert"] = strategies.expert
-    results = klondike.compare(players, _UNUSED_DEALS, rules, progress=False)
-    gain = results.difference("yours", "tips")
+    for move in moves_met(Rules(draw=3)):
+        score(answer.score, move)
+    results = trial_of_answer(answer, _UNUSED_DEALS, Rules(draw=3)).join(_rivals())
+    gain, behind = results.difference("yours", "tips"), results.difference("yours", "expert")
+    need(
+        behind.only_first or behind.only_second,
+        "That is the expert, game for game. Write a strategy of your own: start from patient, and "
+        "add one idea at a time.",
+    )
     need(
         gain.estimate >= 0.05,
         f"In draw 3, {gain}. The goal is +5 points. A waste card that is played "
         "shifts all the later draws, so try move.playable_after.",
     )
-    return f"A clear win in draw 3.\n{gain}\n{results.difference('yours', 'expert')}"
+    return f"A clear win in draw 3.\n{gain}\n{behind}"

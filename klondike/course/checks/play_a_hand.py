@@ -1,22 +1,37 @@
 """Lesson 1: Play a hand."""
 
+import re
 from typing import Any
 
+import klondike
 from klondike import Game, Rules
-from klondike.course.checks import NotYet, exercise, need, number
+from klondike.course.checks import NotYet, described, exercise, need, number
 
 
 def _played(deal: int, answer: Any) -> Game:
-    """The game after the moves of an answer, which may be one text or a list."""
-    moves = answer.replace(",", " ").split() if isinstance(answer, str) else answer
-    need(isinstance(moves, list | tuple), 'Write moves as text in quotes, such as "7H>4".')
+    """The game after the moves of an answer: one text, a list, or a game that has made them."""
     game = Game(deal)
-    for count, move in enumerate(moves, 1):
+    if isinstance(answer, Game):
+        need(answer.deal == game.deal, f"That game is on another deal. This is about deal {deal}.")
+        answer = answer.moves
+    if isinstance(answer, list | tuple):
+        answer = " ".join(map(str, answer))
+    need(isinstance(answer, str), 'Write moves as text in quotes, such as "7H>4".')
+    for count, move in enumerate(re.findall(r"[^\s,;]+", re.sub(r"\s*>\s*", ">", answer)), 1):
         try:
             game.play(move)
         except ValueError as refusal:
             raise NotYet(f"Move {count} is refused: {refusal}.") from None
     return game
+
+
+def game_of(answer: Any) -> Game | None:
+    """The game that was handed in, by itself or on its board."""
+    if isinstance(answer, Game):
+        return answer
+    if isinstance(answer, klondike.Replay):
+        answer = answer.board
+    return answer.game if isinstance(answer, klondike.Board) else None
 
 
 @exercise
@@ -63,8 +78,19 @@ def within_reach(answer: Any) -> str:
 
 @exercise
 def win_a_hand(answer: Any) -> str:
-    need(isinstance(answer, Game), "This needs the game on the board: board.game, with no quotes.")
-    need(answer.status != "lost", "That game is lost. Undo some moves, or try a new deal.")
-    up = sum(answer.view.foundations)
-    need(answer.status == "won", f"The foundations hold {up} of 52 cards. Play on, or try Hint.")
-    return f"Won in {len(answer.moves)} moves. Now write down your three tips."
+    if (game := game_of(answer)) is None:
+        wanted = "the game on a board (board.game, with no quotes)"
+        raise NotYet(f"This needs {wanted}, not {described(answer)}.")
+    need(
+        game.player is None,
+        "A computer player made all those moves. Play on a board, and hand in its .game. Hints "
+        "are allowed, and so is taking over from a replay.",
+    )
+    need(game.status != "lost", "That game is lost. Undo some moves, or try a new deal.")
+    up = sum(game.view.foundations)
+    need(
+        game.status == "won",
+        f"The foundations hold {up} of 52 cards. Play on, or try Hint. If you have won and dealt "
+        "again since, Previous hand brings your win back.",
+    )
+    return f"Won in {len(game.moves)} moves. Now write down your three tips."

@@ -1,22 +1,19 @@
 """Lesson 5: can this deal be won?"""
 
-import numbers
-import reprlib
 from collections.abc import Iterator
 from typing import Any
 
 import klondike
 from klondike import Game, Move, Rules, View, strategies
-from klondike.course.checks import call, exercise, need
+from klondike.course.checks import NO_RETURN, NotYet, call, dealt, described, exercise, need
 from klondike.engine.cards import KING
-from klondike.engine.checks import as_seed
 
 _STATES = 20_000_000
 
 
 @exercise
 def two_passes(answer: Any) -> str:
-    need(isinstance(answer, Rules), f"This needs a Rules(...), not {reprlib.repr(answer)}.")
+    need(isinstance(answer, Rules), f"This needs a Rules(...), not {described(answer)}.")
     need(answer.draw == 3, "These rules draw one card at a time, the default. Add draw=3.")
     need(answer.passes is not None, "These rules have no pass limit. Add passes=2.")
     need(answer.passes == 2, "passes counts trips through the stock, the first included: use 2.")
@@ -44,28 +41,34 @@ def _reason_to_keep(view: View, move: Move) -> str | None:
 @exercise
 def restless_kings(answer: Any) -> str:
     moves = list(_moves_met())
-    cut = 0
-    for view, move in moves:
-        said, reason = bool(call(answer, view, move)), _reason_to_keep(view, move)
-        need(not (said and reason), f"You would prune {move} here, but {reason}:\n{view}")
-        need(said or reason, f"You keep {move} here, which only changes the king's column:\n{view}")
-        cut += said
+    # None is as good as False: "move.card and ..." gives it for a draw.
+    answers = [call(answer, view, move, none_is_fine=True) for view, move in moves]
+    need(any(said is not None for said in answers), f"Your function returned None. {NO_RETURN}")
+    for (view, move), said in zip(moves, answers, strict=True):
+        if (reason := _reason_to_keep(view, move)) and said:
+            raise NotYet(f"You would prune {move} here, but {reason}:\n{view}")
+        if not reason and not said:
+            raise NotYet(f"You keep {move} here, which only changes the king's column:\n{view}")
+    cut = sum(map(bool, answers))
     return f"Right. In ten games, that prunes {cut:,} of the {len(moves):,} legal moves met."
 
 
 @exercise
 def needs_take_back(answer: Any) -> str:
-    is_seed = isinstance(answer, numbers.Integral) and not isinstance(answer, bool)
-    need(is_seed and answer >= 0, f"This needs one deal's seed, not {reprlib.repr(answer)}.")
-    seed = as_seed(answer)
-    free, strict = (
-        klondike.solve(Game(seed, Rules(take_back=allowed)), None, states=_STATES)
-        for allowed in (True, False)
-    )
-    need(strict.winnable is not True, f"In draw 1, deal {seed} can be won with no take-back.")
-    need(free.winnable is not False, f"In draw 1, deal {seed} is lost even with take-backs.")
+    from klondike.solver import VERDICTS, decide
+
+    deal = dealt(answer)
+
+    def winnable(take_back: bool) -> bool | None:
+        return decide(Game(deal, Rules(take_back=take_back)), seconds=None, states=_STATES)[0]
+
+    strict = winnable(take_back=False)
+    need(not strict, f"In draw 1, deal {deal.seed} can be won with no take-back.")
+    free = winnable(take_back=True)
+    need(free is not False, f"In draw 1, deal {deal.seed} is lost even with take-backs.")
     need(
-        free.winnable and strict.winnable is False,
-        f"Deal {seed} stays unknown after {_STATES:,} states, which proves nothing. Try another.",
+        free and strict is False,
+        f"After {_STATES:,} states, deal {deal.seed} is {VERDICTS[free]} with take-backs and "
+        f"{VERDICTS[strict]} without. Unknown proves nothing, so try another.",
     )
-    return f"Right. Deal {seed} can be won only by a step backwards, so the rule is unsound."
+    return f"Right. Deal {deal.seed} can be won only by a step backwards, so the rule is unsound."

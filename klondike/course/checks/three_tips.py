@@ -1,57 +1,94 @@
 """Lesson 4: Three tips on trial."""
 
-from functools import partial
-from itertools import pairwise
+from collections import defaultdict
+from functools import cache
+from itertools import pairwise, product
+from math import sqrt
 from typing import Any
 
 import klondike
-from klondike import Rules, autoplay, strategies
-from klondike.course.checks import call, exercise, need, number
-from klondike.course.checks.cards_and_seeds import dealt
-from klondike.strategies.facts import Facts
+from klondike import Rules, Scored, autoplay, strategies
+from klondike.course.checks import NotYet, dealt, described, exercise, need, score
+from klondike.course.checks.trials import moves_met, trial
+
+Split = tuple[int, int]  # the deals won only by the first player, and only by the second
+
+_ONE_PASS, _HOLD_BACK = Rules(passes=1), (False, False, True)
+_MOST_DEALS = 100_000
+
+
+@cache
+def _split(switches: tuple[bool, bool, bool], rules: Rules, deals: int) -> Split:
+    pair = {"tips": strategies.tips(*switches), "control": strategies.tips()}
+    gap = trial(pair, deals, rules).difference(*pair)
+    return gap.only_first, gap.only_second
+
+
+def _could_be_hold_back(split: Split, deals: int) -> bool:
+    """Are both counts within chance of what hold back gives in one pass, on whatever deals?"""
+    for count, known in zip(split, _split(_HOLD_BACK, _ONE_PASS, _MOST_DEALS), strict=True):
+        rate = known / _MOST_DEALS
+        if abs(count / deals - rate) > 4 * sqrt(rate / deals + rate / _MOST_DEALS):
+            return False
+    return True
+
+
+def _need_no_slip(split: Split, deals: int) -> None:
+    """Some slips come within chance of the right result. Playing their games gives them away."""
+    for a, b, c in product((False, True), repeat=3):
+        need(
+            (a, b, c) == _HOLD_BACK or split != _split((a, b, c), _ONE_PASS, deals),
+            "The rules are right, but the player is not. Switch on hold_back alone.",
+        )
+    for rules in Rules(3, passes=2), Rules(3, passes=3):
+        need(
+            split != _split(_HOLD_BACK, rules, deals),
+            f"That is the gap in {rules}. Use Rules(passes=1).",
+        )
 
 
 @exercise
 def hold_back_in_one_pass(answer: Any) -> str:
-    need(hasattr(answer, "only_first"), "This needs what results.difference(..., ...) returns.")
-    need(answer.deals >= 10_000, f"That rests on {answer.deals:,} deals. Use at least 10,000.")
-    pair = {"hold back": strategies.tips(hold_back=True), "control": strategies.tips()}
-    truth = klondike.compare(pair, 20_000, Rules(passes=1), progress=False).difference(*pair)
-    slack = truth.high - truth.low
-    need(abs(answer.estimate + truth.estimate) > slack, "The sign is wrong: name hold back first.")
-    need(
-        abs(answer.estimate - truth.estimate) < slack,
-        "That is not the gap in one pass. Use Rules(passes=1), and switch on hold_back alone.",
-    )
+    if not isinstance(answer, klondike.Difference):
+        wanted = "what results.difference(..., ...) returns"
+        raise NotYet(f"This needs {wanted}, not {described(answer)}.")
+    split, deals = (answer.only_first, answer.only_second), answer.deals
+    need(deals >= 10_000, f"That rests on {deals:,} deals. Use at least 10,000.")
+    if deals <= _MOST_DEALS and sorted(split) != sorted(_split(_HOLD_BACK, _ONE_PASS, deals)):
+        _need_no_slip(split, deals)
+    if not _could_be_hold_back(split, deals):
+        need(
+            not _could_be_hold_back(split[::-1], deals), "The sign is wrong: name hold back first."
+        )
+        raise NotYet(
+            "That is not the gap in one pass. Use Rules(passes=1), switch on hold_back alone, and "
+            "compare with the control."
+        )
     return f"Yes: {100 * answer.estimate:+.1f} points. With one pass, this good tip does harm."
+
+
+def scores_by_depth(function: Any) -> tuple[list[float], list[list[float]]]:
+    """The scores of moves that turn up no card, and of those that do with 1 to 6 cards hidden."""
+    scores = defaultdict(list)
+    for move in moves_met(Rules()):
+        scores[move.hidden if move.reveals else 0].append(score(function, move))
+    return scores[0], [scores[depth] for depth in range(1, 7)]
 
 
 @exercise
 def shallow_first(answer: Any) -> str:
-    facts = partial(
-        Facts,
-        Rules(),
-        target="column",
-        rank=7,
-        needed=True,
-        king_waiting=False,
-        opens_reveal=False,
-        leads_to_reveal=False,
-    )
-
-    def score(source: Any, **more: Any) -> float:
-        return number(call(getattr(answer, "score", answer), facts(source, **more)))
-
-    others = [score("waste"), score("column", empties=True), score("column", hidden=3, splits=True)]
+    others, reveals = scores_by_depth(answer.score if isinstance(answer, Scored) else answer)
     need(not any(others), "A move that turns up no card should score 0: look at move.reveals.")
-    reveals = [score("column", hidden=hidden, reveals=True) for hidden in range(1, 7)]
+    typical = ", ".join(f"{scores[0]:g}" for scores in reveals)
     need(
-        all(shallow > deep for shallow, deep in pairwise(reveals)),
-        f"With 1 to 6 cards hidden, your scores are {reveals}. They should fall with depth.",
+        all(min(shallow) > max(deep) for shallow, deep in pairwise(reveals)),
+        f"With 1 to 6 cards hidden, your scores are such as {typical}. They should fall with "
+        "depth, whatever else is true of the move.",
     )
     need(
-        min(reveals) > 0,
-        "Every move that turns up a card must score above 0, or the player would rather not.",
+        min(reveals[-1]) > 0,
+        f"With 6 cards hidden you score {min(reveals[-1]):g}. Every move that turns up a card must "
+        "score above 0, to come before the other moves.",
     )
     return "That is the contrary tip. Now compare it with the control and with reveal first."
 

@@ -1,0 +1,94 @@
+"""The Lithuanian notebook. Its feedback is machine-written, and unchecked by a native speaker."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import klondike
+from klondike import Rules, strategies
+from klondike.course.checks import NotYet, exercise, need
+from klondike.course.checks.play_a_hand import game_of
+from klondike.course.checks.trials import trial
+
+_TIPS = {
+    "atverskite": strategies.tips(reveal_first=True),
+    "stulpeliai": strategies.tips(columns_first=True),
+    "neskubėkite": strategies.tips(hold_back=True),
+}
+
+
+def _plain(text: str) -> str:
+    """Not every keyboard has an ė."""
+    return unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode().lower()
+
+
+def _tips_named(answer: Any) -> set[str]:
+    """The tips in a text or a list, by their short or full names or their numbers."""
+    is_many = isinstance(answer, Iterable) and not isinstance(answer, str)
+    text = " ".join(map(str, answer)) if is_many else str(answer)
+    known = {key: tip for n, tip in enumerate(_TIPS, 1) for key in (_plain(tip), str(n))}
+    words = set(re.findall(r"\w+", _plain(text))) - {"pirmiausia", "ir"}
+    names = ", ".join(f'"{tip}"' for tip in _TIPS)
+    need(words <= known.keys(), f"Čia reikia patarimų vardų. Jie tokie: {names}.")
+    return {known[word] for word in words}
+
+
+def _gain(tip: str, deals: int, rules: Rules) -> "klondike.Difference":
+    pair = {tip: _TIPS[tip], "kontrolinis": strategies.tips()}
+    return trial(pair, deals, rules).difference(*pair)
+
+
+def _in_words(gain: "klondike.Difference") -> str:
+    mid, low, high = (
+        f"{100 * share:+.1f}".replace(".", ",") for share in (gain.estimate, gain.low, gain.high)
+    )
+    return f"{mid} proc. punkto (nuo {low} iki {high})"
+
+
+@exercise
+def lt_laimekite(answer: Any) -> str:
+    if (game := game_of(answer)) is None:
+        raise NotYet("Čia reikia prie stalo žaistos partijos: stalas.game, be kabučių.")
+    need(game.player is None, "Šią partiją sužaidė kompiuteris. Laimėkite patys, prie stalo.")
+    need(
+        game.status != "lost",
+        "Ši partija pralaimėta. Atšaukite kelis ėjimus arba pradėkite naują dalijimą.",
+    )
+    need(
+        game.status == "won",
+        f"Į pagrindines kalades sukelta {sum(game.view.foundations)} iš 52 kortų. Žaiskite toliau "
+        "arba paspauskite „Užuomina“.",
+    )
+    return f"Laimėjote! Ėjimų skaičius: {len(game.moves)}."
+
+
+@exercise
+def lt_200_dalijimu(answer: Any) -> str:
+    named = _tips_named(answer)
+    for tip in _TIPS:
+        gain = _gain(tip, 200, Rules())
+        unproved = gain.low <= 0
+        need(
+            unproved == (tip in named),
+            f"Pažiūrėkite į patarimą „{tip}“: 200 dalijimų, verčiant po vieną, jo persvara yra "
+            f"{_in_words(gain)}. Ar šis intervalas apima nulį?",
+        )
+    return "Teisingai. Šie patarimai padeda, bet 200 dalijimų per mažai, kad tai parodytume."
+
+
+@exercise
+def lt_vienas_ratas(answer: Any) -> str:
+    named = _tips_named(answer)
+    need(named, "Vienas geras patarimas tikrai ima kenkti. Ar nurodėte Rules(passes=1)?")
+    need(
+        "atverskite" not in named,
+        "Patarimas „atverskite“ padeda ir tada, kai leidžiamas tik vienas ratas. Ieškokite "
+        "patarimo, kurio visas intervalas yra žemiau nulio.",
+    )
+    need(
+        "neskubėkite" in named,
+        "Patarimas „stulpeliai“ irgi kenkia, bet geras jis nebuvo. Kuris iš kitų dviejų?",
+    )
+    gain = _gain("neskubėkite", 20_000, Rules(passes=1))
+    return f"Taip. Su vienu ratu patarimo „neskubėkite“ persvara yra {_in_words(gain)}."

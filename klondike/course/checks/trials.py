@@ -1,0 +1,45 @@
+"""The games that checks play."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor, Future
+from functools import cache
+from typing import Any
+
+import klondike
+from klondike import Facts, Rules, Scored, Strategy, StrategyError, autoplay, strategies
+from klondike.course.checks import NotYet
+
+
+def trial(
+    players: Mapping[str, Strategy], deals: int | range, rules: Rules, **options: Any
+) -> "klondike.Results":
+    """``compare``, but all or nothing: a verdict never rests on an interrupted run."""
+    results = klondike.compare(players, deals, rules, **{"progress": False} | options)
+    if results.partial:
+        raise KeyboardInterrupt
+    return results
+
+
+def trial_of_answer(answer: Scored, deals: int | range, rules: Rules) -> "klondike.Results":
+    """The games of a student's strategy, called "yours". A slow one gets a progress bar."""
+    try:
+        return trial({"yours": answer}, deals, rules, executor=_ThisThread(), progress=True)
+    except StrategyError as error:
+        raise NotYet(f"Your {error}") from None
+
+
+class _ThisThread(Executor):
+    """Keeps a student's code out of other processes, which the time limit cannot see."""
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(work(*arguments, **named))
+        return future
+
+
+@cache
+def moves_met(rules: Rules) -> list[Facts]:
+    """The facts of every useful move in some games of the control."""
+    games = (autoplay(strategies.tips(), deal, rules) for deal in range(20))
+    views = (view for game in games for view in game.views)
+    return [facts for view in views for facts in klondike.useful_moves(view).values()]

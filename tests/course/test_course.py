@@ -1,0 +1,158 @@
+"""The lessons' checks take right answers and refuse wrong ones, and their solutions hold."""
+
+import ast
+import re
+from functools import cache
+from importlib import import_module
+
+import nbformat
+import pytest
+
+import klondike
+import lessons
+from klondike import Game, course, scored, strategies
+from klondike.course import exercises
+from klondike.course.checks import win_rates
+from support import ROOT, played
+
+CHECKS, SOLUTIONS = exercises._lessons_checks(), exercises._lessons_solutions()
+
+
+def modules(folder):
+    paths = sorted((ROOT / "tests" / folder).glob("*.py"))
+    return [import_module(f"{folder}.{path.stem}") for path in paths]
+
+
+# (exercise, a plausible wrong answer, words that the feedback must have)
+WRONG = [case for module in modules("wrong_answers") for case in module.WRONG]
+RIGHT = {name: ways for module in modules("right_answers") for name, ways in module.RIGHT.items()}
+
+# Each solution that builds on its lesson, and the lesson's cells that it needs, by a word in them.
+BUILDS_ON = {
+    "better-order": ("05-can-this-deal-be-won", ["DRAW3 = "]),
+    "lt-200-dalijimu": ("lt-soliteris", ["import Game", "PATARIMAI = "]),
+    "lt-vienas-ratas": ("lt-soliteris", ["import Game", "PATARIMAI = "]),
+}
+ON_THE_BOARD = {"win-a-hand", "lt-laimekite"}  # no code can answer these
+CLAIMS = {  # what a solution's words say that its code prints
+    "better-order": r"best_first decides 7 .*\nexpert_first decides 7 .*\nBetween them: 9",
+    "a-fourth-tip": r"\+1\.[3-7]\d* points.*interval \+.*\n.*\+0\.\d+ points.*interval \+",
+    "look-first": r"interval -[\d.]+ to \+",
+    "play-for-money": r"\+(0\.[89]|1\.[0-2])\d ± 0\.\d+ dollars.*\n.*interval -[\d.]+ to -",
+    "losing-streak": r"1,000 games: 10\b",
+    "lt-200-dalijimu": r"atverskite +nuo \+.*\nstulpeliai +nuo -.*\nneskubėkite +nuo -",
+    "lt-vienas-ratas": r"atverskite +nuo \+.*\nstulpeliai .* iki -.*\nneskubėkite .* iki -",
+}
+
+
+@cache
+def named(function):
+    """The exercises that the notebooks give to check() or solution()."""
+    cells = [cell for path in lessons.stored() for cell in nbformat.read(path, 4).cells]
+    return {
+        name for cell in cells for name in re.findall(rf'\b{function}\(\s*"(.+?)"', cell.source)
+    }
+
+
+def names_of_lesson(stem, words):
+    """A lesson's functions, and whatever the cells with these words define."""
+    names = {}
+    for cell in nbformat.read(ROOT / "notebooks" / f"{stem}.ipynb", 4).cells:
+        for part in ast.parse(cell.source).body if cell.cell_type == "code" else []:
+            if isinstance(part, ast.FunctionDef) or any(word in cell.source for word in words):
+                exec(ast.unparse(part), names)
+    return names
+
+
+@pytest.mark.parametrize("name", SOLUTIONS)
+def test_a_worked_solution_runs_and_passes(name, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT / "notebooks")
+    monkeypatch.setattr("matplotlib.pyplot.show", lambda: import_module("pylab").close("all"))
+    blocks = re.findall(r"```python\n(.*?)```", course.solution_text(name), re.DOTALL)
+    assert blocks
+    names = names_of_lesson(*BUILDS_ON[name]) if name in BUILDS_ON else {}
+    exec("\n".join(blocks), names | {"check": course.check})
+    said = capsys.readouterr().out
+    assert "✗" not in said
+    assert ("✓" in said) == (name in CHECKS.keys() - ON_THE_BOARD)
+    assert re.search(CLAIMS.get(name, ""), said)
+
+
+@pytest.mark.parametrize(
+    ("name", "way"), [(name, way) for name, ways in RIGHT.items() for way in range(len(ways))]
+)
+def test_a_check_takes_a_right_answer_however_it_is_written(name, way, capsys):
+    course.check(name, RIGHT[name][way])
+    assert capsys.readouterr().out.startswith("✓ ")
+
+
+@pytest.mark.parametrize(("name", "answer", "words"), WRONG, ids=[case[0] for case in WRONG])
+def test_a_check_refuses_a_plausible_wrong_answer(name, answer, words, capsys):
+    course.check(name, answer)
+    printed, mark, feedback = capsys.readouterr().out.partition("✗ ")
+    assert mark
+    assert feedback.startswith("Dar ne." if name.startswith("lt-") else "Not yet.")
+    assert words in feedback
+    assert printed.count("\n") < 10
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_an_answer_of_the_wrong_kind_gets_one_line(name, capsys):
+    results = klondike.compare(strategies.tips(), 2, progress=False)
+    for answer in None, "two\nlines", {"a": 1}, results, results.games, [results.games], 1j:
+        course.check(name, answer)
+        assert re.fullmatch(r"✗ .{10,200}\n", capsys.readouterr().out)
+
+
+def test_notebooks_checks_solutions_and_answers_match():
+    assert named("check") == set(CHECKS) == {name for name, _, _ in WRONG} == set(RIGHT)
+    assert named("solution") == set(SOLUTIONS) >= set(CHECKS)
+    assert min(map(len, RIGHT.values())) >= 3
+
+
+def test_an_unknown_name_is_explained():
+    with pytest.raises(ValueError, match="no check called 'nothing'"):
+        course.check("nothing", 1)
+    with pytest.raises(ValueError, match="many good answers"):
+        course.check("a-fourth-tip", 1)
+
+
+@pytest.mark.parametrize(
+    "blank",
+    [..., [1, ...], {"a": ...}, lambda: ..., lambda: (..., ...), scored(lambda _: ...)],
+)
+def test_a_blank_is_not_marked_wrong(blank, capsys):
+    course.check("aces-in-stock", blank)
+    assert capsys.readouterr().out.startswith("Not answered yet")
+    course.check("lt-laimekite", blank)
+    assert capsys.readouterr().out.startswith("Dar neatsakyta")
+
+
+def test_a_win_counts_if_a_person_finished_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lessons_own = klondike.autoplay(strategies.tips(reveal_first=True, hold_back=True), 48)
+    watched = klondike.replay(lessons_own)
+    for answer in lessons_own, watched:
+        with pytest.raises(course.NotYet):
+            course.check("win-a-hand", answer, strict=True)
+
+    taken_over = lessons_own.copy()
+    taken_over.rewind(len(taken_over.moves) - 3)
+    board = klondike.play(taken_over)
+    for move in lessons_own.moves[-3:]:  # the very moves that the computer made
+        board.game.play(move)
+    played(48, None, lessons_own.moves).save("mine.json")
+    for answer in board, board.game, Game.load("mine.json"):
+        course.check("win-a-hand", answer, strict=True)
+
+
+def test_an_interrupted_check_works_the_next_time(monkeypatch, capsys):
+    win_rates._wins.cache_clear()
+    few = klondike.compare(strategies.tips(), 150, progress=False)
+    with monkeypatch.context() as patch:  # what compare gives back after an interrupt
+        patch.setattr(klondike, "compare", lambda *_, **__: few)
+        patch.setattr(klondike.Results, "partial", True)
+        with pytest.raises(KeyboardInterrupt):
+            course.check("quit-while-ahead", 0.326)
+    course.check("quit-while-ahead", 0.326)
+    assert capsys.readouterr().out.startswith("✓")

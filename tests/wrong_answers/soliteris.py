@@ -1,0 +1,17 @@
+from klondike import Game, Rules, autoplay, strategies
+from support import played
+
+WRONG = [
+    ("lt-laimekite", "stalas.game", "be kabučių"),
+    ("lt-laimekite", Game(100), "0 iš 52"),
+    ("lt-laimekite", played(292, Rules(draw=3), "draw " * 8), "pralaimėta"),
+    ("lt-laimekite", autoplay(strategies.tips(reveal_first=True), 100), "kompiuteris"),
+    ("lt-200-dalijimu", ["atverskite"], "„atverskite“: 200 dalijimų"),
+    ("lt-200-dalijimu", ["stulpeliai"], "„neskubėkite“: 200 dalijimų"),
+    ("lt-200-dalijimu", [], "„stulpeliai“: 200 dalijimų"),
+    ("lt-200-dalijimu", 200, "patarimų vardų"),
+    ("lt-vienas-ratas", "atverskite", "padeda ir tada"),
+    ("lt-vienas-ratas", "stulpeliai", "irgi kenkia"),
+    ("lt-vienas-ratas", "", "tikrai ima kenkti"),
+    ("lt-vienas-ratas", None, "patarimų vardų"),
+]
