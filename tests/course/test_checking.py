@@ -29,8 +29,8 @@ def chatters(*_):
 
 def catches_everything(*_):
     while True:
-        try:
-            sum(range(100))
+        try:  # noqa: SIM105
+            time.sleep(0.01)
         except:  # noqa: E722
             pass
 
@@ -39,7 +39,7 @@ def gives_up_quietly(*_):
     try:
         spins()
     except BaseException:
-        return 2
+        pytest.fail("it went on, and would be called again and again")
 
 
 def one(n):
@@ -95,7 +95,7 @@ def test_only_one_call_of_the_students_own_code_is_timed(tmp_path, monkeypatch):
     (tmp_path / "slow_to_load.py").write_text("import time\ntime.sleep(1)")
     monkeypatch.syspath_prepend(tmp_path)
 
-    @exercise("slow", seconds=0.5)
+    @exercise("slow", seconds=0.6)
     def _(answer):
         time.sleep(0.7)
         for _ in range(20):
@@ -103,7 +103,7 @@ def test_only_one_call_of_the_students_own_code_is_timed(tmp_path, monkeypatch):
 
     @numba.extending.overload(one)
     def slow_to_compile(n):
-        time.sleep(0.4)
+        time.sleep(0.7)
         return lambda n: 1
 
     compiled = numba.njit(lambda: one(1))

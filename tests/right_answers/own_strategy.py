@@ -30,8 +30,8 @@ def true_or_false(move):
     if move.target == "foundation":
         return not move.needed or -1
     if move.source == "waste":
-        return move.leads_to_reveal * 2 + move.playable_after >= 3 or -1
-    return move.leads_to_reveal or -2
+        return 3 * move.leads_to_reveal + move.playable_after - 4
+    return move.leads_to_reveal or -1
 
 
 @scored
@@ -42,7 +42,7 @@ def on_top_of_the_expert(move):
 @scored
 def without_an_end(move):
     if move.reveals:
-        return inf
+        return inf if move.hidden == 6 else 100 + move.hidden
     if move.target == "foundation":
         return np.float32(-4 if move.needed else 1)
     return 3 * move.leads_to_reveal - 1 + (move.source == "waste") * (move.playable_after - 3)

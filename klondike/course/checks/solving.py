@@ -1,6 +1,6 @@
 """Lesson 5: can this deal be won?"""
 
-from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import klondike
@@ -21,10 +21,10 @@ def two_passes(answer: Any) -> str:
     return "Right. Which is worth more, the second pass or the third?"
 
 
-def _moves_met() -> Iterator[tuple[View, Move]]:
-    for deal in range(10):
-        for view in klondike.autoplay(strategies.tips(), deal).views:
-            yield from ((view, move) for move in view.legal_moves())
+@cache
+def _moves_met() -> list[tuple[View, Move]]:
+    games = (klondike.autoplay(strategies.tips(), deal) for deal in range(10))
+    return [(view, move) for game in games for view in game.views for move in view.legal_moves()]
 
 
 def _reason_to_keep(view: View, move: Move) -> str | None:
@@ -40,7 +40,7 @@ def _reason_to_keep(view: View, move: Move) -> str | None:
 
 @exercise
 def restless_kings(answer: Any) -> str:
-    moves = list(_moves_met())
+    moves = _moves_met()
     # None is as good as False: "move.card and ..." gives it for a draw.
     answers = [call(answer, view, move, none_is_fine=True) for view, move in moves]
     need(any(said is not None for said in answers), f"Your function returned None. {NO_RETURN}")
