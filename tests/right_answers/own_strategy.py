@@ -27,11 +27,10 @@ def with_its_own_dice(view, rng):
 def true_or_false(move):
     if move.reveals:
         return 10 + move.hidden
-    if move.target == "foundation":
-        return not move.needed or -1
-    if move.source == "waste":
-        return 3 * move.leads_to_reveal + move.playable_after - 4
-    return move.leads_to_reveal or -1
+    points = 3 * move.leads_to_reveal - 1
+    points += (move.target == "foundation") * (-3 if move.needed else 2)
+    points += (move.source == "waste") * (move.playable_after - 3)
+    return points > 0 if points in (0, 1) else points
 
 
 @scored

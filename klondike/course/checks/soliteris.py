@@ -50,7 +50,10 @@ def _in_words(gain: "klondike.Difference") -> str:
 def lt_laimekite(answer: Any) -> str:
     if (game := game_of(answer)) is None:
         raise NotYet("Čia reikia prie stalo žaistos partijos: stalas.game, be kabučių.")
-    need(game.player is None, "Šią partiją sužaidė kompiuteris. Laimėkite patys, prie stalo.")
+    need(
+        getattr(game, "player", None) is None,
+        "Šią partiją sužaidė kompiuteris. Laimėkite patys, prie stalo.",
+    )
     need(
         game.status != "lost",
         "Ši partija pralaimėta. Atšaukite kelis ėjimus arba pradėkite naują dalijimą.",
