@@ -42,6 +42,12 @@ def clone(tmp_path):
     return tmp_path
 
 
+@pytest.fixture
+def clone_with_uv(clone):
+    shutil.unpack_archive(clone / "index" / "uv-1.0-py3-none-any.whl", clone / ".uv", "zip")
+    return clone
+
+
 def run(clone, code="pass", **settings):
     env = {k: v for k, v in os.environ.items() if not k.startswith(("PIP_", "UV", "VIRTUAL_ENV"))}
     env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "index", "PIP_CONFIG_FILE": os.devnull}
@@ -63,15 +69,15 @@ def test_pips_settings_do_not_stop_it_and_added_packages_last(clone):
     assert run(clone, "import added; raise SystemExit(7)").returncode == 7
 
 
-def test_a_python_without_wheels_is_explained(clone):
-    add_wheel(clone / "index", "needed", {"__init__.py": ""}, tag="py3-none-linux_s390x")
-    result = run(clone)
+def test_a_python_without_wheels_is_explained(clone_with_uv):
+    add_wheel(clone_with_uv / "index", "needed", {"__init__.py": ""}, tag="py3-none-linux_s390x")
+    result = run(clone_with_uv)
     assert result.returncode and "needed has no wheel" in result.stderr
-    assert not (clone / ".venv").exists()  # it would tie the next try to this Python
+    assert not (clone_with_uv / ".venv").exists()  # it would tie the next try to this Python
 
 
-def test_another_failure_is_not_blamed_on_wheels(clone):
-    result = run(clone)
+def test_another_failure_is_not_blamed_on_wheels(clone_with_uv):
+    result = run(clone_with_uv)
     assert result.returncode and "uv could not set up" in result.stderr
     assert "has no wheel" not in result.stderr
 
