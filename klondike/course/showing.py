@@ -28,7 +28,7 @@ class _Solution(Markdown):
 
 def solution(exercise: str) -> Markdown:
     """Show the worked solution of an exercise, once, wherever the call stands in its cell."""
-    worked = _Solution(solution_text(exercise))
+    worked = _Solution(solution_text(exercise))  # type: ignore[no-untyped-call]
     worked.show()
     return worked
 

@@ -37,10 +37,10 @@ def _uneven_places(decks: list[Order]) -> str | None:
     """
     places = [Counter(cards) for cards in zip(*decks, strict=True)]
     table = [[counts[card] for card in DECK] for counts in places]
-    p_values = scipy.stats.chisquare(table, axis=1).pvalue
+    p_values = [scipy.stats.chisquare(counts).pvalue for counts in table]
     # A card that never comes to some place is too rare an event for that test to be sure of.
     gaps = [place for place, counts in enumerate(table) if 0 in counts]
-    if not gaps and p_values.min() > _UNFAIR / len(DECK):
+    if not gaps and min(p_values) > _UNFAIR / len(DECK):
         return None
     place = min(gaps or range(len(DECK)), key=lambda place: p_values[place])
     return (

@@ -82,7 +82,7 @@ def win_a_hand(answer: Any) -> str:
         wanted = "the game on a board (board.game, with no quotes)"
         raise NotYet(f"This needs {wanted}, not {described(answer)}.")
     need(
-        getattr(game, "player", None) is None,
+        game.player is None,
         "A computer player made all those moves. Play on a board, and hand in its .game. Hints "
         "are allowed, and so is taking over from a replay.",
     )

@@ -51,7 +51,7 @@ def lt_laimekite(answer: Any) -> str:
     if (game := game_of(answer)) is None:
         raise NotYet("Čia reikia prie stalo žaistos partijos: stalas.game, be kabučių.")
     need(
-        getattr(game, "player", None) is None,
+        game.player is None,
         "Šią partiją sužaidė kompiuteris. Laimėkite patys, prie stalo.",
     )
     need(

@@ -11,10 +11,14 @@ from klondike.course.checks import NotYet
 
 
 def trial(
-    players: Mapping[str, Strategy], deals: int | range, rules: Rules, **options: Any
+    players: Mapping[str, Strategy],
+    deals: int | range,
+    rules: Rules,
+    executor: Executor | None = None,
+    progress: bool = False,
 ) -> "klondike.Results":
     """``compare``, but all or nothing: a verdict never rests on an interrupted run."""
-    results = klondike.compare(players, deals, rules, **{"progress": False} | options)
+    results = klondike.compare(players, deals, rules, executor=executor, progress=progress)
     if results.partial:
         raise KeyboardInterrupt
     return results
