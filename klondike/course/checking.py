@@ -2,7 +2,6 @@
 
 import dis
 import inspect
-import traceback
 from collections.abc import Iterator
 from functools import partial
 from types import CodeType
@@ -23,6 +22,7 @@ def check(exercise: str, answer: Any, *, strict: bool = False) -> None:
 
     With ``strict``, a wrong or blank answer raises NotYet, an AssertionError, for a grader.
     """
+    __tracebackhide__ = True  # IPython and pytest leave this call out of a traceback
     found = find(exercise)
     blank, not_yet = _LITHUANIAN if exercise.startswith("lt-") else _ENGLISH
     if _is_blank(answer):
@@ -50,8 +50,12 @@ def _praise(exercise: Exercise, answer: Any) -> str:
             "Is there a loop that never ends? Something in it must bring its end nearer."
         ) from None
     except Exception as error:
-        if any(frame.f_code in theirs for frame, _ in traceback.walk_tb(error.__traceback__)):
+        trace = error.__traceback__
+        while trace and trace.tb_frame.f_code not in theirs:  # the check's lines give answers away
+            trace = trace.tb_next
+        if trace:
             print(f"✗ Not yet. Your code stopped with this {type(error).__name__}:")
+            error.__traceback__ = trace
         elif isinstance(error, AssertionError):
             raise NotYet(str(error)) from None
         raise

@@ -127,8 +127,9 @@ def test_an_interrupt_is_heard_and_leaves_nothing_running():
 
 
 def test_a_students_error_keeps_its_traceback_and_gains_the_arguments(capsys):
-    with pytest.raises(ZeroDivisionError, match=r"gave your function: 0\.38, 0\.01"):
+    with pytest.raises(ZeroDivisionError, match=r"gave your function: 0\.38, 0\.01") as caught:
         check("games-needed", lambda p, margin: p / 0)
+    assert [entry.name for entry in caught.traceback][1:] == ["check", "<lambda>"]
     assert capsys.readouterr().out.startswith("✗ Not yet. Your code stopped with this ZeroDiv")
 
 

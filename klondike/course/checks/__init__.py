@@ -99,5 +99,7 @@ def score(function: Any, move: Any) -> float:
 
 
 def _brief(argument: Any) -> str:
-    text = repr(argument)
-    return text if len(text) < 80 and "\n" not in text else f"a {type(argument).__name__}"
+    text, kind = repr(argument), type(argument).__name__
+    if len(text) < 80 and "\n" not in text and not text.startswith("<"):
+        return text
+    return f"a list of {len(argument)}" if isinstance(argument, list) else f"a {kind}"
