@@ -6,23 +6,31 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import psutil
+import pandas as pd
 from numpy.typing import NDArray
 
 from klondike.engine.checks import as_seed, whole_number
 from klondike.engine.deals import Deal, as_deal
+from klondike.engine.rules import Rules
+from klondike.experiments.memory import memory_limit
+from klondike.notices import notice
 
 Batch = NDArray[Any]
 
 BYTES_PER_ROW = 64  # a game's outcome, its row in a table, and room to work on them
 MOST_LISTED = 5_000_000  # deals from a list or generator, which may never end
+_TEXT = "for a deal written as text, give [Deal.parse(text)]; for a number, int(text)"
 
 
 def as_batch(deals: int | Iterable[int | Deal], rows_per_deal: int = 1) -> Batch:
     """``deals`` is a count, for seeds 0 to n - 1, or an iterable of seeds and Deals."""
     accepted = "a count above 0, or an iterable of seeds or Deals"
     if isinstance(deals, str | bytes | Deal):
-        raise TypeError(f"deals must be {accepted}, not {reprlib.repr(deals)}")
+        advice = "put it in a list" if isinstance(deals, Deal) else _TEXT
+        raise TypeError(f"deals must be {accepted}, not {reprlib.repr(deals)}: {advice}")
+    if isinstance(deals, pd.DataFrame):  # which would give its column labels
+        column = reprlib.repr(next(iter(deals), "deal"))
+        raise TypeError(f"deals must be one column, not a whole DataFrame: write table[{column}]")
     if not isinstance(deals, Iterable):
         deals = range(whole_number(deals, "deals", 1, 10**100, accepted))
     if isinstance(deals, range) and deals:
@@ -43,11 +51,45 @@ def as_batch(deals: int | Iterable[int | Deal], rows_per_deal: int = 1) -> Batch
 
 
 def batch_of(deals: Iterable[int | Deal]) -> Batch:
-    items = [
-        as_seed(deal) if not isinstance(deal, Deal) else deal if deal.seed is None else deal.seed
-        for deal in deals
-    ]
+    items = [_item(deal) for deal in deals]
     return np.array(items, object if any(isinstance(i, Deal) for i in items) else np.int64)
+
+
+def _item(deal: object) -> int | Deal:
+    if isinstance(deal, Deal):
+        return deal if deal.seed is None else deal.seed
+    if isinstance(deal, str | bytes):
+        raise TypeError(f"a deal must be a seed or a Deal, not {reprlib.repr(deal)}: {_TEXT}")
+    return as_seed(deal)
+
+
+def distinct(deals: Batch) -> slice | NDArray[np.bool_]:
+    """An index of each deal's first appearance. Playing it again is no new evidence."""
+    if deals.dtype != np.int64:
+        deals = np.array([as_deal(deal) for deal in deals], object)
+    elif np.all(deals[1:] > deals[:-1]):
+        return slice(None)
+    return ~pd.Index(deals).duplicated()
+
+
+def mention_repeats(deals: Batch) -> None:
+    if (count := len(deals[distinct(deals)])) < len(deals):
+        notice(
+            f"Some deals are repeated. All {len(deals):,} keep their rows, but the statistics "
+            f"rest on the {_counted(count, 'distinct deal')}."
+        )
+
+
+def caption(count: int, played: int, requested: int, rules: Rules) -> str:
+    """What some figures rest on: ``count`` distinct deals, of those ``played``."""
+    remarks = [f"{_counted(played - count, 'repeat')} not counted"] * (count < played)
+    remarks += [f"partial: {requested:,} were asked for"] * (played < requested)
+    deals = _counted(count, "distinct deal" if count < played else "deal")
+    return f"{deals} ({'; '.join(remarks)}); {rules}" if remarks else f"{deals}; {rules}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def same_deals(first: Batch, second: Batch) -> bool:
@@ -57,10 +99,10 @@ def same_deals(first: Batch, second: Batch) -> bool:
 
 
 def _check_room(deals: int, rows_per_deal: int) -> None:
-    memory = psutil.virtual_memory().total
+    memory = memory_limit()
     limit = memory // 2 // BYTES_PER_ROW
     if deals * rows_per_deal > limit:
         raise ValueError(
-            f"{deals * rows_per_deal:,} games are too many for this machine's memory: the limit "
-            f"is {limit:,}, which fills half of its {memory / 1e9:.1f} GB. Use fewer deals"
+            f"{deals * rows_per_deal:,} games are too many for the available memory: the limit "
+            f"is {limit:,}, which fills half of the {memory / 1e9:.1f} GB. Use fewer deals"
         )

@@ -7,21 +7,29 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from klondike.engine.checks import as_seed
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
-from klondike.experiments.batches import Batch, as_batch, batch_of
-from klondike.experiments.results import Results
-from klondike.experiments.runner import Outcomes, run
+from klondike.experiments.batches import Batch, as_batch, batch_of, mention_repeats
+from klondike.experiments.outcomes import FIELDS
+from klondike.experiments.results import Results, missing_returns
+from klondike.experiments.runner import Job
 from klondike.experiments.storage import Record
 from klondike.experiments.trial import Trial
 from klondike.kernels.jit import announced
 from klondike.notices import notice
-from klondike.strategies.playing import MAX_MOVES, Strategy, StrategyError, as_max_moves, name_of
+from klondike.strategies.playing import (
+    MAX_MOVES,
+    Strategy,
+    StrategyError,
+    as_max_moves,
+    exit_as_error,
+    name_of,
+)
 from klondike.strategies.scoring import Scored, Uncompilable
 from klondike.strategies.tables import ScoreTable
+from klondike.strategies.watching import Link, Watch
 
 _DEALS_TO_BLAME = 50
 
@@ -46,40 +54,48 @@ def compare(
     named = _by_name(strategies)
     plain = Trial(dict(named), as_rules(rules), as_seed(seed), as_max_moves(max_moves))
     batch = as_batch(deals, len(named))
-    outcomes = np.empty((len(named), 3, len(batch)), np.int32)
+    job = Job(batch, np.empty((len(named), len(FIELDS), len(batch)), np.int32), executor)
     try:
-        finished = _play(plain, batch, outcomes, executor, progress)
+        with job.attended(progress):
+            _play(plain, job, progress)
     except StrategyError as error:
-        clearest = _met_again(error, plain, batch)
+        clearest = _met_again(error, plain, batch[~job.finished])
         raise clearest.with_traceback(None) from clearest.__cause__
-    if not finished.all():
-        outcomes, batch = outcomes[..., finished], batch[finished]
-    return Results(
-        Record(
-            list(named), batch, outcomes, plain.rules, plain.seed, plain.max_moves, len(finished)
-        )
-    )
+    kept = slice(None) if job.finished.all() else job.finished
+    settings = plain.rules, plain.seed, plain.max_moves
+    record = Record(list(named), batch[kept], job.into[..., kept], *settings, len(batch))
+    mention_repeats(record.deals)
+    for remark in missing_returns(record):
+        notice(remark)
+    return Results(record)
 
 
-def _play(
-    plain: Trial, batch: Batch, outcomes: Outcomes, executor: Executor | None, progress: bool
-) -> NDArray[np.bool_]:
-    """Play each scored strategy from a table, unless it turns out to need the plain engine."""
-    fast = {name: each for name, each in plain.players.items() if isinstance(each, Scored)}
+def _play(plain: Trial, job: Job, progress: bool) -> None:
+    """Play each scored strategy from a table, until it turns out to need the plain engine."""
+    players = dict(plain.players)
+    for name, strategy in plain.players.items():
+        if isinstance(strategy, Scored):
+            try:
+                with Watch() as watch, exit_as_error(name):
+                    watch.on(name, lambda: "while it scored moves before the first deal")
+                    players[name] = ScoreTable(strategy, name, plain.rules)
+            except Uncompilable as error:
+                _say_why_slow(*error.args)
     while True:
+        trial = replace(plain, players=dict(players))
+        compiled = all(isinstance(player, ScoreTable) for player in players.values())
         try:
-            tables = {name: ScoreTable(each, name, plain.rules) for name, each in fast.items()}
-            trial = replace(plain, players=plain.players | tables)
             with announced() if progress else nullcontext():
-                trial(batch[:0])  # compile before the clock starts
-            compiled = len(tables) == len(plain.players)
-            return run(
-                trial, batch, outcomes, releases_gil=compiled, executor=executor, progress=progress
-            )
+                trial(job.deals[:0], Link())  # compile before the clock starts
+            return job.run(trial, releases_gil=compiled)
         except Uncompilable as error:
             name, reason = error.args
-            notice(f"Strategy {name!r} plays in plain Python, which is much slower: {reason}")
-            del fast[name]
+            _say_why_slow(name, reason)
+            players[name] = plain.players[name]
+
+
+def _say_why_slow(name: str, reason: str) -> None:
+    notice(f"Strategy {name!r} plays in plain Python, which is much slower: {reason}.")
 
 
 def _met_again(error: StrategyError, plain: Trial, deals: Batch) -> StrategyError:
@@ -91,7 +107,7 @@ def _met_again(error: StrategyError, plain: Trial, deals: Batch) -> StrategyErro
     if error.name in plain.players and not (error.deal and has_traceback):
         alone = replace(plain, players={error.name: plain.players[error.name]})
         try:
-            alone(batch_of([error.deal]) if error.deal else deals[:_DEALS_TO_BLAME])
+            alone(batch_of([error.deal]) if error.deal else deals[:_DEALS_TO_BLAME], Link())
         except StrategyError as again:
             if again.__cause__ and again.__cause__.__context__ is error:
                 again.__cause__.__context__ = None  # or the error would be shown twice

@@ -5,33 +5,37 @@ Names and titles are the user's text, so none is read as mathematics.
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from itertools import cycle, product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from klondike.experiments.outcomes import WON
 from klondike.experiments.statistics import Difference
+from klondike.experiments.verdicts import Verdicts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from klondike.experiments.verdicts import Verdicts
-
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, SKY, GREY = "#0072B2", "#D55E00", "#009E73", "#56B4E9", "#666666"
 LINES = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "black")
+DASHES = ("-", "--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 3)))
 
-
-def count_of(deals: int, requested: int) -> str:
-    partial = f" (partial: {requested:,} were asked for)" if deals < requested else ""
-    return f"{deals:,} deal{'s' * (deals != 1)}{partial}"
+WIDTH, TEXT_WIDTH = 7.5, 6.2  # inches: the narrowest figure, and the longest line of a title
+LEGEND_INSIDE = 6  # more names than this would cover the lines
 
 
 def win_rates(
-    summary: pd.DataFrame, ceiling: Verdicts | None, basis: str, ax: Axes | None, title: str | None
+    summary: pd.DataFrame,
+    ceiling: Verdicts | None,
+    caption: str,
+    ax: Axes | None,
+    title: str | None,
 ) -> Axes:
     rate, low, high = (100 * summary[column].to_numpy() for column in ("win_rate", "low", "high"))
     names, best = [str(name) for name in summary.index], int(rate.argmax())
@@ -60,10 +64,10 @@ def win_rates(
     finding = f"{names[best]} {verb} {rate[best]:.1f}% of games"
     if np.count_nonzero(rate == rate[best]) > 1:
         finding = f"The lead is shared, at {rate[best]:.1f}% of games"
-    return _finish(ax, title or finding, f"Games won (%), with 95% intervals\n{basis}")
+    return _finish(ax, title or finding, f"Games won (%), with 95% intervals\n{caption}")
 
 
-def differences(rows: list[Difference], basis: str, ax: Axes | None, title: str | None) -> Axes:
+def differences(rows: list[Difference], caption: str, ax: Axes | None, title: str | None) -> Axes:
     gain, low, high = 100 * np.array([(row.estimate, row.low, row.high) for row in rows]).T
     ax = _rows(ax, [row.first for row in rows])
     colours = [BLUE if row.low > 0 else VERMILION if row.high < 0 else GREY for row in rows]
@@ -81,42 +85,69 @@ def differences(rows: list[Difference], basis: str, ax: Axes | None, title: str 
         )
         if len(rows) == 1:
             finding = f"{best.first} beats {baseline} by {gain.max():.1f} points"
-    label = f"Win rate minus that of {baseline} (points), with paired 95% intervals\n{basis}"
+    label = f"Win rate minus that of {baseline} (points), with paired 95% intervals\n{caption}"
     return _finish(ax, title or finding, label)
 
 
 def foundations(
-    cards: dict[str, NDArray[np.int32]], basis: str, ax: Axes | None, title: str | None
+    cards: dict[str, NDArray[np.int32]], caption: str, ax: Axes | None, title: str | None
 ) -> Axes:
-    ax = _axes(ax, 4)
+    names = list(cards)
+    beside = len(names) > LEGEND_INSIDE or _inches(names) > TEXT_WIDTH / 3
+    ax = _axes(ax, max(4, 1.2 + 0.215 * len(names)), _inches(names) + 1.6 if beside else 0)
     lines = []
-    styles = cycle(product(("-", "--", ":"), LINES))
+    styles = cycle(product(DASHES, LINES))
     for counts, (style, colour) in zip(cards.values(), styles, strict=False):
-        reached = np.bincount(counts, minlength=53)[::-1].cumsum()[::-1] / len(counts)
+        reached = np.bincount(counts, minlength=WON + 1)[::-1].cumsum()[::-1] / len(counts)
         lines += ax.plot(100 * reached, linestyle=style, color=colour, linewidth=2)
-    for text in ax.legend(lines, list(cards), frameon=False).get_texts():
+    outside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "handlelength": 4}
+    for text in ax.legend(lines, names, frameon=False, **(outside if beside else {})).get_texts():
         text.set_parse_math(False)
-    ax.set(xlim=(0, 52), ylim=(0, 101), xticks=[0, 13, 26, 39, 52])
+    ax.set(xlim=(0, WON), ylim=(0, 101), xticks=range(0, WON + 1, 13))
     ax.set_ylabel("Games that get at least that far (%)")
     ax.grid(color="#e8e8e8")
 
-    not_won = np.concatenate([counts[counts < 52] for counts in cards.values()])
+    not_won = np.concatenate([counts[counts < WON] for counts in cards.values()])
     finding = "Every game was won"
     if len(not_won):
         half = np.quantile(not_won, 0.5, method="inverted_cdf")
         finding = f"Half of the games not won stop at {half:.0f} cards or fewer"
-    return _finish(ax, title or finding, f"Cards on the foundations\n{basis}")
+    return _finish(ax, title or finding, f"Cards on the foundations\n{caption}")
 
 
-def _axes(ax: Axes | None, height: float) -> Axes:
+def _axes(ax: Axes | None, height: float, margin: float) -> Axes:
+    """The user's axes, or a figure with a ``margin`` for names beside a full-width plot."""
     import matplotlib.pyplot as plt
 
-    return ax or plt.subplots(figsize=(7.5, height), layout="constrained")[1]
+    size = max(WIDTH, TEXT_WIDTH + margin), height
+    return ax or plt.subplots(figsize=size, layout="constrained")[1]
+
+
+def _inches(texts: list[str], **font: Any) -> float:
+    """The width of the widest line."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    measure, properties = text_to_path.get_text_width_height_descent, FontProperties(**font)
+    lines = "\n".join(texts).split("\n")
+    return max(measure(line, properties, ismath=False)[0] for line in lines) / 72
+
+
+def _wrapped(text: str, **font: Any) -> str:
+    """Matplotlib's own wrapping reads a $ as mathematics, and takes no part in the layout."""
+    lines = text.split("\n")
+    wrapped, letters = text, min(max(map(len, lines)), 120)
+    while _inches([wrapped], **font) > TEXT_WIDTH and letters > 10:
+        letters -= 3
+        wrapped = "\n".join(textwrap.fill(line, letters) for line in lines)
+    return wrapped
 
 
 def _rows(ax: Axes | None, names: list[str]) -> Axes:
     """Axes with a labelled row for each name, from the top down."""
-    ax = _axes(ax, 1.5 + 0.38 * len(names))
+    ax = _axes(
+        ax, 1.5 + 0.38 * min(len(names), 10) + 0.24 * max(len(names) - 10, 0), _inches(names) + 0.2
+    )
     ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(left=False)
@@ -134,7 +165,8 @@ def _intervals(
 
 
 def _finish(ax: Axes, title: str, label: str) -> Axes:
-    ax.set_title(title, fontweight="bold", fontsize=11, parse_math=False)
-    ax.set_xlabel(label, parse_math=False)
+    font: dict[str, Any] = {"weight": "bold", "size": 11}
+    ax.set_title(_wrapped(title, **font), parse_math=False, **font)
+    ax.set_xlabel(_wrapped(label), parse_math=False)
     ax.spines[["top", "right"]].set_visible(False)
     return ax

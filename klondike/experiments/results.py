@@ -16,14 +16,15 @@ from numpy.typing import NDArray
 from klondike.engine.files import write_atomically
 from klondike.engine.rules import Rules
 from klondike.experiments import plots
-from klondike.experiments.batches import same_deals
+from klondike.experiments.batches import caption, distinct, same_deals
+from klondike.experiments.outcomes import CAPPED, FOUNDATION, GIVEN_UP, MOVES, UNRECORDED, WON
 from klondike.experiments.statistics import Difference, paired, wilson
-from klondike.experiments.storage import Record, decode, encode
+from klondike.experiments.storage import Record, encode, read
+from klondike.experiments.verdicts import Verdicts
+from klondike.strategies.playing import MISSING_RETURN
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from klondike.experiments.verdicts import Verdicts
 
 
 class Results:
@@ -46,47 +47,68 @@ class Results:
         """Was the run interrupted? It then holds the deals that every strategy had finished."""
         return len(self._record.deals) < self._record.requested
 
+    @property
+    def deals(self) -> int:
+        """How many distinct deals the statistics rest on."""
+        return int(self._counted.shape[-1])
+
+    @property
+    def caption(self) -> str:
+        """The number of deals and the rules, in words, for the label of a table or plot."""
+        return caption(self.deals, len(self._record.deals), self._record.requested, self.rules)
+
+    @property
+    def given_up(self) -> pd.Series[int]:
+        """By strategy, in how many games it returned None though the game was not lost."""
+        rows = self._counted[:, GIVEN_UP]
+        counts = [None if row[0] == UNRECORDED else row.sum() for row in rows]
+        return pd.Series(pd.array(counts, "Int64"), self._index, name="given_up")
+
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row per game: strategy, deal, won, foundation (cards there), moves and capped."""
         names, deals, outcomes = self._record.names, self._record.deals, self._record.outcomes
-        foundation = outcomes[:, 0].flatten()
+        foundation = outcomes[:, FOUNDATION].flatten()
         codes = np.arange(len(names), dtype=np.int32).repeat(len(deals))
         columns = {
             "strategy": pd.Categorical.from_codes(codes, pd.Index(names)),
             "deal": np.tile(deals, len(names)),
-            "won": foundation == 52,
+            "won": foundation == WON,
             "foundation": foundation,
-            "moves": outcomes[:, 1].flatten(),
-            "capped": (outcomes[:, 2] == 1).ravel(),
+            "moves": outcomes[:, MOVES].flatten(),
+            "capped": (outcomes[:, CAPPED] == 1).ravel(),
         }
         return pd.DataFrame(columns, copy=False)
 
     def summary(self) -> pd.DataFrame:
         """A row per strategy: wins, the win rate with its 95% Wilson interval (low, high), mean
-        cards on the foundations, mean moves, and how many games the move cap stopped.
+        cards on the foundations, mean moves, and how many games the move cap stopped. A repeated
+        deal counts once, here and in every interval and plot.
         """
         rows = []
-        for foundation, moves, capped in self._record.outcomes:
-            games, wins = len(foundation), int(np.sum(foundation == 52))
+        for outcomes in self._counted:
+            foundation, moves, capped = outcomes[FOUNDATION], outcomes[MOVES], outcomes[CAPPED]
+            games, wins = len(foundation), int(np.sum(foundation == WON))
             rate = (wins / games, *wilson(wins, games))
             rows.append((games, wins, *rate, foundation.mean(), moves.mean(), int(capped.sum())))
         columns = ["games", "wins", "win_rate", "low", "high", "foundation", "moves", "capped"]
-        return pd.DataFrame(rows, pd.Index(self._record.names, name="strategy"), columns)
+        return pd.DataFrame(rows, self._index, columns)
 
     def difference(self, first: str, second: str) -> Difference:
         """How much more often ``first`` wins than ``second``, deal for deal."""
-        return paired(first, second, self._foundation(first) == 52, self._foundation(second) == 52)
+        return paired(
+            first, second, self._foundation(first) == WON, self._foundation(second) == WON
+        )
 
     def plot(
         self, ax: Axes | None = None, *, ceiling: Verdicts | None = None, title: str | None = None
     ) -> Axes:
         """Win rates with intervals. ``ceiling``, from ``solve_many``, adds what can be won."""
-        if ceiling is not None and not hasattr(ceiling, "winnable"):
+        if ceiling is not None and not isinstance(ceiling, Verdicts):
             raise TypeError(f"ceiling must come from solve_many, not {ceiling!r}")
         if ceiling is not None and ceiling.rules != self.rules:
             raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {self.rules}")
-        return plots.win_rates(self.summary(), ceiling, self._basis(), ax, title)
+        return plots.win_rates(self.summary(), ceiling, self.caption, ax, title)
 
     def plot_differences(
         self, baseline: str, ax: Axes | None = None, *, title: str | None = None
@@ -95,12 +117,12 @@ class Results:
         others = [self.difference(n, baseline) for n in self._record.names if n != baseline]
         if not others:
             raise ValueError(f"there is no other strategy to set against {baseline!r}")
-        return plots.differences(others, self._basis(), ax, title)
+        return plots.differences(others, self.caption, ax, title)
 
     def plot_foundations(self, ax: Axes | None = None, *, title: str | None = None) -> Axes:
         """How far games get: the share that reaches each number of cards on the foundations."""
         cards = {name: self._foundation(name) for name in self._record.names}
-        return plots.foundations(cards, self._basis(), ax, title)
+        return plots.foundations(cards, self.caption, ax, title)
 
     def join(self, other: Results) -> Results:
         """The strategies of both runs together, so that they can be paired and plotted."""
@@ -132,7 +154,7 @@ class Results:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Results:
         try:
-            return cls(decode(Path(path).expanduser().read_bytes()))
+            return cls(read(Path(path).expanduser()))
         except (TypeError, ValueError) as error:
             raise ValueError(f"cannot load {path}: {error}") from None
 
@@ -146,17 +168,34 @@ class Results:
     def _foundation(self, name: str) -> NDArray[np.int32]:
         if name not in (names := self._record.names):
             raise ValueError(f"there is no strategy called {name!r}, only {names}")
-        cards: NDArray[np.int32] = self._record.outcomes[names.index(name), 0]
+        cards: NDArray[np.int32] = self._counted[names.index(name), FOUNDATION]
         return cards
 
-    def _basis(self) -> str:
-        return f"{plots.count_of(len(self._record.deals), self._record.requested)}; {self.rules}"
+    @cached_property
+    def _counted(self) -> NDArray[np.int32]:
+        """The outcomes of the distinct deals."""
+        return self._record.outcomes[..., distinct(self._record.deals)]
+
+    @property
+    def _index(self) -> pd.Index[str]:
+        return pd.Index(self._record.names, name="strategy")
 
     def __repr__(self) -> str:
         width = max(map(len, self._record.names))
-        lines = [self._basis()]
-        for name, row in self.summary().iterrows():
-            capped = f", {row.capped:,.0f} stopped by the move cap" if row.capped else ""
+        lines = [self.caption]
+        rows = zip(self.summary().iterrows(), self.given_up.fillna(0), strict=True)
+        for (name, row), given_up in rows:
+            ends = f", {row.capped:,.0f} stopped by the move cap" if row.capped else ""
+            ends += f", {given_up:,} given up" if given_up else ""
             interval = f"95% interval {row.low:.1%} to {row.high:.1%}"
-            lines.append(f"{name:{width}}  wins {row.win_rate:6.1%}  ({interval}){capped}")
-        return "\n".join(lines)
+            lines.append(f"{name:{width}}  wins {row.win_rate:6.1%}  ({interval}){ends}")
+        return "\n".join(lines + missing_returns(self._record))
+
+
+def missing_returns(record: Record) -> list[str]:
+    """A question about each strategy that never made a move."""
+    return [
+        f"Strategy {name!r} gave up every game before its first move. {MISSING_RETURN}"
+        for name, outcomes in zip(record.names, record.outcomes, strict=True)
+        if outcomes[GIVEN_UP].max() > 0 and not outcomes[MOVES].any()
+    ]

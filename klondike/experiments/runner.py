@@ -1,179 +1,173 @@
 """Sharing deals out in short chunks: to this thread, to all cores, or to any executor."""
 
-import contextlib
-import pickle
-import signal
-import sys
-import threading
-import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
-from typing import Any
+from contextlib import contextmanager
 
-import cloudpickle
 import numpy as np
-from numpy.typing import NDArray
 
 from klondike.experiments.batches import Batch
+from klondike.experiments.parcels import CannotTravel
 from klondike.experiments.progress import progress_bar
-
-Outcomes = NDArray[Any]  # the last axis runs over the deals
-Work = Callable[[Batch, threading.Event | None], Outcomes]  # may give up once the event is set
+from klondike.experiments.workers import (
+    Outcomes,
+    Processes,
+    Task,
+    Work,
+    as_executor,
+    cores,
+    is_death,
+)
+from klondike.notices import notice, skip_queued_cells
+from klondike.strategies.watching import Link
 
 CHUNK_SECONDS = 0.2
 WORTH_THREADS, WORTH_PROCESSES = 0.05, 2.0  # seconds of work left
 MOST_IN_FLIGHT = 1024
+MOST_DEATHS = 3  # of workers, while one deal waits to be finished
+LAST_WORDS = 1.0  # seconds that stopped workers get, to say where they are stuck
 
 
-def run(
-    work: Work,
-    deals: Batch,
-    into: Outcomes,
-    *,
-    releases_gil: bool,
-    executor: Executor | None,
-    progress: bool,
-) -> NDArray[np.bool_]:
-    """Fill ``into``, and say which deals were finished: all, unless the run was interrupted."""
-    with progress_bar(len(deals), "deals", progress) as advance:
-        job = _Job(_Portable(work), deals, into, advance)
-        try:
-            if executor is None:
-                job.run_locally(releases_gil)
-            else:
-                job.run_on(_as_executor(executor), in_flight=8, most=MOST_IN_FLIGHT)
-        except KeyboardInterrupt:
-            if not job.finished.any():
-                raise
-            kept = f"{job.finished.sum():,} of {len(deals):,} deals"
-            print(f"Interrupted: the result is partial, with {kept}.", file=sys.stderr)
-    return job.finished
+class Job:
+    """Fills ``into`` with the outcomes of ``deals``. After an error, it can be run on."""
 
-
-def cores() -> int:
-    from joblib import cpu_count
-
-    return int(cpu_count())
-
-
-@dataclass
-class _Portable:
-    """Timed work that reaches any process, even if it holds functions from a notebook cell."""
-
-    work: Work
-
-    def __call__(self, deals: Batch, stop: threading.Event | None) -> tuple[Outcomes, float]:
-        start = time.perf_counter()
-        return self.work(deals, stop), time.perf_counter() - start
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpack, (cloudpickle.dumps(self.work),)
-
-
-def _unpack(pickled: bytes) -> _Portable:
-    return _Portable(pickle.loads(pickled))
-
-
-class _Job:
-    def __init__(
-        self, work: _Portable, deals: Batch, into: Outcomes, report: Callable[[int], object]
-    ) -> None:
-        self.work, self.deals, self.into, self.report = work, deals, into, report
+    def __init__(self, deals: Batch, into: Outcomes, executor: Executor | None) -> None:
+        self.deals, self.into = deals, into
+        self.executor = None if executor is None else as_executor(executor)
         self.finished = np.zeros(len(deals), bool)
-        self.handed_out = self.done = 0
-        self.seconds = 0.0
+        self._report: Callable[[int], object] = lambda count: None
+        self._begin()
 
-    @property
-    def left(self) -> int:
-        return len(self.deals) - self.handed_out
+    @contextmanager
+    def attended(self, progress: bool) -> Iterator[None]:
+        """Show progress, and let an interrupt or a lost worker leave what is ``finished``."""
+        try:
+            with progress_bar(len(self.deals), "deals", progress) as self._report:
+                yield
+        except (KeyboardInterrupt, Exception) as error:
+            interrupted = isinstance(error, KeyboardInterrupt)
+            if not (interrupted or is_death(error)):
+                raise
+            cause = "Interrupted"
+            if not interrupted:
+                cause = (
+                    "A worker process was killed, perhaps by a crash or for lack of memory "
+                    f"({type(error).__name__})"
+                )
+            if not self.finished.any():
+                error.add_note(f"{cause} before any deal was finished.")
+                raise
+            kept = f"{self.finished.sum():,} of {len(self.deals):,} deals"
+            notice(f"{cause}: the result is partial, with {kept}.")
+            skip_queued_cells()
 
-    def take(self, workers: int) -> slice:
+    def run(self, work: Work, *, releases_gil: bool, workers: int | None = None) -> None:
+        """Do the deals that are not finished: on the executor, or on ``workers`` or all cores."""
+        self._begin()
+        task = Task(work, Link())
+        if self.executor:
+            self._run_on(self.executor, task, in_flight=8, most=MOST_IN_FLIGHT)
+            return
+        self._run_here(task, WORTH_THREADS if releases_gil else WORTH_PROCESSES)
+        workers = min(workers or cores(), self._left)
+        if workers < 2:
+            self._run_here(task)
+        elif releases_gil:
+            threads = ThreadPoolExecutor(workers)
+            try:
+                self._run_on(threads, task, 2 * workers, 2 * workers)
+            finally:
+                threads.shutdown(wait=False)
+        else:
+            try:
+                self._run_in_processes(task.parcel, workers)
+            except CannotTravel as error:
+                notice(f"{error}; one core is used.")
+                self._begin()
+                self._run_here(Task(work, Link()))
+
+    def _begin(self) -> None:
+        """Every unfinished deal is to be handed out, and nothing is known of their speed."""
+        edges = np.flatnonzero(np.diff(self.finished, prepend=True, append=True))
+        self._stretches = [range(*ends) for ends in edges.reshape(-1, 2).tolist()]
+        self._left = sum(map(len, self._stretches))
+        self._done, self._seconds = 0, 0.0
+
+    def _take(self, workers: int) -> slice:
         """The next chunk: short, no bolder than the timings allow, and smaller near the end."""
-        in_time = CHUNK_SECONDS * self.done / max(self.seconds, 1e-9)
-        share = max(self.left / workers, in_time / 4)  # or handing out costs more than the work
-        size = max(1, int(min(in_time, 2 * self.done, share, self.left)))
-        self.handed_out += size
-        return slice(self.handed_out - size, self.handed_out)
+        in_time = CHUNK_SECONDS * self._done / max(self._seconds, 1e-9)
+        share = max(self._left / workers, in_time / 4)  # or handing out costs more than the work
+        stretch = self._stretches[0]
+        size = max(1, int(min(in_time, 2 * self._done, share, len(stretch))))
+        self._stretches[:1] = [stretch[size:]] if size < len(stretch) else []
+        self._left -= size
+        return slice(stretch.start, stretch.start + size)
 
-    def keep(self, chunk: slice, outcomes: Outcomes, seconds: float) -> None:
+    def _keep(self, chunk: slice, outcomes: Outcomes, seconds: float) -> None:
         self.into[..., chunk] = outcomes
         self.finished[chunk] = True
-        self.done += outcomes.shape[-1]
-        self.seconds += seconds
-        self.report(outcomes.shape[-1])
+        self._done += outcomes.shape[-1]
+        self._seconds += seconds
+        self._report(outcomes.shape[-1])
 
-    def run_here(self, enough: float | None = None) -> None:
+    def _run_here(self, task: Task, enough: float | None = None) -> None:
         """Work in this thread, to the end or until over ``enough`` seconds are seen to be left."""
-        while self.left:
+        while self._left:
             if (
                 enough
-                and self.seconds > enough / 8
-                and self.seconds * self.left > enough * self.done
+                and self._seconds > enough / 8
+                and self._seconds * self._left > enough * self._done
             ):
                 return
-            chunk = self.take(workers=1)
-            self.keep(chunk, *self.work(self.deals[chunk], None))
+            chunk = self._take(workers=1)
+            self._keep(chunk, *task(self.deals[chunk]))
 
-    def run_locally(self, releases_gil: bool) -> None:
-        self.run_here(WORTH_THREADS if releases_gil else WORTH_PROCESSES)
-        workers = min(cores(), self.left)
-        if workers < 2 or not (releases_gil or self._can_travel()):
-            self.run_here()
-        elif releases_gil:
-            stop = threading.Event()
-            with ThreadPoolExecutor(workers) as threads:
-                try:
-                    self.run_on(threads, 2 * workers, 2 * workers, stop)
-                finally:
-                    stop.set()
-        else:
-            from joblib.externals import loky
-
-            # Jupyter interrupts the whole process group, and only this process should answer.
-            deaf = (signal.SIGINT, signal.SIG_IGN)
-            pool = loky.ProcessPoolExecutor(workers, initializer=signal.signal, initargs=deaf)
+    def _run_in_processes(self, parcel: bytes, workers: int) -> None:
+        """One killed worker breaks a pool, so a new pool plays whatever the old one had."""
+        deaths: Counter[int] = Counter()
+        while self._left:
+            task = Task(parcel, Link())
+            processes = Processes(workers, task.link)
             try:
-                self.run_on(pool, 2 * workers, 2 * workers, cancel=False)
+                self._run_on(processes.pool, task, 2 * workers, 2 * workers, processes.relay)
+            except Exception as error:
+                deaths[waiting := int(self.finished.argmin())] += 1
+                if not is_death(error) or deaths[waiting] == MOST_DEATHS:
+                    raise
+                if deaths.total() == 1:
+                    notice("A worker process was killed; its deals are played again.")
+                self._begin()
             finally:
-                pool.shutdown(kill_workers=bool(not self.finished.all()))
+                processes.close(kill=not self.finished.all())
 
-    def run_on(
+    def _run_on(
         self,
         executor: Executor,
+        task: Task,
         in_flight: int,
         most: int,
-        stop: threading.Event | None = None,
-        cancel: bool = True,
+        relay: Callable[[], None] | None = None,
     ) -> None:
         """Keep an executor busy. Its size is unknown, so ``in_flight`` grows up to ``most``."""
         pending: dict[Future[tuple[Outcomes, float]], slice] = {}
         try:
-            while self.left or pending:
-                while self.left and len(pending) < in_flight:
-                    chunk = self.take(workers=in_flight)
-                    pending[executor.submit(self.work, self.deals[chunk], stop)] = chunk
+            while self._left or pending:
+                while self._left and len(pending) < in_flight:
+                    chunk = self._take(workers=in_flight)
+                    pending[executor.submit(task, self.deals[chunk])] = chunk
                 ready, _ = wait(pending, 0.1, FIRST_COMPLETED)  # the limit lets Windows interrupt
-                for future in sorted(ready, key=lambda future: pending[future].start):
-                    self.keep(pending.pop(future), *future.result())
+                for future in sorted(ready, key=lambda f: (bool(f.exception()), pending[f].start)):
+                    self._keep(pending.pop(future), *future.result())
                     in_flight = min(in_flight + 1, most)
-                self.report(0)  # keeps the bar's clock going
+                self._report(0)
+                if relay:
+                    relay()
         finally:
-            for future in pending if cancel else ():
-                future.cancel()
-
-    def _can_travel(self) -> bool:
-        with contextlib.suppress(Exception):
-            return bool(pickle.dumps(self.work))
-        print("A strategy cannot be sent to other processes; one core is used.", file=sys.stderr)
-        return False
-
-
-def _as_executor(executor: Any) -> Executor:
-    if hasattr(executor, "get_executor"):  # a Dask client
-        executor = executor.get_executor(pure=False)
-    if not isinstance(executor, Executor):
-        raise TypeError(
-            f"executor must be a concurrent.futures.Executor or a Dask client, not {executor!r}"
-        )
-    return executor
+            task.link.stop.set()
+            if relay:  # loky fails to kill its workers if a future was cancelled
+                relay()
+                wait(pending, LAST_WORDS)
+                relay()
+            else:
+                wait([future for future in pending if not future.cancel()], LAST_WORDS)

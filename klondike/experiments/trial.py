@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +14,10 @@ from klondike.engine.deals import as_deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.experiments.batches import Batch
-from klondike.strategies.playing import Strategy, play_out
+from klondike.experiments.outcomes import FIELDS, GIVEN_UP
+from klondike.strategies.playing import Strategy, deal_name, exit_as_error, play_out
+from klondike.strategies.scoring import Scored
+from klondike.strategies.watching import Link, Overdue, Watch
 
 if TYPE_CHECKING:  # a worker that plays no scored strategy need not load Numba
     from klondike.strategies.tables import ScoreTable
@@ -27,20 +30,45 @@ class Trial:
     seed: int
     max_moves: int
 
-    def __call__(self, deals: Batch, stop: threading.Event | None = None) -> NDArray[np.int32]:
-        """Indexed by strategy, then by (cards on the foundations, moves, capped), then by deal."""
-        outcomes = np.empty((len(self.players), 3, len(deals)), np.int32)
+    def __call__(self, deals: Batch, link: Link) -> NDArray[np.int32]:
+        """The games' outcomes, by strategy, then by FIELDS, then by deal."""
+        outcomes = np.zeros((len(self.players), len(FIELDS), len(deals)), np.int32)
         decks = None
-        for rows, (name, player) in zip(outcomes, self.players.items(), strict=True):
-            if callable(player):
+        with Watch(link) as watch:
+            for rows, (name, player) in zip(outcomes, self.players.items(), strict=True):
+                if not callable(player):
+                    decks = _decks(deals) if decks is None else decks
+                    rows[:GIVEN_UP] = self._compiled(name, player, deals, decks, watch)
+                    continue
                 for i, deal in enumerate(deals):
-                    game = Game(deal, self.rules)
-                    capped = play_out(player, name, game, self.seed, self.max_moves)
-                    rows[:, i] = sum(game.view.foundations), len(game.moves), capped
-            else:
-                decks = _decks(deals) if decks is None else decks
-                rows[:] = player.play(decks, self.seed, np.empty(self.max_moves, np.uint8))
+                    if link.stop.is_set():
+                        break
+                    rows[:, i] = self._plain(name, player, Game(deal, self.rules), watch)
         return outcomes
+
+    def _plain(self, name: str, strategy: Strategy, game: Game, watch: Watch) -> tuple[int, ...]:
+        ending = play_out(strategy, name, game, self.seed, self.max_moves, watch)
+        # A scored strategy stops only when it is offered no move, which is no choice of its own.
+        given_up = ending == "given up" and not isinstance(strategy, Scored)
+        return sum(game.view.foundations), len(game.moves), ending == "capped", given_up
+
+    def _compiled(
+        self, name: str, table: ScoreTable, deals: Batch, decks: NDArray[np.int8], watch: Watch
+    ) -> NDArray[np.int32]:
+        """If the strategy gets stuck, the deals are played again one by one, to learn on which."""
+        try:
+            watch.on(name, partial(_among, deals), retry=len(deals) > 1)
+            with exit_as_error(name):
+                return table.play(decks, self.seed, np.empty(self.max_moves, np.uint8))
+        except Overdue:
+            pass
+        singles = (slice(i, i + 1) for i in range(len(deals)))
+        return np.hstack([self._compiled(name, table, deals[i], decks[i], watch) for i in singles])
+
+
+def _among(deals: Batch) -> str:
+    first, last = (deal_name(as_deal(deal)) for deal in (deals[0], deals[-1]))
+    return f"on deal {first}" if len(deals) == 1 else f"on one of the deals from {first} to {last}"
 
 
 def _decks(deals: Batch) -> NDArray[np.int8]:

@@ -1,6 +1,5 @@
 """Solving many deals, to learn what share can be won at all."""
 
-import threading
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -12,14 +11,16 @@ from numpy.typing import NDArray
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules, as_rules
-from klondike.experiments.batches import Batch, as_batch
-from klondike.experiments.plots import count_of
-from klondike.experiments.runner import run
+from klondike.experiments.batches import Batch, as_batch, caption, distinct, mention_repeats
+from klondike.experiments.memory import memory_limit
+from klondike.experiments.runner import Job
 from klondike.experiments.statistics import wilson
-from klondike.solver import decide
-from klondike.solver.searching import MEMORY
+from klondike.experiments.workers import cores
+from klondike.notices import notice
+from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
+from klondike.strategies.watching import Link
 
-_NAMES = {True: "winnable", False: "unwinnable", None: "unknown"}
+FAIR_SHARE = 250 * 10**6  # bytes for a search: rather than give it less, use fewer cores
 
 
 class Verdicts:
@@ -29,17 +30,19 @@ class Verdicts:
         self.table = table  # a row per deal: deal, verdict, states
         self.rules = rules
         self.partial = len(table) < requested
-        counts = table["verdict"].value_counts()
-        self.winnable, self.unwinnable, self.unknown = (int(counts[n]) for n in _NAMES.values())
-        self.share = self.winnable / len(table)  # proved winnable
+        first = distinct(table["deal"].to_numpy())
+        counts = table["verdict"].iloc[first].value_counts()
+        self.winnable, self.unwinnable, self.unknown = (int(counts[v]) for v in VERDICTS.values())
+        self.deals = int(counts.sum())  # a repeated deal counts once
+        self.caption = caption(self.deals, len(table), requested, rules)
+        self.share = self.winnable / self.deals  # proved winnable
         # The 95% interval allows for every unknown deal being lost, and for every one being won.
-        self.low = wilson(self.winnable, len(table))[0]
-        self.high = wilson(self.winnable + self.unknown, len(table))[1]
-        self._requested = requested
+        self.low = wilson(self.winnable, self.deals)[0]
+        self.high = wilson(self.winnable + self.unknown, self.deals)[1]
 
     def __repr__(self) -> str:
         return (
-            f"{count_of(len(self.table), self._requested)}; {self.rules}\n"
+            f"{self.caption}\n"
             f"{self.winnable:,} winnable, {self.unwinnable:,} unwinnable, "
             f"{self.unknown:,} unknown\n"
             f"{self.share:.1%} can be won (95% interval {self.low:.1%} to {self.high:.1%})"
@@ -53,16 +56,17 @@ class _Solving:
     states: int | None
     memory: int
 
-    def __call__(self, deals: Batch, stop: threading.Event | None = None) -> NDArray[np.int64]:
+    def __call__(self, deals: Batch, link: Link) -> NDArray[np.int64]:
+        """Two rows: the place of each verdict in VERDICTS, and the states searched."""
         outcomes = np.zeros((2, len(deals)), np.int64)
         for i, deal in enumerate(deals):
-            if stop and stop.is_set():
+            if link.stop.is_set():
                 break
             game = Game(deal, self.rules)
             winnable, states = decide(
-                game, seconds=self.seconds, states=self.states, memory=self.memory, stop=stop
+                game, seconds=self.seconds, states=self.states, memory=self.memory, stop=link.stop
             )
-            outcomes[:, i] = list(_NAMES).index(winnable), states
+            outcomes[:, i] = list(VERDICTS).index(winnable), states
         return outcomes
 
 
@@ -70,7 +74,7 @@ def solve_many(
     deals: int | Iterable[int | Deal] = 1_000,
     rules: Rules | None = None,
     *,
-    seconds: float | None = 10,
+    seconds: float | None = SECONDS,
     states: int | None = None,
     memory: int = MEMORY,
     executor: Executor | None = None,
@@ -81,10 +85,24 @@ def solve_many(
     ``deals`` is a count (seeds 0 to n - 1), or an iterable of seeds or Deals. If the run is
     interrupted, the deals finished so far come back, marked as partial.
     """
-    work, batch = _Solving(as_rules(rules), seconds, states, memory), as_batch(deals)
-    decide(Game(0, rules), states=1)  # compile before the clock starts
-    outcomes = np.empty((2, len(batch)), np.int64)
-    finished = run(work, batch, outcomes, releases_gil=True, executor=executor, progress=progress)
-    verdicts = pd.Categorical.from_codes(outcomes[0, finished], pd.Index(_NAMES.values()))
-    columns = {"deal": batch[finished], "verdict": verdicts, "states": outcomes[1, finished]}
-    return Verdicts(pd.DataFrame(columns), work.rules, len(batch))
+    rules, batch = as_rules(rules), as_batch(deals)
+    job = Job(batch, np.empty((2, len(batch)), np.int64), executor)
+    decide(Game(0, rules), states=1, memory=memory)  # check and compile before the clock starts
+    workers, share = (None, memory) if executor else _shares(memory, len(batch))
+    with job.attended(progress):
+        job.run(_Solving(rules, seconds, states, share), releases_gil=True, workers=workers)
+    batch, (codes, searched) = batch[job.finished], job.into[:, job.finished]
+    names = pd.Categorical.from_codes(codes, pd.Index(VERDICTS.values()))
+    table = pd.DataFrame({"deal": batch, "verdict": names, "states": searched})
+    verdicts = Verdicts(table, rules, len(job.deals))
+    mention_repeats(batch)
+    if share < min(memory, FAIR_SHARE) and verdicts.unknown:
+        notice(f"There was memory for only {share // 10**6} MB a search, so more may be unknown.")
+    return verdicts
+
+
+def _shares(memory: int, deals: int) -> tuple[int, int]:
+    """How many searches run at once, and the bytes for each, within half of the memory here."""
+    room = memory_limit() // 2
+    workers = max(1, min(cores(), deals, room // min(memory, FAIR_SHARE)))
+    return workers, min(memory, room // workers)

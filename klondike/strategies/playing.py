@@ -3,10 +3,12 @@
 import reprlib
 import warnings
 from bisect import bisect_left
-from collections.abc import Callable
-from inspect import isfunction
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from inspect import isfunction, signature
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from klondike.engine.cards import DECK
 from klondike.engine.chance import SplitMix64
@@ -16,10 +18,15 @@ from klondike.engine.game import Game
 from klondike.engine.lost import is_lost
 from klondike.engine.rules import Rules
 from klondike.engine.view import View
+from klondike.notices import notice
+from klondike.strategies.watching import Watch
 
 Strategy = Callable[[View, Random], str | None]
 
+Ending = Literal["over", "capped", "given up"]  # over is won or lost
+
 MAX_MOVES = 1000
+MISSING_RETURN = "Is a `return` missing? A function that returns nothing gives up."
 
 
 class StrategyError(RuntimeError):
@@ -41,6 +48,12 @@ class _SplitMixRandom(Random):
 
     def setstate(self, state: tuple[int, ...]) -> None:
         self._generator = SplitMix64(*state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (0,), vars(self) | {"_generator": SplitMix64(self._generator.state)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
 
     def random(self) -> float:
         return (self._generator.next() >> 11) / 2**53
@@ -80,14 +93,17 @@ def as_max_moves(value: object) -> int:
     return whole_number(value, "max_moves", 1, 1_000_000)
 
 
-def play_out(strategy: Strategy, name: str, game: Game, seed: int, max_moves: int) -> bool:
-    """Play a fresh game until it is won, lost or given up. True if the move cap stopped it."""
+def play_out(
+    strategy: Strategy, name: str, game: Game, seed: int, max_moves: int, watch: Watch
+) -> Ending:
+    """Play a fresh game until it is won, lost or given up, or the move cap stops it."""
     rng, capped = rng_for(game.deal, seed), False
+    watch.on(name, partial(_place, game))
     alive = 0  # the game is known not to be lost after this many moves
     for count in range(max_moves + 1):
         view = game.view
         if view.won:
-            break
+            return "over"
         if count > 1.3 * alive + 40:  # asking whether it is lost costs as much as many moves
             if is_lost(view):
                 break
@@ -98,26 +114,52 @@ def play_out(strategy: Strategy, name: str, game: Game, seed: int, max_moves: in
             if move is None or capped:
                 break
             game.play(move)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if is_lost(view):  # the game was over, and it should not have been asked
                 break
-            raise StrategyError(_blame(name, game, error), name, game.deal) from error
+            raise StrategyError(_blame(strategy, name, game, error), name, game.deal) from error
     if not is_lost(game.view):
-        return capped
+        return "capped" if capped else "given up"
     # A lost game stays lost, so halving finds the move at which it ended.
     game.rewind(bisect_left(game.views, True, alive, key=is_lost), forget=True)
+    return "over"
+
+
+def deal_name(deal: Deal) -> str:
+    return repr(deal) if deal.seed is None else str(deal.seed)
+
+
+def _place(game: Game) -> str:
+    return f"on deal {deal_name(game.deal)} ({game.rules}) at move {len(game.moves) + 1}"
+
+
+def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> str:
+    message = f"strategy {name!r} failed {_place(game)}: {type(error).__name__}: {error}"
+    if isinstance(error, SystemExit):
+        message += "\nTo give up a game, return None."
+    elif isinstance(error, TypeError) and _refuses(strategy, "view", "rng"):
+        message += "\nA strategy takes (view, rng)"
+        if not _refuses(strategy, "move"):
+            message += "; a function of one move needs @klondike.scored"
+        message += "."
+    return message
+
+
+def _refuses(function: Callable[..., object], *arguments: str) -> bool:
+    try:
+        signature(function, follow_wrapped=False).bind(*arguments)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, TypeError)  # the other says that it has no signature
     return False
 
 
-def _blame(name: str, game: Game, error: Exception) -> str:
-    deal = repr(game.deal) if game.deal.seed is None else game.deal.seed
-    message = (
-        f"strategy {name!r} failed on deal {deal} ({game.rules}) at move {len(game.moves) + 1}: "
-        f"{type(error).__name__}: {error}"
-    )
-    if isinstance(error, TypeError) and "positional argument" in str(error):
-        message += "\nA strategy takes (view, rng); a function of one move needs @klondike.scored."
-    return message
+@contextmanager
+def exit_as_error(name: str) -> Iterator[None]:
+    """``sys.exit()`` in a strategy must not end the program as if all were well."""
+    try:
+        yield
+    except SystemExit as error:
+        raise StrategyError(f"strategy {name!r} failed: it called sys.exit()", name) from error
 
 
 def autoplay(
@@ -133,6 +175,11 @@ def autoplay(
     With the same arguments this is, move for move, the game that ``compare`` played.
     """
     name, game = name_of(strategy), Game(deal, rules)
-    if play_out(strategy, name, game, as_seed(seed), as_max_moves(max_moves)):
+    with Watch() as watch:
+        ending = play_out(strategy, name, game, as_seed(seed), as_max_moves(max_moves), watch)
+    if ending == "capped":
         warnings.warn(f"{name} was stopped, unfinished, at max_moves={max_moves}", stacklevel=2)
+    elif ending == "given up" and not game.moves:
+        notice(f"Strategy {name!r} gave up before its first move. {MISSING_RETURN}")
+    game.player = name
     return game

@@ -1,13 +1,16 @@
 """Comparing strategies: the games, the statistics and the errors."""
 
 import itertools
+import sys
 import traceback
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.stats import chi2
+from scipy.stats import chi2, multinomial
 
-from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, solve, solve_many
+from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, scored, solve, solve_many
+from klondike.experiments import memory, verdicts
 from klondike.experiments.statistics import paired, wilson
 from klondike.strategies import expert, tips
 from support import played
@@ -90,6 +93,10 @@ def test_a_wrong_answer_is_an_error(strategy, words):
         ({"deals": 0}, "deals must be a count above 0"),
         ({"deals": 1e4}, "deals must be a count above 0"),
         ({"deals": "12"}, "deals must be a count above 0"),
+        ({"deals": str(Deal.from_seed(1))}, r"Deal\.parse"),
+        ({"deals": [str(Deal.from_seed(1))]}, r"Deal\.parse"),
+        ({"deals": Deal.from_seed(1)}, "put it in a list"),
+        ({"deals": pd.DataFrame([50, 60, 70])}, r"one column.*table\[0\]"),
         ({"deals": range(0)}, "deals is empty"),
         ({"deals": range(-1, 5)}, "a seed must be"),
         ({"deals": [1, 2.5]}, "a seed must be"),
@@ -123,11 +130,103 @@ def test_the_paired_test_counts_only_deals_that_differ():
     assert same.p_value == 1
 
 
-def test_paired_intervals_cover_the_truth_95_times_in_100():
-    rng = np.random.default_rng(0)
-    cells = rng.choice(4, size=(1000, 300), p=[0.6, 0.08, 0.03, 0.29])  # bit 0: first, 1: second
-    found = [paired("a", "b", row & 1 > 0, row & 2 > 0) for row in cells]
-    assert 0.93 < np.mean([d.low < 0.05 < d.high for d in found]) < 0.97
+def split(ahead, behind, deals):
+    deal = np.arange(deals)
+    return paired("a", "b", deal < ahead, (ahead <= deal) & (deal < ahead + behind))
+
+
+@pytest.mark.parametrize("deals", [1, 2, 19, 1000])
+def test_the_interval_leaves_out_zero_just_when_p_is_below_5_percent(deals):
+    for ahead, behind in itertools.product(range(20), repeat=2):
+        if ahead + behind <= deals:
+            d = split(ahead, behind, deals)
+            assert -1 <= d.low <= d.estimate <= d.high <= 1
+            assert (d.low > 0 or d.high < 0) == (d.p_value < 0.05)
+
+
+@pytest.mark.parametrize(
+    ("deals", "ahead", "behind"),
+    [(300, 0.08, 0.03), (30, 0.2, 0.2), (1000, 0.014, 0.005), (100, 0.3, 0.01), (2000, 0.01, 0.01)],
+)
+def test_paired_intervals_cover_the_truth_95_times_in_100(deals, ahead, behind):
+    counts = multinomial.rvs(deals, [ahead, behind, 1 - ahead - behind], 10_000, random_state=0)
+    tables, times = np.unique(counts[:, :2], axis=0, return_counts=True)
+    covers = [(d := split(*table, deals)).low <= ahead - behind <= d.high for table in tables]
+    assert 0.94 < np.average(covers, weights=times) < 0.965
+
+
+def test_a_repeated_deal_keeps_its_rows_and_counts_once(capsys):
+    once = compare([expert, tips()], 40)
+    assert not capsys.readouterr().err
+    twice = compare([expert, tips()], once.games.deal)
+    assert "rest on the 40 distinct deals" in capsys.readouterr().err
+    assert (len(twice.games), twice.deals, twice.partial) == (160, 40, False)
+    assert twice.summary().equals(once.summary())
+    assert twice.difference("expert", "control") == once.difference("expert", "control")
+    assert twice.caption.startswith("40 distinct deals (40 repeats not counted); draw 1")
+
+    alike = [3, Deal.parse(str(Deal.from_seed(3))), 3]
+    assert compare(expert, alike).summary().equals(compare(expert, [3]).summary())
+    many, one = solve_many(alike), solve_many([3])
+    assert (len(many.table), many.deals, many.winnable, many.low) == (3, 1, 1, one.low)
+    assert "2 repeats not counted" in repr(many)
+
+
+def test_games_given_up_are_counted_and_a_missing_return_is_asked_about(capsys):
+    def forgetful(view, rng):
+        rng.choice(view.legal_moves())
+
+    def tires(view, rng):
+        return None if view.waste else "draw"
+
+    results = compare([forgetful, tires, expert], 20)
+    assert results.given_up.to_dict() == {"forgetful": 20, "tires": 20, "expert": 0}
+    assert repr(results).count(", 20 given up") == 2
+    for text in (capsys.readouterr().err, repr(results)):
+        assert text.count("`return` missing") == 1
+        assert "'forgetful' gave up every game" in text
+
+
+def test_stopping_in_a_lost_game_is_not_giving_up():
+    results = compare({"mine": lambda view, rng: expert(view, rng)}, 30, Rules(3))
+    statuses = [autoplay(expert, seed, Rules(3)).status for seed in range(30)]
+    assert results.given_up["mine"] == statuses.count("playing") < statuses.count("lost")
+
+
+@pytest.mark.parametrize("strategy", [lambda view, rng: sys.exit(), scored(lambda m: sys.exit(0))])
+def test_exiting_is_an_error(strategy):
+    with pytest.raises(StrategyError, match=r"'mine' failed on deal 0 .* SystemExit"):
+        compare({"mine": strategy}, 2)
+
+
+@pytest.mark.parametrize(
+    ("membership", "file"),
+    [
+        ("0::/", "memory.max"),
+        ("0::/pod/mine", "pod/memory.max"),
+        ("5:cpu:/\n4:memory:/docker/abc", "memory/memory.limit_in_bytes"),
+        ("", None),
+    ],
+)
+def test_the_size_guard_heeds_a_container_and_jupyterhub(membership, file, tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "CGROUPS", tmp_path)
+    monkeypatch.setattr(memory, "MEMBERSHIP", tmp_path / "cgroup")
+    monkeypatch.setenv("MEM_LIMIT", "" if file else "128000000")
+    files = {"cgroup": membership, "pod/mine/memory.max": "max\n", file or "other": "128000000\n"}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    with pytest.raises(ValueError, match="the limit is 1,000,000,"):
+        compare(expert, 1_000_001)
+
+
+@pytest.mark.parametrize(
+    ("limit", "shares"), [(200_000, (64, 10**9)), (2000, (4, 250 * 10**6)), (200, (1, 10**8))]
+)
+def test_the_solvers_share_half_of_the_memory(limit, shares, monkeypatch):
+    monkeypatch.setattr(verdicts, "memory_limit", lambda: limit * 10**6)
+    monkeypatch.setattr(verdicts, "cores", lambda: 64)
+    assert verdicts._shares(10**9, deals=1000) == shares
 
 
 def test_summary_and_difference_follow_from_the_games():
@@ -144,14 +243,14 @@ def test_summary_and_difference_follow_from_the_games():
 
 def test_solving_in_bulk_gives_solves_verdicts_and_unknowns_widen_the_interval():
     rules, limits = Rules(3), {"seconds": None, "states": 2000}
-    verdicts = solve_many(60, rules, **limits)
+    solved = solve_many(60, rules, **limits)
     names = {True: "winnable", False: "unwinnable", None: "unknown"}
     answers = [solve(Game(seed, rules), **limits) for seed in range(60)]
-    assert list(verdicts.table.verdict) == [names[answer.winnable] for answer in answers]
-    assert list(verdicts.table.states) == [answer.states for answer in answers]
-    assert min(verdicts.winnable, verdicts.unwinnable, verdicts.unknown) > 0
-    assert verdicts.low == wilson(verdicts.winnable, 60)[0]
-    assert verdicts.high == wilson(60 - verdicts.unwinnable, 60)[1]
-    assert f"{verdicts.unknown} unknown" in repr(verdicts)
+    assert list(solved.table.verdict) == [names[answer.winnable] for answer in answers]
+    assert list(solved.table.states) == [answer.states for answer in answers]
+    assert min(solved.winnable, solved.unwinnable, solved.unknown) > 0
+    assert solved.low == wilson(solved.winnable, 60)[0]
+    assert solved.high == wilson(60 - solved.unwinnable, 60)[1]
+    assert f"{solved.unknown} unknown" in repr(solved)
     won = compare(expert, 60, rules).games.won
-    assert "unwinnable" not in set(verdicts.table.verdict[won])
+    assert "unwinnable" not in set(solved.table.verdict[won])

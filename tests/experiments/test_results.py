@@ -1,8 +1,10 @@
 """Results: joining, saving, exporting and plotting."""
 
 import csv
+import itertools
 import json
 
+import matplotlib.pyplot as plt
 import pytest
 from matplotlib.figure import Figure
 
@@ -36,6 +38,38 @@ def test_a_version_1_file_opens_for_good():
     assert list(results.games.foundation) == [52, 3, 7, 11, 0, 6]
     assert list(results.games.moves) == [120, 40, 500, 61, 8, 44]
     assert list(results.summary().capped) == [1, 0]
+    assert "given up" not in repr(results)
+
+
+def test_games_given_up_are_saved_and_stay_unknown_where_a_file_does_not_say(tmp_path):
+    old = Results.load(DATA / "results-v1.json")
+    deals, most = old.games.deal[:3], old._record.max_moves
+    new = compare({"quits": lambda view, rng: None}, deals, old.rules, old.seed, max_moves=most)
+    old.join(new).save(tmp_path / "both.json")
+    given_up = Results.load(tmp_path / "both.json").given_up
+    assert (list(given_up.isna()), given_up["quits"]) == ([True, True, False], 3)
+
+
+@pytest.mark.parametrize(
+    ("start", "words"),
+    [
+        (b"", "not a file of results"),
+        (b'{"cells": [', "not a file of results"),
+        (b'{"format": "klondike-results"', "the limit is"),
+    ],
+)
+def test_a_huge_wrong_file_is_refused_unread(start, words, tmp_path, monkeypatch):
+    monkeypatch.setenv("MEM_LIMIT", "4000000")
+    (tmp_path / "big").write_bytes(start.ljust(2_000_000))
+    with pytest.raises(ValueError, match=words):
+        Results.load(tmp_path / "big")
+
+
+def test_a_large_file_opens_after_a_tool_has_rewritten_it(results, tmp_path):
+    results.save(path := tmp_path / "run.json")
+    path.write_text(json.dumps(json.loads(path.read_bytes()), indent=200, sort_keys=True), "utf-16")
+    assert path.stat().st_size > 2_000_000
+    assert Results.load(path).games.equals(results.games)
 
 
 @pytest.mark.parametrize(
@@ -119,3 +153,20 @@ def test_names_and_titles_stay_text_in_plots():
     ax = results.plot_foundations(figure.add_subplot(), title=names[0])
     figure.draw_without_rendering()
     assert [text.get_text() for text in ax.get_legend().get_texts()] == names
+
+
+@pytest.mark.parametrize(("count", "letter"), [(2, "W"), (40, "n")])
+def test_plots_hold_a_class_with_long_names(count, letter):
+    plt.switch_backend("agg")
+    names = [f"{i}".ljust(40, letter) for i in range(count)]
+    results = compare(dict.fromkeys(names, tips()) | {names[1]: expert}, 200)
+    for ax in (results.plot(), results.plot_differences(names[0]), results.plot_foundations()):
+        ax.figure.draw_without_rendering()
+        texts = [ax.title, ax.xaxis.label, *ax.texts]
+        labels = ax.get_legend().get_texts() if ax.get_legend() else ax.get_yticklabels()
+        for text in texts + labels:
+            assert all(ax.figure.bbox.contains(*xy) for xy in text.get_window_extent().corners())
+        boxes = [label.get_window_extent() for label in labels]
+        assert not any(a.overlaps(b) for a, b in itertools.pairwise(boxes))
+        assert ax.bbox.width > 4.5 * ax.figure.dpi
+        plt.close(ax.figure)

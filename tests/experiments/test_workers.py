@@ -1,17 +1,25 @@
 """Threads, processes and clusters give the same result, and an interrupt loses nothing."""
 
+import importlib
 import multiprocessing
 import os
+import re
+import sys
 import threading
+import time
 import traceback
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import loky
+import numpy as np
 import pytest
-from joblib.externals import loky
 
-from klondike import Game, Results, Rules, StrategyError, compare, solve_many
+from klondike import Game, Results, Rules, StrategyError, compare, scored, solve_many
 from klondike.experiments import runner, verdicts
-from klondike.strategies import expert, tips
+from klondike.experiments.trial import _decks
+from klondike.strategies import expert, tips, watching
+from klondike.strategies.scoring import Uncompilable
+from klondike.strategies.tables import ScoreTable
 
 RULES, LIMITS = Rules(3), {"seconds": None, "states": 3000}
 
@@ -39,6 +47,36 @@ def eager(monkeypatch):
     monkeypatch.setattr(runner, "WORTH_THREADS", 1e-9)
     monkeypatch.setattr(runner, "WORTH_PROCESSES", 1e-9)
     monkeypatch.setattr(runner, "cores", lambda: 3)
+    monkeypatch.setattr(verdicts, "cores", lambda: 3)
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    """Write and import a module of the user's."""
+
+    def load(name, source):
+        (tmp_path / f"{name}.py").write_text(source, "utf-8")
+        importlib.invalidate_caches()
+        monkeypatch.setitem(sys.modules, name, None)  # so that it is removed afterwards
+        del sys.modules[name]
+        return importlib.import_module(name)
+
+    monkeypatch.syspath_prepend(tmp_path)
+    return load
+
+
+def interrupt_when(monkeypatch, ready):
+    """Interrupt the runner, once, while it waits for its workers."""
+    real, deadline = runner.wait, time.monotonic() + 90
+
+    def wait(*arguments):
+        if ready() or time.monotonic() > deadline:
+            monkeypatch.setattr(runner, "wait", real)
+            raise KeyboardInterrupt
+        return real(*arguments)
+
+    monkeypatch.setattr(runner, "wait", wait)
+    monkeypatch.setattr(runner, "LAST_WORDS", 30)
 
 
 @pytest.mark.parametrize("workers", [1, 2, 7])
@@ -52,10 +90,10 @@ def test_the_number_of_threads_changes_no_result(workers, eager):
 
 
 def test_chunks_stay_worth_handing_out_however_many_are_in_flight():
-    job, sizes = runner._Job(None, range(1_000_000), None, None), []
-    job.done, job.seconds = 100_000, 1.0  # so 20,000 deals fill a chunk's time
-    while job.left:
-        chunk = job.take(workers=runner.MOST_IN_FLIGHT)
+    job, sizes = runner.Job(np.arange(1_000_000), None, None), []
+    job._done, job._seconds = 100_000, 1.0  # so 20,000 deals fill a chunk's time
+    while job._left:
+        chunk = job._take(workers=runner.MOST_IN_FLIGHT)
         sizes.append(chunk.stop - chunk.start)
     assert sum(sizes) == 1_000_000
     assert min(sizes[:-1]) > 4_000
@@ -122,35 +160,142 @@ def test_an_interrupt_stops_the_solvers_threads(eager, monkeypatch):
     stopped, started = [], threading.Event()
 
     def endless(game, stop=None, **limits):
-        if stop:
+        if threading.current_thread() is not threading.main_thread():
             started.set()
             stopped.append(stop.wait(30))
         return True, 1
 
-    def interrupt(*arguments):
-        started.wait(30)
-        raise KeyboardInterrupt
-
     monkeypatch.setattr(verdicts, "decide", endless)
-    monkeypatch.setattr(runner, "wait", interrupt)
+    interrupt_when(monkeypatch, started.is_set)
     assert solve_many(100).partial
     assert set(stopped) == {True}
+
+
+MINE = """
+import functools
+import helper
+
+DRAWS = 1
+
+@functools.cache
+def cached():
+    return DRAWS
+
+def mine(view, rng):
+    import late
+    return "draw" if len(view.waste) < cached() + helper.MORE + late.MORE else None
+"""
+
+
+def test_workers_play_a_module_as_it_is_here_and_not_as_its_file_says(eager, module, capsys):
+    helper, late = module("helper", "MORE = 0"), module("late", "MORE = 0")
+    mine = module("mine", MINE)
+    mine.DRAWS, helper.MORE, late.MORE = 3, 4, 8
+    os.remove(helper.__file__)
+    assert set(compare(mine.mine, 30).games.moves) == {15}
+    assert "one core" not in capsys.readouterr().err
+
+
+def test_a_strategy_that_cannot_be_unpacked_runs_here(eager, capsys):
+    class Homesick:
+        def __call__(self, view, rng):
+            return "draw"
+
+        def __reduce__(self):
+            return importlib.import_module, ("nowhere_at_all",)
+
+    assert set(compare(Homesick(), 20, max_moves=2).games.moves) == {2}
+    assert "No module named 'nowhere_at_all'); one core is used" in capsys.readouterr().err
+
+
+FATAL = """
+def mine(view, rng):
+    if view.columns == victim and (always or not os.path.exists(marker)):
+        open(marker, "w").close()
+        os._exit(1)
+    return play(view, rng)"""
+
+
+@pytest.mark.parametrize("always", [False, True])
+def test_a_killed_worker_costs_no_finished_deal(always, request, monkeypatch, tmp_path, capsys):
+    whole = games()
+    request.getfixturevalue("eager")
+    monkeypatch.setattr(runner, "MOST_DEATHS", 2)
+    names = {"os": os, "marker": str(tmp_path / "died"), "play": PLAYERS["mine"]}
+    fatal = cell(FATAL, victim=Game(40, RULES).view.columns, always=always, **names)
+    results = compare({"mine": fatal}, 60, RULES, max_moves=200)
+    said = capsys.readouterr().err
+    assert "its deals are played again" in said
+    assert results.partial == always == ("(TerminatedWorkerError): the result is partial" in said)
+    assert results.deals > 10
+    moves = whole[whole.strategy == "mine"].set_index("deal").moves
+    assert list(results.games.moves) == list(moves[results.games.deal])
+    assert not multiprocessing.active_children()
+
+
+def test_a_table_that_gives_out_midway_changes_no_game(request, monkeypatch, capsys):
+    players = {"expert": expert, "control": tips()}
+    whole, play, played = compare(players, 40).games, ScoreTable.play, []
+
+    def gives_out(table, decks, *arguments):
+        played.append(len(decks))
+        if sum(played) > 20 and len(played) % 2 == 0 and not said:
+            said.append(True)
+            raise Uncompilable("control", "it reads too much")
+        return play(table, decks, *arguments)
+
+    said = []
+    monkeypatch.setattr(ScoreTable, "play", gives_out)
+    results = compare(players, 40)
+    assert results.games.equals(whole)
+    assert not results.given_up.any()
+    assert capsys.readouterr().err.count("much slower: it reads too much") == 1
+
+
+def test_a_stuck_worker_names_its_strategy_and_deal(eager, monkeypatch, capsys):
+    source = """
+def mine(view, rng):
+    watching.PATIENCE = 0.3
+    while view.columns == victim:
+        pass"""
+    said = []
+    monkeypatch.setattr(watching, "PATIENCE", watching.PATIENCE)  # restored afterwards
+    monkeypatch.setattr(watching, "notice", said.append)
+    interrupt_when(monkeypatch, lambda: said)
+    assert compare(cell(source, watching=watching, victim=Game(9).view.columns), 30).partial
+    assert re.match(r"Strategy 'mine' has not answered .* on deal 9 .* at move 1, in line", said[0])
+    assert said[1].startswith("Strategy 'mine' was interrupted on deal 9 ")
+    assert not multiprocessing.active_children()
+
+
+def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeypatch):
+    said, left, victim = [], threading.Event(), _decks(np.array([700]))[0]
+
+    def play(table, decks, *arguments):  # as a table does that asks the function while it plays
+        try:
+            while (decks == victim).all(axis=1).any():
+                time.sleep(0.001)
+        except KeyboardInterrupt:
+            left.set()
+            raise
+        return real(table, decks, *arguments)
+
+    real = ScoreTable.play
+    compare(expert, 1)
+    monkeypatch.setattr(ScoreTable, "play", play)
+    monkeypatch.setattr(watching, "PATIENCE", 1)
+    monkeypatch.setattr(watching, "notice", said.append)
+    interrupt_when(monkeypatch, lambda: any("deal 700," in text for text in said))
+    assert compare({"mine": scored(lambda move: 1)}, 1000).partial
+    assert left.is_set()
+    assert said[-1].startswith("Strategy 'mine' was interrupted on deal 700, in line")
 
 
 def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(tmp_path):
     from distributed import Client, LocalCluster
 
-    source = """
-def mine(view, rng):
-    if view.columns[0] == victim:
-        try:
-            open(marker, "x").close()
-            os._exit(1)
-        except FileExistsError:
-            pass
-    return play(view, rng)"""
-    marker, victim = str(tmp_path / "died"), Game(40).view.columns[0]
-    fatal = cell(source, os=os, marker=marker, victim=victim, play=PLAYERS["mine"])
+    marker, victim = str(tmp_path / "died"), Game(40, RULES).view.columns
+    fatal = cell(FATAL, os=os, marker=marker, victim=victim, always=False, play=PLAYERS["mine"])
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
     local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as c:

@@ -1,0 +1,91 @@
+"""One game in the plain engine: its random numbers, and what is said of a faulty strategy."""
+
+import copy
+import pickle
+import re
+import sys
+import time
+
+import pytest
+
+from klondike import Deal, StrategyError, autoplay, compare, scored
+from klondike.strategies import watching
+from klondike.strategies.playing import rng_for
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda r: pickle.loads(pickle.dumps(r))]
+)
+def test_a_copy_of_rng_gives_the_same_numbers_and_leaves_it_alone(clone):
+    rng = rng_for(Deal.from_seed(1), 2)
+    rng.gauss()  # keeps a second number for the next call
+    twin = clone(rng)
+    first, second = ([each.gauss(), each.random(), each.randrange(99)] for each in (twin, rng))
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("strategy", "ending"),
+    [
+        (lambda move: 1, "a function of one move needs @klondike.scored."),
+        (lambda: 1, "A strategy takes (view, rng)."),
+        (lambda view, rng, more: 1, "A strategy takes (view, rng)."),
+        (lambda view, rng: view.legal_moves(1), "but 2 were given"),
+        (lambda view, rng: rng.choice(), "argument: 'seq'"),
+        (scored(lambda move: (lambda: 1)(move)), "but 1 was given"),
+        (lambda view, rng: sys.exit(), "To give up a game, return None."),
+    ],
+)
+def test_a_hint_is_given_only_where_it_applies(strategy, ending):
+    with pytest.raises(StrategyError) as info:
+        autoplay(strategy, 0)
+    assert str(info.value).endswith(ending)
+
+
+def test_autoplay_asks_about_a_missing_return(capsys):
+    autoplay(lambda view, rng: None if view.waste else "draw", 0)
+    assert not capsys.readouterr().err
+    autoplay(lambda view, rng: None, 0)
+    assert "`return` missing" in capsys.readouterr().err
+
+
+@pytest.fixture
+def said(monkeypatch):
+    monkeypatch.setattr(watching, "GLANCE", 0.01)
+    monkeypatch.setattr(watching, "PATIENCE", 0.1)
+    monkeypatch.setattr(watching, "notice", (texts := []).append)
+    return texts
+
+
+@pytest.mark.parametrize(
+    ("play", "place"),
+    [
+        (lambda stuck: autoplay(stuck, 7), r"on deal 7 \(draw 1.*\) at move 1"),
+        (lambda stuck: compare(stuck, [7]), r"on deal 7 \(draw 1.*\) at move 1"),
+        (lambda stuck: compare(scored(stuck), [7]), "before the first deal"),
+    ],
+)
+def test_a_stuck_strategy_is_named_after_a_while_and_when_interrupted(play, place, said):
+    def stuck(view, rng=None):
+        deadline = time.monotonic() + 30
+        while not said and time.monotonic() < deadline:
+            time.sleep(0.01)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        play(stuck)
+    for text, words in zip(said, ["has not answered", "was interrupted"], strict=True):
+        assert re.match(
+            rf"Strategy 'stuck' {words} .*{place}, in line \d+ of test_playing.py", text
+        )
+
+
+def test_a_long_game_of_quick_moves_is_not_called_stuck(said, monkeypatch):
+    monkeypatch.setattr(watching, "PATIENCE", 1)
+
+    def steady(view, rng):
+        time.sleep(0.05)
+        return "draw" if view.stock else None
+
+    assert len(autoplay(steady, 0).moves) == 24
+    assert not said
