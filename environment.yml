@@ -10,7 +10,6 @@ dependencies:
   - cloudpickle>=3.0
   - ipython>=8.24
   - ipywidgets>=8.1
-  - joblib>=1.4
   - jupyterlab>=4.4
   - loky>=3.5
   - matplotlib-base>=3.9

@@ -9,7 +9,6 @@ import tomllib
 import pytest
 import yaml
 
-import klondike
 from support import ROOT
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "dask[distributed]": "distributed"}
@@ -63,6 +62,13 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+HOMES = {  # the part that each name exported by the package comes from
+    name.split(".")[-1]: name.split(".")[1]
+    for name in imports(ROOT / "klondike" / "__init__.py")
+    if name.startswith("klondike.")
+}
+
+
 @pytest.mark.parametrize(
     "part", sorted((ROOT / "klondike").glob("[!_.]*")), ids=lambda part: part.name
 )
@@ -71,9 +77,8 @@ def test_imports_run_one_way(part):
         for name in imports(path):
             package, *inner = name.split(".")
             if package == "klondike" and inner:
-                if inner[0] in set(klondike.__all__) - set(ALLOWED):  # go by where it is defined
-                    inner = getattr(klondike, inner[0]).__module__.split(".")[1:]
-                assert inner[0] in {part.stem, *FOR_ALL, *ALLOWED[part.stem]}, (path, name)
+                home = inner[0] if inner[0] in ALLOWED else HOMES.get(inner[0], inner[0])
+                assert home in {part.stem, *FOR_ALL, *ALLOWED[part.stem]}, (path, name)
             elif part.stem == "engine":
                 assert package in sys.stdlib_module_names, (path, name)
 
