@@ -4,11 +4,23 @@ from __future__ import annotations
 
 import reprlib
 
+from klondike.engine.spelling import spelt
+
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 ACE, KING = 1, 13
 
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # drops the emoji selectors
+
+
+@spelt(SUITS, "a suit is 'C', 'D', 'H' or 'S'")
+class Suit(str):
+    pass
+
+
+@spelt(["red", "black"], "a colour is 'red' or 'black'")
+class Colour(str):
+    pass
 
 
 class Card(str):
@@ -36,9 +48,9 @@ class Card(str):
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a card cannot be changed")
 
-    def fits_on(self, other: Card) -> bool:
+    def fits_on(self, other: str) -> bool:
         """May this card lie on ``other`` in a column?"""
-        return self.rank == other.rank - 1 and self.colour != other.colour
+        return self in CHILDREN[other if type(other) is Card else Card(other)]
 
 
 def find_card(text: object) -> Card | None:
@@ -50,9 +62,20 @@ def find_card(text: object) -> Card | None:
     )
 
 
+def suit_index(text: str) -> int:
+    """The place in SUITS of the suit that a text names, spelt as in a card."""
+    if isinstance(text, Suit):
+        return SUITS.index(text)
+    ace = find_card("A" + text.strip()) if isinstance(text, str) else None
+    if ace is None:
+        raise ValueError(f"{reprlib.repr(text)} is not a suit: write 'C', 'D', 'H' or 'S'")
+    return SUITS.index(ace.suit)
+
+
 def _make(rank: int, suit: str) -> Card:
     card = str.__new__(Card, RANKS[rank - 1] + suit)
-    vars(card).update(rank=rank, suit=suit, colour="red" if suit in "DH" else "black")
+    colour = Colour("red" if suit in "DH" else "black")
+    vars(card).update(rank=rank, suit=Suit(suit), colour=colour)
     return card
 
 
@@ -61,5 +84,8 @@ _BY_NAME = {str(card): card for card in DECK}
 
 KINGS = DECK[-4:]
 BY_SUIT = tuple(DECK[suit::4] for suit in range(4))  # each from ace to king, in the order of SUITS
-CHILDREN = {card: tuple(c for c in DECK if c.fits_on(card)) for card in DECK}  # may lie on it
+CHILDREN = {  # the cards that may lie on it
+    card: tuple(c for c in DECK if c.rank == card.rank - 1 and c.colour != card.colour)
+    for card in DECK
+}
 PARENTS = {card: tuple(p for p in DECK if card.fits_on(p)) for card in DECK}  # it may lie on

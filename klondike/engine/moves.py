@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+from typing import TYPE_CHECKING
 
 from klondike.engine.cards import DECK, Card
 
@@ -36,6 +37,16 @@ class Move(str):
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a move cannot be changed")
+
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+
+        def __getattr__(self, name):
+            raise AttributeError(
+                f"the Move {self} has no {name!r}. There are two kinds of move. A Move, as from "
+                "view.legal_moves(), is text with a .card and a .column. A @klondike.scored "
+                "function gets the Facts about one, such as .reveals and .target. "
+                "klondike.useful_moves(view) gives each useful Move with its Facts"
+            )
 
 
 def _make(text: str, card: Card | None = None, column: int | None = None) -> Move:

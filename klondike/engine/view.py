@@ -6,7 +6,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
-from klondike.engine.cards import BY_SUIT, CHILDREN, KING, KINGS, SUITS, Card
+from klondike.engine.cards import BY_SUIT, CHILDREN, KING, KINGS, SUITS, Card, suit_index
 from klondike.engine.deals import Deal
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, Move
 from klondike.engine.rules import Rules
@@ -42,10 +42,12 @@ class View(NamedTuple):
 
     def height(self, suit: str) -> int:
         """How many cards of a suit are on its foundation."""
-        return self.foundations[SUITS.index(suit)]
+        return self.foundations[suit_index(suit)]
 
-    def column_of(self, card: Card | None) -> int | None:
+    def column_of(self, card: str | None) -> int | None:
         """The index of the column in which a card lies face up, if it does."""
+        if card is not None and type(card) is not Card:
+            card = Card(card)
         for i, column in enumerate(self.columns):
             if card in column:
                 return i

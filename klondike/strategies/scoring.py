@@ -1,13 +1,15 @@
 """Strategies that give each useful move a score, and how such a strategy picks its move."""
 
+import inspect
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
 from klondike.strategies.facts import Facts
-from klondike.strategies.useful import useful_moves, waste_moves_ahead
+from klondike.strategies.printing import FewLines, Limited
+from klondike.strategies.useful import Option, options, options_ahead
 
 Score = Callable[[Facts], float]
 
@@ -19,7 +21,7 @@ class Uncompilable(Exception):
 class Scored:
     """A ``(view, rng)`` strategy made from ``score``, a function of the facts about a move.
 
-    This is the plain statement of what kernels/play.py does at speed.
+    This is the plain statement of what kernels/scored/ does at speed.
     """
 
     def __init__(
@@ -28,27 +30,33 @@ class Scored:
         self.score = score
         self.__name__, self.__doc__ = name, score.__doc__
         self.parts = parts or [score]  # the functions that a lesson shows
-        self._dithers = dithers  # a draw ties with the best move
+        self.dithers = dithers  # a draw ties with the best move
+        self.printing = FewLines(name)
 
     def __call__(self, view: View, rng: Random) -> Move | None:
-        scores = {move: self._checked(facts) for move, facts in useful_moves(view).items()}
-        best = max(scores.values(), default=-math.inf)
-        if best < 0 and self._worth_drawing(view, best if scores else None):
-            return DRAW
+        now, unseen = options(view), None in view.stock
+        if not now:
+            return DRAW if unseen or any(options_ahead(view)) else None
+        with Limited(self.printing):
+            scores = dict(self._scores(now))
+            best = max(scores.values())
+            ahead = self._scores(options_ahead(view))
+            if best < 0 and (unseen or any(score > best for _, score in ahead)):
+                return DRAW
         ties = [move for move, score in scores.items() if score == best]
-        if not ties:
-            return None
-        if self._dithers and view.can_draw:
+        if self.dithers and view.can_draw:
             ties.append(DRAW)
         return ties[int(rng.random() * len(ties))] if len(ties) > 1 else ties[0]
 
-    def _worth_drawing(self, view: View, best: float | None) -> bool:
-        """Has the stock a card not seen yet, or a better move than the best there is now?"""
-        return None in view.stock or any(
-            best is None or self._checked(facts) > best for facts in waste_moves_ahead(view)
-        )
+    def _scores(self, offered: Iterable[Option]) -> Iterator[tuple[Move, float]]:
+        """A card that fits two columns is offered the second if its score looked at the first."""
+        for option in offered:
+            yield option.move, self.checked_score(option.facts())
+            if option.target_read and len(option.targets) > 1:
+                other = option.to_other_column()
+                yield other.move, self.checked_score(other.facts())
 
-    def _checked(self, facts: Facts) -> float:
+    def checked_score(self, facts: Facts) -> float:
         score = self.score(facts)
         if not hasattr(score, "__float__") or math.isnan(score):
             raise TypeError(f"a score must be a number, not {score!r}")
@@ -71,4 +79,17 @@ def scored(score: Score) -> Scored:
     """
     if isinstance(score, Scored) or not callable(score):
         raise TypeError(f"scored needs a function that takes a move, not {score!r}")
-    return Scored(score, getattr(score, "__name__", "scored"))
+    if hasattr(score, "cache_info"):  # functools.cache would take unlike cards for the same move
+        score = inspect.unwrap(score, stop=lambda inner: not hasattr(inner, "cache_info"))
+    name = getattr(score, "__name__", "scored")
+    if inspect.isfunction(score):
+        signature = inspect.signature(score, follow_wrapped=False)
+        try:
+            signature.bind("a move")
+        except TypeError:
+            raise TypeError(
+                f"a scored function takes one move and returns its score, but this is {name}"
+                f"{signature}. A function of (view, rng) is a strategy already: leave out "
+                "@klondike.scored"
+            ) from None
+    return Scored(score, name)

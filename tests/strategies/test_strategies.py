@@ -34,6 +34,7 @@ def test_plays_legal_moves_ends_and_repeats(strategy, rules):
 @pytest.mark.parametrize("rules", EVERY_RULE[::3], ids=str)
 def test_swapping_unseen_cards_changes_no_view_and_no_choice(strategy, rules):
     moves = autoplay(strategy, 3, rules).moves
+    assert len(moves) > 5
     for count in (0, 5, 15, 30):
         game = played(3, rules, moves[:count])
         other = with_unseen_swapped(game, count)
@@ -44,12 +45,15 @@ def test_swapping_unseen_cards_changes_no_view_and_no_choice(strategy, rules):
 
 @every_strategy
 def test_ends_from_the_middle_of_someone_elses_game(strategy):
-    rng = random.Random(0)
+    rng, made = random.Random(0), 0
     for seed, rules in enumerate(EVERY_RULE[::2]):
         game = wander(Game(seed, rules), 40, rng)
+        start = len(game.moves)
         while move := strategy(game.view, rng):
             game.play(move)
             assert len(game.moves) < 1000
+        made += len(game.moves) - start
+    assert made > 60
 
 
 def test_random_numbers_follow_the_seed_and_the_opening_cards_alone():
@@ -75,6 +79,7 @@ def decisions(strategy):
     """Each card move of some games: its facts, the other options, and whether a draw was open."""
     for seed in range(12):
         game = autoplay(strategy, seed)
+        assert len(game.moves) >= 24
         for view, move in zip(game.views, game.moves, strict=False):
             options = useful_moves(view)
             if options:

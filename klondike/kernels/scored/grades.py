@@ -1,0 +1,87 @@
+"""Looking up what a strategy thinks of a move, or leaving a question for Python.
+
+A *grade* is a score as an int64 that sorts as scores do, has the same sign, and is never 0.
+The *table* holds a grade for each index of core facts, or 0 if the strategy reads open facts too.
+The *tree* then says what it reads. The root is at 0, and each entry is one of:
+
+    0                                  not asked yet
+    a grade                            the answer
+    FORK + (children << 8) + fact      read that fact, and go to entry children + its value
+
+An entry is written once, as one word, so threads may walk the tree while Python adds to it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.kernels.bits import count
+from klondike.kernels.cards import Ints
+from klondike.kernels.jit import helper
+from klondike.kernels.scored.core_facts import ALL_SLOW_FACTS, core_facts
+from klondike.kernels.scored.open_facts import fact_of, is_of_target, is_slow
+from klondike.kernels.scored.position import Candidate, Position, parents
+
+FORK = 0x7FF8 << 48  # above the grade of an infinite score
+NO_MOVE = -FORK  # below every grade
+ASKED = FORK  # in place of a grade: the game has to wait for the answer
+
+
+class Player(NamedTuple):
+    table: Ints
+    heeded: int  # the bits of the slow facts that can change a grade in the table
+    dithers: bool  # a draw ties with the best move
+
+
+class Questions(NamedTuple):
+    """For a strategy that reads open facts. Others pass None, and get a leaner kernel."""
+
+    tree: Ints  # the answers so far
+    rows: NDArray[np.uint8]  # a row for each move: the value of every fact
+    asked: Ints  # one number: how many rows are in use
+
+
+def grades_of(scores: list[float]) -> Ints:
+    """The bits of a float's size sort as it does."""
+    values = np.array(scores, np.float64)
+    sizes = np.abs(values).view(np.int64)
+    return np.where(values < 0, -sizes, sizes + 1)
+
+
+@helper
+def grade_of(
+    player: Player, position: Position, move: Candidate, questions: Questions | None
+) -> tuple[int, bool]:
+    """The move's grade, and whether the card is to be offered a second column as well."""
+    index = core_facts(position, move, player.heeded)
+    grade = player.table[index]
+    if questions is not None:  # noqa: SIM102 (Numba drops a branch only on so plain a test)
+        if not grade:
+            return _walk(position, move, index, questions)
+    return grade, False
+
+
+@helper
+def _walk(
+    position: Position, move: Candidate, index: int, questions: Questions
+) -> tuple[int, bool]:
+    entry, complete, target_read = questions.tree[0], False, False
+    while entry > FORK or not entry:
+        fact = entry & 0xFF
+        if not complete and (is_slow(fact) or not entry):
+            index, complete = core_facts(position, move, ALL_SLOW_FACTS), True
+        if not entry:
+            _ask(position, move, index, questions)
+            return ASKED, False
+        target_read |= is_of_target(fact)
+        entry = questions.tree[(entry - FORK >> 8) + fact_of(position, move, index, fact)]
+    two_columns = not move.to_foundation and count(parents(1 << move.card) & position.tops) == 2
+    return entry, target_read and two_columns and not move.second
+
+
+@helper
+def _ask(position: Position, move: Candidate, index: int, questions: Questions) -> None:
+    for fact in range(questions.rows.shape[1]):
+        questions.rows[questions.asked[0], fact] = fact_of(position, move, index, fact)
+    questions.asked[0] += 1

@@ -1,0 +1,167 @@
+"""Facts as a student meets them: their values, what works on them, and common slips."""
+
+import copy
+import dataclasses
+import functools
+import json
+import pickle
+import sys
+import zlib
+
+import pytest
+
+from klondike import (
+    Card,
+    Facts,
+    Game,
+    Move,
+    Rules,
+    View,
+    autoplay,
+    compare,
+    scored,
+    strategies,
+    useful_moves,
+)
+from klondike.strategies.facts import CORE_FACTS, NoPosition
+
+
+def cards(text):
+    return tuple(map(Card, text.split()))
+
+
+VIEW = View(
+    Rules(),
+    columns=tuple(map(cards, ["9H 8S", "8C", "", "QD", "KS QH", "KD", "3C"])),
+    hidden=(0, 1, 0, 3, 0, 2, 4),
+    stock=(Card("QC"), None, None),
+    waste=cards("KH 7D"),
+    foundations=(2, 0, 1, 0),
+)
+
+
+def seven():
+    return useful_moves(VIEW)["7D>1"]
+
+
+def test_the_open_facts_of_a_position():
+    assert list(useful_moves(VIEW)) == ["3C>F", "7D>1", "KD>3"]
+    up, move, king = useful_moves(VIEW).values()
+    assert (move.card, move.uncovers, move.onto, move.beneath_onto) == ("7D", "KH", "8S", "9H")
+    assert (move.onto_hidden, move.onto_length) == (0, 2)
+    assert (move.foundations, move.height("♣"), move.view) == ((2, 0, 1, 0), 2, VIEW)
+    assert (move.kings, move.queens) == (("KD", "KH"), ("QC", "QD"))
+    assert (move.empty_columns, move.face_down, move.unseen) == (1, 10, 2)
+    assert list(move.covering) == ["8C", "QD", "KD", "3C"]
+    assert "q♦" in move.covering and "9H" not in move.covering and None not in move.covering
+    assert move.covering & {"QD", "QC"} == {"QD"}
+    for other in (up, king):
+        assert (other.onto, other.beneath_onto, other.uncovers) == (None, None, None)
+        assert (other.onto_hidden, other.onto_length) == (0, 0)
+
+
+def test_facts_are_a_dataclass_of_the_core_facts():
+    by_hand = Facts(Rules(), "waste", "column", 7, True, True, False, False, 0, False, False)
+    by_hand = dataclasses.replace(by_hand, playable_after=2, playable_later=True)
+    assert seven() == by_hand and hash(seven()) == hash(by_hand)
+    assert repr(seven()) == repr(by_hand)
+    assert tuple(json.loads(json.dumps(dataclasses.asdict(seven())))) == CORE_FACTS
+    assert pickle.loads(pickle.dumps(seven())) == by_hand
+    assert dataclasses.replace(seven(), rank=1).card == copy.deepcopy(seven()).card == "7D"
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        seven().rank = 1
+    with pytest.raises(NoPosition, match=r"no 'card'.*useful_moves"):
+        _ = by_hand.card
+
+
+@pytest.mark.parametrize(
+    ("strategy", "checksum"),
+    [
+        (strategies.random, 2788027240),
+        (strategies.tips(), 33680498),
+        (strategies.tips(True, True, True), 3857354509),
+        (scored(lambda move: zlib.crc32(repr(move).encode()) % 7 - 2), 765905561),
+        (
+            scored(lambda move: zlib.crc32(repr(dataclasses.asdict(move)).encode()) % 5 - 3),
+            901453955,
+        ),
+    ],
+)
+def test_strategies_keep_the_games_of_release_1_0(strategy, checksum):
+    games = [compare(strategy, 500, rules).games for rules in (Rules(1), Rules(3, passes=3))]
+    outcomes = [table[["foundation", "moves"]].to_numpy().tolist() for table in games]
+    assert zlib.crc32(repr(outcomes).encode()) == checksum
+
+
+def test_a_cache_does_not_mix_up_cards():
+    def hearts(move):
+        return move.card.suit == "H"
+
+    for deal in range(4):
+        cached = autoplay(scored(functools.cache(hearts)), deal)
+        assert cached.moves == autoplay(scored(hearts), deal).moves
+
+
+@pytest.mark.parametrize(
+    ("slip", "words"),
+    [
+        (lambda move: move.target == "foundations", "'column' or 'foundation'.*'foundations'"),
+        (lambda move: not move.source != "stock", "'waste' or 'column'"),  # noqa: SIM202
+        (lambda move: move.source in ("Waste", "column"), "'Waste'"),
+        (lambda move: move.rank == "7", "a rank is a number"),
+        (lambda move: move.onto.rank == "8", "a rank is a number"),
+        (lambda move: move.card == "7d", "'9H'"),
+        (lambda move: move.kings[0] == "K", "'9H'"),
+        (lambda move: move.card.suit == "diamonds", "'C', 'D', 'H' or 'S'"),
+        (lambda move: move.view.waste[-1].colour == "Red", "'red' or 'black'"),
+    ],
+)
+def test_a_comparison_that_can_never_hold_warns(slip, words):
+    with pytest.warns(UserWarning, match=words) as caught:
+        assert not slip(seven())
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sound_comparison_does_not_warn():
+    move = seven()
+    assert move.target != "foundation" and move.source != move.target and move.rank == 7
+    assert move.card == Card("7d") and move.card != "7H" and move.card in VIEW.waste
+    assert {"D": 1}[move.card.suit] and move.card.colour != move.onto.colour
+    assert move.card.fits_on(move.onto) and VIEW.column_of(move.onto) == 0
+
+
+@pytest.mark.parametrize(
+    ("move", "name", "words"),
+    [
+        (Move("7D>1"), "reveals", "two kinds of move.*useful_moves"),
+        (seven(), "column", "two kinds of move"),
+        (seven(), "endswith", "two kinds of move"),
+        (seven(), "suit", r"move\.card\.suit"),
+        (seven(), "legal_moves", r"move\.view\.legal_moves"),
+        (seven(), "reveal", "The facts are .*reveals"),
+    ],
+)
+def test_a_missing_attribute_says_where_to_look(move, name, words):
+    with pytest.raises(AttributeError, match=words):
+        getattr(move, name)
+
+
+def test_the_wrong_kind_of_argument_is_named():
+    with pytest.raises(TypeError, match=r"<lambda>\(view, rng\).*leave out @klondike.scored"):
+        scored(lambda view, rng: "draw")
+    with pytest.raises(TypeError, match=r"game\.view"):
+        useful_moves(Game(1))
+    assert scored(lambda move, bonus=2: bonus).score(seven()) == 2
+
+
+@pytest.mark.parametrize("run", [autoplay, compare])
+@pytest.mark.parametrize("fact", ["rank", "card"])
+def test_only_the_first_lines_of_a_print_are_shown(run, fact, capsys, monkeypatch):
+    monkeypatch.setattr("klondike.strategies.printing.PAUSE", 600)
+    stdout = sys.stdout
+    run(scored(lambda move: print("at", getattr(move, fact)) or 0), 30)
+    *shown, last = capsys.readouterr().out.splitlines()
+    assert [line[:3] for line in shown] == ["at "] * 10
+    assert "the rest of what it prints is left out" in last
+    assert sys.stdout is stdout
