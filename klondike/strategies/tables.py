@@ -118,7 +118,8 @@ class ScoreTable:
         self._heeded = sum(
             bits for bits in core.SLOW_FACTS if np.any(self._table[places & ~bits] != self.grades)
         )
-        self._tree, self._lock = Tree(TREE_SIZE if self.strategy else 1), threading.Lock()
+        self._tree: Tree = Tree(TREE_SIZE if self.strategy else 1)
+        self._lock = threading.Lock()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}

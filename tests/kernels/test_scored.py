@@ -114,7 +114,7 @@ def test_a_second_column_is_offered_only_to_a_move_whose_score_read_the_first():
 
 
 def test_games_do_not_depend_on_threads_chunks_order_pickling_or_forgetting(monkeypatch):
-    strategy, decks = swayed_by("onto", "kings"), shuffled_decks(np.arange(600))
+    strategy, decks = swayed_by("onto", "foundations"), shuffled_decks(np.arange(600))
     whole = ScoreTable(strategy, "", Rules(3))
     expected = whole.play(decks, 0, LOG)
 
