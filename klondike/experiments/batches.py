@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from klondike.engine.checks import as_seed, whole_number
@@ -24,11 +23,13 @@ _TEXT = "for a deal written as text, give [Deal.parse(text)]; for a number, int(
 
 def as_batch(deals: int | Iterable[int | Deal], rows_per_deal: int = 1) -> Batch:
     """``deals`` is a count, for seeds 0 to n - 1, or an iterable of seeds and Deals."""
+    from pandas import DataFrame  # here, since a worker starts sooner without it
+
     accepted = "a count above 0, or an iterable of seeds or Deals"
     if isinstance(deals, str | bytes | Deal):
         advice = "put it in a list" if isinstance(deals, Deal) else _TEXT
         raise TypeError(f"deals must be {accepted}, not {reprlib.repr(deals)}: {advice}")
-    if isinstance(deals, pd.DataFrame):  # which would give its column labels
+    if isinstance(deals, DataFrame):  # which would give its column labels
         column = reprlib.repr(next(iter(deals), "deal"))
         raise TypeError(f"deals must be one column, not a whole DataFrame: write table[{column}]")
     if not isinstance(deals, Iterable):
@@ -65,11 +66,13 @@ def _item(deal: object) -> int | Deal:
 
 def distinct(deals: Batch) -> slice | NDArray[np.bool_]:
     """An index of each deal's first appearance. Playing it again is no new evidence."""
+    from pandas import Index
+
     if deals.dtype != np.int64:
         deals = np.array([as_deal(deal) for deal in deals], object)
     elif np.all(deals[1:] > deals[:-1]):
         return slice(None)
-    return ~pd.Index(deals).duplicated()
+    return ~Index(deals).duplicated()
 
 
 def mention_repeats(deals: Batch) -> None:

@@ -94,7 +94,7 @@ def foundations(
 ) -> Axes:
     names = list(cards)
     beside = len(names) > LEGEND_INSIDE or _inches(names) > TEXT_WIDTH / 3
-    ax = _axes(ax, max(4, 1.2 + 0.215 * len(names)), _inches(names) + 1.6 if beside else 0)
+    ax = _axes(ax, max(4, 1.2 + 0.24 * len(names)), _inches(names) + 1.6 if beside else 0)
     lines = []
     styles = cycle(product(DASHES, LINES))
     for counts, (style, colour) in zip(cards.values(), styles, strict=False):
@@ -146,7 +146,7 @@ def _wrapped(text: str, **font: Any) -> str:
 def _rows(ax: Axes | None, names: list[str]) -> Axes:
     """Axes with a labelled row for each name, from the top down."""
     ax = _axes(
-        ax, 1.5 + 0.38 * min(len(names), 10) + 0.24 * max(len(names) - 10, 0), _inches(names) + 0.2
+        ax, 1.5 + 0.38 * min(len(names), 10) + 0.24 * max(len(names) - 10, 0), _inches(names) + 0.4
     )
     ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
@@ -161,7 +161,8 @@ def _intervals(
 ) -> None:
     ax.hlines(range(len(labels)), low, high, colours, linewidth=1.8)
     for row, (label, end) in enumerate(zip(labels, high, strict=True)):
-        ax.annotate(label, (end, row), (6, 0), textcoords="offset points", va="center_baseline")
+        text = ax.annotate(label, (end, row), (6, 0), textcoords="offset points")
+        text.set(va="center_baseline", bbox={"color": "white", "pad": 0.5})  # hides a line behind
 
 
 def _finish(ax: Axes, title: str, label: str) -> Axes:

@@ -252,6 +252,13 @@ def test_a_table_that_gives_out_midway_changes_no_game(request, monkeypatch, cap
     assert capsys.readouterr().err.count("much slower: it reads too much") == 1
 
 
+def test_a_plain_worker_loads_nothing_heavy(eager):
+    source = """
+def mine(view, rng):
+    return None if {"numba", "pandas"} & sys.modules.keys() else "draw" """
+    assert compare(cell(source, sys=sys), 30, max_moves=1).games.moves.sum() > 20
+
+
 def test_a_stuck_worker_names_its_strategy_and_deal(eager, monkeypatch, capsys):
     source = """
 def mine(view, rng):

@@ -1,0 +1,44 @@
+"""A long run in JupyterLab: its progress bar, an interrupt, and what is saved."""
+
+import nbformat
+from playwright.sync_api import expect
+
+SLOW = """
+import time
+import klondike
+
+def slow(view, rng):
+    time.sleep(0.01)
+    return "draw"
+
+print("before")
+interrupted = klondike.compare(slow, 100_000, max_moves=2)
+print("after")"""
+
+
+def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
+    lab.open("long.ipynb", nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()]))
+    lab.python("__import__('os').environ.pop('KLONDIKE_QUIET', None)")
+    lab.page.evaluate(
+        """sources => {
+            const cells = sources.map(source => ({cell_type: "code", source}));
+            jupyterapp.shell.currentWidget.model.sharedModel.insertCells(0, cells);
+            jupyterapp.commands.execute("notebook:run-all-cells");  // without waiting for it
+        }""",
+        [SLOW, "queued = True"],
+    )
+    bar = lab.page.locator(".jp-OutputArea progress:not([value='0'])")
+    expect(bar).to_be_visible(timeout=120_000)
+    lab.command("kernelmenu:interrupt")
+    expect(lab.page.get_by_text("have not been run")).to_be_visible(timeout=60_000)
+    lab.wait_for_kernel()
+    assert lab.python("(interrupted.partial, 'queued' in dir())") == (True, False)
+    expect(bar).to_have_count(0)
+
+    lab.command("docmanager:save")
+    outputs = nbformat.read(lab.folder / "long.ipynb", 4).cells[0].outputs
+    assert [output.data for output in outputs if output.output_type != "stream"] == [{}]
+    assert "".join(o.text for o in outputs if o.get("name") == "stdout") == "before\nafter\n"
+    lab.run("first = 1", "second = 2")  # only that one cell counted as interrupted
+    assert lab.python("second") == 2
+    lab.command("docmanager:open", path="solitaire.ipynb")
