@@ -1,6 +1,7 @@
 """Follow the hints, asking afresh at every move: python -m benchmarks.hints [--draw 1]"""
 
 import argparse
+import gc
 import time
 
 import numpy as np
@@ -19,6 +20,7 @@ def main() -> None:
     rules, won, seconds = Rules(options.draw, options.passes), 0, []
 
     line_ahead(Game(0).view)  # compile before the clock starts
+    gc.freeze()  # or one sweep of all that was imported is charged to some hint
     for deal in range(options.deals):
         game = Game(deal, rules)
         while not game.view.won:

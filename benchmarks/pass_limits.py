@@ -13,10 +13,9 @@ from typing import Any
 from klondike import Game, Rules
 from klondike.engine.files import write_atomically
 from klondike.experiments.statistics import wilson
-from klondike.solver import decide
+from klondike.solver import VERDICTS, decide
 
 SETTINGS = [Rules(draw, passes) for draw in (1, 3) for passes in (1, 3)]
-VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
 STATES = 10_000_000  # for each deal, so that the counts are the same on any machine
 SAVE_EVERY = 20  # seconds
 

@@ -12,15 +12,15 @@ import tracemalloc
 from typing import Any
 
 from klondike import Game, Rules, solve
+from klondike.solver import SECONDS
 from tests.support import reference
 
-CAP = 10  # seconds a deal
 HARD = Game(1_000_051, Rules(draw=3))  # takes many seconds to prove lost
 
 
 def row(name: str, seconds: list[float], states: int) -> str:
-    within = [sum(s < limit for s in seconds) / len(seconds) for limit in (1, CAP)]
-    total, median = sum(min(s, CAP) for s in seconds), statistics.median(seconds)
+    within = [sum(s < limit for s in seconds) / len(seconds) for limit in (1, SECONDS)]
+    total, median = sum(min(s, SECONDS) for s in seconds), statistics.median(seconds)
     return (
         f"| {name} | {within[0]:.1%} | {within[1]:.1%} | {total:.1f} s "
         f"| {1000 * median:.2f} ms | {states / 1e6:.1f}M |"
@@ -29,20 +29,25 @@ def row(name: str, seconds: list[float], states: int) -> str:
 
 def against_the_peer(draw: int) -> None:
     records: list[dict[str, Any]] = reference(draw)
-    rules, seconds, states = Rules(draw), [], 0
+    rules, seconds, tidying, states = Rules(draw), [], [], 0
     for record in records:
         game, start = Game(record["deal"], rules), time.process_time()
         answer = solve(game, None)  # capped below in CPU time, which a busy machine cannot eat
         spent = time.process_time() - start
-        seconds.append(CAP if answer.winnable is None else spent)
+        seconds.append(SECONDS if answer.winnable is None else spent)
         states += answer.states
         assert answer.winnable in (record["winnable"], None), record["deal"]
+        if answer.winnable:
+            start = time.process_time()
+            assert answer.moves
+            tidying.append(time.process_time() - start)
         for move in answer.moves:
             game.play(move)
         assert game.view.won is bool(answer.winnable)
     print(row(f"draw {draw}, this solver", seconds, states))
     peer_states = sum(record["peer_states"] for record in records)
     print(row(f"draw {draw}, lonelybot", [r["peer_cpu_s"] for r in records], peer_states))
+    print(f"reading a win's moves took a median of {1000 * statistics.median(tidying):.1f} ms")
 
 
 def limits() -> None:

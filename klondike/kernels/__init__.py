@@ -22,5 +22,6 @@ Glossary
     evaluation      a quick guess at how good the end of a line is
     rollout         a game played to its end on an imagined deal
     layout          what no step changes: the rules, and where the cards lay at the start
+    relaxed game    one in which every stock card is always at hand
     transposition   a position reached again by another path
 """

@@ -3,6 +3,8 @@
 This is the one module that uses Numba's private names, and the reason for its upper bound.
 """
 
+# mypy: allow-untyped-calls
+
 import hashlib
 import os
 import pickle
@@ -21,7 +23,7 @@ from klondike.notices import notice, quiet
 F = TypeVar("F", bound=Callable[..., Any])
 
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-_COMPILER = numba.__version__, sys.version, os.getenv("NUMBA_BOUNDSCHECK")
+_COMPILER = numba.__version__, sys.version, os.getenv("NUMBA_BOUNDSCHECK"), os.getenv("NUMBA_OPT")
 
 
 class _SealedFiles:

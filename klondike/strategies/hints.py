@@ -13,6 +13,7 @@ from random import Random
 
 import numpy as np
 
+from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import TO_FOUNDATION, Move
 from klondike.engine.view import View, after
@@ -31,17 +32,11 @@ from klondike.kernels.search.position import (
     home_of,
     path_to,
 )
+from klondike.solver import decide
 from klondike.solver.searching import Limits, Search
 from klondike.solver.spelling import spell
 from klondike.solver.tidying import tidied
-from klondike.strategies.planning import (
-    THOROUGH,
-    Choice,
-    few_passes,
-    imagined,
-    turns_left,
-    unseen_cards,
-)
+from klondike.strategies.planning import THOROUGH, Choice, few_passes, imagined, turns_left
 
 _EFFORT = 150
 _STATES = 5_000_000  # for the solver, once every card is known
@@ -55,26 +50,27 @@ def line_ahead(view: View) -> list[Move]:
     News is a card turned up, a draw that shows unseen cards, or the win.
     """
     _compile()
-    line = []
-    for move, then in spell(view, imagined(view), _path(view)):
+    line, deal = [], imagined(view)
+    for move, then in spell(view, deal, _path(view, deal)):
         line.append(move)
         if then.hidden != view.hidden or then.stock.count(None) < view.stock.count(None):
             break
     return line
 
 
-def _path(view: View) -> list[Step]:
-    safe, then = _safe_steps(view)
-    if len(unseen_cards(view)) <= 1:  # one card has only one place to be
+def _path(view: View, deal: Deal) -> list[Step]:
+    safe, then = _safe_steps(view, deal)
+    unseen = sum(view.hidden) + view.stock.count(None)
+    if unseen <= 1:  # one card has only one place to be
         limits = Limits(None, _STATES)
         # Heeding where the waste stands saves draws, but after an idle lap the choice must settle.
-        start = encode(_settled(then) if then.turn_overs > 1 else then, imagined(then))
+        start = encode(_settled(then) if then.turn_overs > 1 else then, deal)
         winnable, path = _solved(start._replace(take_back=False), limits)
         if winnable:
             return safe + path
         if winnable is False and view.rules.take_back:
-            winnable, path = _solved_with_take_back(_settled(view), limits)
-        if winnable is not False or not unseen_cards(view):
+            winnable, path = _solved_with_take_back(encode(_settled(view), deal), limits)
+        if winnable is not False or not unseen:
             return path
     if then.hidden != view.hidden:
         return safe
@@ -84,10 +80,10 @@ def _path(view: View) -> list[Step]:
     return safe + path if path else []
 
 
-def _safe_steps(view: View) -> tuple[list[Step], View]:
+def _safe_steps(view: View, deal: Deal) -> tuple[list[Step], View]:
     """Send home the safe cards at hand, until one is turned up: the steps, and the view after."""
     steps: list[Step] = []
-    deal, hidden = imagined(view), view.hidden
+    hidden = view.hidden
     while view.hidden == hidden:
         ends = [column[-1] for column in view.columns if column]
         if view.rules.draw == 1:  # in draw 3, taking a waste card shifts the later draws
@@ -111,25 +107,26 @@ def _settled(view: View) -> View:
     return view._replace(rules=replace(view.rules, passes=None), pass_number=1, turn_overs=0)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=64)  # the same view is asked about at each draw
 def _to_news(view: View) -> list[Step]:
-    if few_passes(view) and len((choice := Choice(view, take_back=False)).lines):
-        path = choice.path(choice.best(_EFFORT, Random(0)))
+    if few_passes(view) and (path := _best(Choice(view, take_back=False))):
         if path[-1] != DRAW_STEP or None in view.stock:
             return path
-        *_, (_, then) = spell(view, imagined(view), path)  # that draw brings no news
-        if len((rest := Choice(then, False, _TO_NEWS)).lines):
-            return path + rest.path(0)
-    choice = Choice(view, False, _TO_NEWS)
-    if len(choice.lines):
-        return choice.path(choice.best(_EFFORT, Random(0)))
-    if (
-        choice.hopeless
-        and view.rules.take_back
-        and len((bold := Choice(view, True, _TO_NEWS)).lines)
-    ):
-        return bold.path(0)
-    return []
+        *_, (_, then) = spell(view, imagined(view), path)  # that draw brings no news, so go on
+        if rest := _shortest(Choice(then, take_back=False, scope=_TO_NEWS)):
+            return path + rest
+    choice = Choice(view, take_back=False, scope=_TO_NEWS)
+    if choice.hopeless and view.rules.take_back:
+        return _shortest(Choice(view, scope=_TO_NEWS))
+    return _best(choice)
+
+
+def _best(choice: Choice) -> list[Step]:
+    return choice.path(choice.best(_EFFORT, Random(0))) if len(choice.lines) else []
+
+
+def _shortest(choice: Choice) -> list[Step]:
+    return choice.path(0) if len(choice.lines) else []
 
 
 def _solved(start: Start, limits: Limits) -> tuple[bool | None, list[Step]]:
@@ -138,9 +135,11 @@ def _solved(start: Start, limits: Limits) -> tuple[bool | None, list[Step]]:
     return winnable, tidied(start, search.path) if winnable else []
 
 
-def _solved_with_take_back(view: View, limits: Limits) -> tuple[bool | None, list[Step]]:
-    """Solve from one fixed rearrangement, and go straight to where that win first commits."""
-    start = encode(view, imagined(view))
+def _solved_with_take_back(start: Start, limits: Limits) -> tuple[bool | None, list[Step]]:
+    """Solve from one fixed rearrangement, and go straight to the first step that is for good.
+
+    Take-backs on the way change neither that rearrangement nor its win, so they cannot loop.
+    """
     rows = rearrangements(blank(LAYOUT), start)
     homes = rows[:, Position._fields.index("home")]
     fixed = Position(*rows[np.argmax(homes), : len(Position._fields)].tolist())
@@ -156,9 +155,9 @@ def _solved_with_take_back(view: View, limits: Limits) -> tuple[bool | None, lis
 @cache
 def _compile() -> None:
     """Load or compile every kernel now, so that no hint stalls in the middle of a game."""
-    view = Game(0).view
-    Limits(None, None)
+    game = Game(0)
+    decide(game, states=1)
     with jit.announced():
-        _safe_steps(view)
-        Choice(view).rewards([0], 1, Random(0))
-        rearrangements(blank(LAYOUT), encode(view, imagined(view)))
+        _safe_steps(game.view, game.deal)
+        Choice(game.view).rewards([0], 1, Random(0))
+        rearrangements(blank(LAYOUT), encode(game.view, game.deal))

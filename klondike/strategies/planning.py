@@ -71,14 +71,14 @@ def few_passes(view: View) -> bool:
     return turns_left(view) < min(FEW_TURNS, len(view.waste + view.stock))
 
 
-def unseen_cards(view: View) -> list[Card]:
+def _unseen(view: View) -> list[Card]:
     seen = {*chain(*view.columns), *view.waste, *view.stock}
     return [card for card in DECK if card not in seen and card.rank > view.height(card.suit)]
 
 
 def imagined(view: View) -> Deal:
     """A deal that has the unseen cards, in some order, in the places that the view hides."""
-    unseen = unseen_cards(view)
+    unseen = _unseen(view)
     secret, known = iter(unseen), (card for card in DECK if card not in unseen)
     columns = [
         [next(secret if row < hidden else known) for row in range(i + 1)]
@@ -91,7 +91,7 @@ class Choice:
     """The lines ahead from a view. A line is known by its row in ``lines``."""
 
     def __init__(self, view: View, take_back: bool = True, scope: Scope = THOROUGH) -> None:
-        start, unseen = encode(view, imagined(view)), [TWIN_NUMBER[c] for c in unseen_cards(view)]
+        start, unseen = encode(view, imagined(view)), [TWIN_NUMBER[c] for c in _unseen(view)]
         places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
         game = rollouts.Imagined(blank(LAYOUT), start, sum(1 << card for card in unseen), places)
         allowed = start._replace(take_back=take_back and start.take_back)

@@ -1,7 +1,11 @@
 """The solver as its callers meet it: answers, limits, tidy solutions and mistakes."""
 
 import _thread
+import dataclasses
+import pickle
 import random
+import subprocess
+import sys
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +15,8 @@ import numpy as np
 import pytest
 
 from klondike import Deal, Game, Rules, find_mistake, solve
-from klondike.solver import decide
-from support import EVERY_RULE, played, wander
+from klondike.solver import decide, tidying
+from support import EVERY_RULE, ROOT, played, wander
 
 DRAW_3 = Rules(draw=3)
 HARD = 1_000_051  # in draw 3 it takes many millions of states to prove lost
@@ -55,6 +59,37 @@ def test_a_deal_or_seed_serves_as_a_game():
     assert decide(Game(3, DRAW_3)) == (answer.winnable, answer.states)
 
 
+def test_an_answer_knows_its_position_whatever_is_played_later():
+    game = played(3, DRAW_3, "draw draw")
+    expected, answer = solve(game).moves, solve(game)
+    game.restart()
+    answer.game.play("draw")
+    assert (answer.deal, answer.rules, answer.game.moves) == (game.deal, DRAW_3, ["draw"] * 2)
+    assert answer.moves == expected != []
+
+
+def test_moves_are_tidied_once_and_only_if_they_are_read(monkeypatch):
+    calls, real = [], tidying.tidied
+    monkeypatch.setattr(tidying, "tidied", lambda *args: calls.append(args) or real(*args))
+    answer = solve(3, 5, rules=DRAW_3)
+    assert answer.winnable and not calls
+    assert answer.moves is answer.moves
+    [(_, _, seconds)] = calls
+    assert 0 < seconds < 5  # what the search left over
+
+
+def test_an_answer_is_plain_data_before_its_moves_are_read():
+    expected = solve(3, rules=DRAW_3)
+    fields = {"winnable": True, "moves": expected.moves, "states": expected.states}
+    assert dataclasses.asdict(solve(3, rules=DRAW_3)) == fields
+    assert dataclasses.replace(solve(3, rules=DRAW_3), states=0).moves == expected.moves
+    pickled = pickle.dumps(solve(3, rules=DRAW_3))
+    assert len(pickled) < 5_000  # it holds nothing of the search but the path
+    assert pickle.loads(pickled) == expected and pickle.loads(pickled).rules == DRAW_3
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        expected.moves = []
+
+
 def test_answers_read_well():
     game = first_deal(True, DRAW_3)
     answer = solve(game)
@@ -91,6 +126,20 @@ def test_memory_running_out_gives_unknown_within_the_limit():
         tracemalloc.stop()
     assert answer.winnable is None
     assert 10**7 / 3 < peak <= 10**7
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
+def test_a_cap_set_by_the_system_gives_unknown():
+    code = """
+import klondike, psutil, resource
+klondike.solve(0)
+cap = psutil.Process().memory_info().vms + 10**7
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+answer = klondike.solve(11, None, rules=klondike.Rules(1, passes=2))
+print(answer.winnable, answer.states < 10**7, klondike.solve(0).winnable)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    assert printed.split() == ["None", "True", "True"]
 
 
 def test_a_search_can_be_stopped_or_interrupted():
@@ -150,6 +199,17 @@ def test_the_mistake_loses_and_the_better_move_does_not(rules):
     assert solve(played(game.deal, rules, moves[: mistake.index + 1])).winnable is False
     assert solve(played(game.deal, rules, [*moves[: mistake.index], mistake.better])).winnable
     assert repr(mistake).startswith(f"Move {mistake.index + 1}, {mistake.move}, threw")
+
+
+def test_a_game_that_stopped_too_soon_gets_a_move_that_goes_on():
+    game = played(3, DRAW_3, solve(3, rules=DRAW_3).moves[:40])
+    mistake = find_mistake(game)
+    assert (mistake.verdict, mistake.index, mistake.move) == ("still winnable", None, None)
+    assert (
+        repr(mistake) == f"Play stopped while the game could still be won; {mistake.better} goes on"
+    )
+    game.play(mistake.better)
+    assert solve(game).winnable
 
 
 def test_no_mistake_is_claimed_without_proof():

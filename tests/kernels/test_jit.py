@@ -1,0 +1,108 @@
+"""The cache is only a cache, and the searches stay inside their arrays."""
+
+import errno
+import os
+import subprocess
+import sys
+import tempfile
+
+import numba
+import pytest
+
+from klondike.kernels import jit
+from support import ROOT
+
+
+def triple(n):
+    return 3 * n
+
+
+def loads_from_cache():
+    """Use the kernel as a new process would."""
+    compiled = jit.kernel(triple)
+    assert compiled(14) == 42
+    return bool(compiled.stats.cache_hits)
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:500] + bytes(100) + data[600:],
+    ],
+    ids=["empty", "cut", "corrupt"],
+)
+def test_a_damaged_file_is_compiled_again_and_healed(cache, damage):
+    assert not loads_from_cache()
+    [file] = (path for path in cache.rglob("*") if path.is_file())
+    file.write_bytes(damage(file.read_bytes()))
+    assert [loads_from_cache(), loads_from_cache()] == [False, True]
+
+
+def test_a_change_to_any_source_retires_the_cache(cache, monkeypatch):
+    assert [loads_from_cache(), loads_from_cache()] == [False, True]
+    monkeypatch.setattr(jit, "_SOURCES", b"changed")
+    assert [loads_from_cache(), loads_from_cache()] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "code"),
+    [(os, "fsync", errno.ENOSPC), (tempfile, "TemporaryFile", errno.EROFS)],
+    ids=["full", "read-only"],
+)
+def test_a_disk_that_takes_nothing_costs_a_compile(cache, monkeypatch, module, name, code):
+    def refuse(*_, **__):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(module, name, refuse)
+    assert [loads_from_cache(), loads_from_cache()] == [False, False]
+    assert not any(path.is_file() for path in cache.rglob("*"))
+
+
+def test_processes_that_compile_at_once_keep_their_signatures_apart(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from klondike.kernels.jit import kernel\n@kernel\ndef triple(n): return 3 * n"
+    )
+    env = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": str(tmp_path)}
+
+    def start(code):
+        command = [sys.executable, "-c", f"from mine import triple; {code}"]
+        return subprocess.Popen(command, cwd=tmp_path, env=env)
+
+    assert [racer.wait() for racer in [start("triple(1)"), start("triple(0.5)")]] == [0, 0]
+    check = "assert (triple(1), triple(0.5), len(triple.stats.cache_hits)) == (3, 1.5, 2)"
+    assert start(check).wait() == 0
+
+
+BOUNDED = """
+import pytest
+from klondike import Game, Rules, autoplay, solve, strategies
+from klondike.kernels.search.paths import rearrangements, rehearse
+from klondike.kernels.search.position import LAYOUT, blank, encode
+from klondike.solver.searching import Search
+from support import EVERY_RULE
+
+for seed, rules in enumerate([*EVERY_RULE, Rules(1, 8), Rules(3, 8)]):
+    solve(seed, rules=rules, states=30_000).moves
+    game = autoplay(strategies.lookahead(4), seed, rules)
+    for view in game.views[::10]:
+        rearrangements(blank(LAYOUT), encode(view, game.deal))
+
+root = Search(encode(game.views[0], game.deal))
+with pytest.raises(IndexError):  # the checks are on, in helpers too
+    rehearse(root.layout, root.stack[:0], root.stack[0, :0], root.stack)
+"""
+
+
+def test_search_and_lookahead_stay_within_bounds():
+    unoptimised = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PYTHONPATH": str(ROOT / "tests")}
+    subprocess.run(
+        [sys.executable, "-c", BOUNDED], cwd=ROOT, env=os.environ | unoptimised, check=True
+    )
