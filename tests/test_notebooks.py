@@ -117,6 +117,6 @@ def test_an_exported_page_needs_no_network(lesson, tmp_path):
     lessons.main(["export", str(lesson), "--to", str(tmp_path)])
     page = (tmp_path / "one.html").read_text("utf-8")
     assert not re.search(r"<script|<link|src=.http|url\(.?http", page)
-    for part in ("<title>Sums<", "<msup>", 'src="data:image/png', "controls work in JupyterLab"):
+    for part in ("<title>Sums<", 'alt="x^2"', 'src="data:image/png', "controls work in JupyterLab"):
         assert part in page
     assert re.findall('<a href="(.*?)"', page) == ["two.html#Top", "https://a.example/b.ipynb"]

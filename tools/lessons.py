@@ -1,7 +1,10 @@
 """Maintain the stored notebooks: run them again, or export them to HTML that works offline."""
 
 import argparse
+import base64
 import hashlib
+import html
+import io
 import os
 import re
 import sys
@@ -10,7 +13,8 @@ from collections import Counter
 from pathlib import Path
 
 import nbformat
-from latex2mathml.converter import convert as to_mathml
+from matplotlib import mathtext, rc_context
+from matplotlib.font_manager import FontProperties
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbconvert import HTMLExporter
@@ -58,7 +62,8 @@ def execute(path: Path) -> None:
 
 def _tidy(notebook: NotebookNode) -> None:
     """Leave nothing that differs from run to run, or from machine to machine."""
-    notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
+    own = {name: value for name, value in notebook.metadata.items() if name == "klondike"}
+    notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA | own), 5
     repeats: Counter[str] = Counter()
     for cell in notebook.cells:
         repeats[cell.source] += 1
@@ -71,14 +76,24 @@ def _tidy(notebook: NotebookNode) -> None:
                 output.metadata["widget"] = True
 
 
+def _formula(tex: str) -> str:
+    """A formula as a picture. MathML would need a font that can stretch a root over a fraction."""
+    svg, font = io.BytesIO(), FontProperties(size=12, math_fontfamily="cm")
+    with rc_context({"savefig.transparent": True}):
+        depth = mathtext.math_to_image(f"${tex.strip()}$", svg, font, format="svg")
+    address = f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+    style = f"vertical-align: -{depth:.1f}pt; margin: 0"
+    return f'<img alt="{html.escape(tex)}" style="{style}" src="{address}">'
+
+
 class _OfflineRenderer(IPythonRenderer):
-    """Formulas become MathML, which browsers draw unaided, and links lead to exported pages."""
+    """Formulas become pictures, and links lead to exported pages."""
 
     def inline_math(self, body: str) -> str:
-        return to_mathml(body)
+        return _formula(body)
 
     def block_math(self, body: str) -> str:
-        return to_mathml(body, display="block")
+        return f'<p style="text-align: center">{_formula(body)}</p>'
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         if "://" not in url:
@@ -102,9 +117,9 @@ def export(path: Path, page: Path) -> None:
 
     exporter = HTMLExporter(raw_template=NO_SCRIPTS, filters={"markdown2html": markdown})
     exporter.log.setLevel("ERROR")
-    html, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})
+    text, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})
     page.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(page, html.encode())
+    write_atomically(page, text.encode())
 
 
 def main(arguments: list[str] | None = None) -> None:
