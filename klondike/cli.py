@@ -1,11 +1,12 @@
 """The ``klondike`` command: copy the lessons into a folder, and open the first."""
 
 import argparse
+import json
 import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 
@@ -99,6 +100,21 @@ def _open_lab(folder: Path, options: list[str]) -> None:
             f"--ServerApp.root_dir={folder}",
             f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
             "--ServerApp.allow_root=True",  # the only user of many a container
+            f"--LabApp.workspaces_dir={_workspaces()}",
             *options,
         ]
     )
+
+
+def _workspaces() -> Path:
+    """A layout of our own, which starts with the file browser shut: it would fill a phone."""
+    from jupyter_core.paths import jupyter_data_dir
+    from jupyterlab_server.workspaces_handler import WorkspacesManager
+
+    folder = Path(jupyter_data_dir()) / "klondike-workspaces"
+    if not folder.exists():
+        layout = {"layout-restorer:data": {"left": {"collapsed": True, "visible": True}}}
+        workspace = json.dumps({"data": layout, "metadata": {"id": "default"}})
+        with suppress(OSError):
+            WorkspacesManager(str(folder)).save("default", workspace)
+    return folder

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from klondike import Deal, Game, Rules
+from klondike.engine.cards import DECK
 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(__file__).parent.parent
@@ -56,3 +57,11 @@ def with_unseen_swapped(game, seed=0):
     columns = [[swap.get(card, card) for card in column] for column in game.deal.columns]
     stock = [swap.get(card, card) for card in game.deal.stock]
     return played(Deal(columns, stock), game.rules, game.moves)
+
+
+def longest_column():
+    run = ["KS", "QH", "JS", "TH", "9S", "8H", "7S", "6H", "5S", "4H", "3S", "2H", "AS"]
+    rest = [card for card in DECK if card not in run]
+    cards = iter([*rest[:27], "KS"])
+    deal = Deal([[next(cards) for _ in range(n)] for n in range(1, 8)], run[1:] + rest[27:])
+    return played(deal, Rules(), " ".join(f"draw {card}>7" for card in run[1:]))

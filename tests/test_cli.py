@@ -4,27 +4,36 @@ import os
 import stat
 import subprocess
 import sys
+from contextlib import nullcontext
 
+import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
+from nbformat.sign import NotebookNotary
 
 import klondike
 from klondike import cli
+from klondike.course import copies
+from klondike.course.handouts import handout
+from klondike.warmup import warm_up
 from support import ROOT
+
+LESSON = (ROOT / "notebooks" / cli.FIRST_LESSON).read_bytes()
 
 
 @pytest.fixture
 def launched(tmp_path, monkeypatch):
     """A read-only install with a lesson and its data. Lists JupyterLab's arguments."""
-    source, arguments = tmp_path / "installed", []
-    for name in (cli.FIRST_LESSON, "data/run.csv", ".ipynb_checkpoints/a", "__pycache__/b"):
+    source, arguments = tmp_path.resolve() / "notebooks", []
+    for name in (cli.FIRST_LESSON, "data/run.csv", ".hidden/a", "__pycache__/b", "klondike-hands/c"):
         (source / name).parent.mkdir(parents=True, exist_ok=True)
-        (source / name).write_bytes(b"original")
+        (source / name).write_bytes(LESSON if name == cli.FIRST_LESSON else b"original")
         (source / name).chmod(stat.S_IREAD)
-    monkeypatch.setattr(cli, "NOTEBOOKS", source)
-    monkeypatch.setattr(cli, "IN_CHECKOUT", False)
+    monkeypatch.setattr(copies, "ORIGINALS", source)
+    monkeypatch.setattr(cli, "_compiling", nullcontext)
     monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
     monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
     monkeypatch.chdir(tmp_path)
     return arguments
 
@@ -37,7 +46,8 @@ def contents(folder):
 def test_it_makes_writable_copies_and_opens_the_first_lesson(launched, tmp_path):
     cli.main(["Mūsų klasė", "--", "--port", "8890"])
     folder = tmp_path.resolve() / "Mūsų klasė"
-    assert contents(folder) == {cli.FIRST_LESSON: b"original", "data/run.csv": b"original"}
+    assert contents(folder) == {cli.FIRST_LESSON: handout(LESSON), "data/run.csv": b"original"}
+    assert NotebookNotary().check_signature(nbformat.read(folder / cli.FIRST_LESSON, 4))
     assert (folder / cli.FIRST_LESSON).stat().st_mode & stat.S_IWRITE
     assert f"--ServerApp.root_dir={folder}" in launched
     assert "--LabApp.default_url=/lab/tree/01-play-a-hand.ipynb" in launched
@@ -54,11 +64,41 @@ def test_it_never_overwrites_and_brings_back_what_is_missing(launched, tmp_path,
     assert launched == []
 
 
-def test_a_checkout_is_opened_in_place(launched, tmp_path, monkeypatch):
-    monkeypatch.setattr(cli, "IN_CHECKOUT", True)
+def test_a_clone_gets_a_copy_too_and_is_told_of_work_in_the_originals(launched, tmp_path, capsys):
     cli.main([])
-    assert f"--ServerApp.root_dir={cli.NOTEBOOKS}" in launched
-    assert not (tmp_path / cli.DEFAULT_FOLDER).exists()
+    assert f"--ServerApp.root_dir={tmp_path.resolve() / cli.DEFAULT_FOLDER}" in launched
+    assert "work in" not in capsys.readouterr().out
+    (copies.ORIGINALS / ".ipynb_checkpoints").mkdir()
+    (copies.ORIGINALS / ".ipynb_checkpoints" / "saved.ipynb").touch()
+    cli.main([])
+    assert f"You also have work in {copies.ORIGINALS}" in capsys.readouterr().out
+
+
+def test_the_originals_open_as_they_are(launched):
+    before = contents(copies.ORIGINALS)
+    cli.main(["notebooks"])
+    assert f"--ServerApp.root_dir={copies.ORIGINALS}" in launched
+    assert contents(copies.ORIGINALS) == before
+
+
+def test_the_compiler_ends_when_its_pipe_closes(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    command = [sys.executable, "-m", "klondike.warmup"]
+    subprocess.run(command, input=b"", env=environment, check=True)
+    assert not list(tmp_path.rglob("*.nbc"))
+
+
+def test_after_warming_up_nothing_is_left_to_compile():
+    warm_up()
+    code = """import klondike as k
+rules = k.Rules(3, 2)
+k.compare([k.strategies.tips(), k.scored(lambda move: move.card.suit == "H")], 9, rules)
+k.solve_many(3, rules, states=9)
+k.find_mistake(k.autoplay(k.strategies.lookahead(10), 3, rules), states=9999)
+k.hint(k.Game(1))"""
+    environment = os.environ | {"KLONDIKE_QUIET": "", "NUMBA_DEBUG_CACHE": "1"}
+    said = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert "data loaded" in said and "data saved" not in said
 
 
 def test_a_file_in_place_of_the_folder(launched, tmp_path):

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 from PIL import Image, ImageChops
 
-from klondike import Deal, Game, Rules
+from klondike import Game, Rules
 from klondike.board import art, layout, picture
 from klondike.engine.cards import DECK
-from support import played, reference, with_unseen_swapped
+from support import longest_column, played, reference, with_unseen_swapped
 
 RECORD = reference(3)[0]
 
@@ -21,14 +21,6 @@ def midgame(count=60):
 
 def image(game):
     return Image.open(io.BytesIO(base64.b64decode(game._repr_mimebundle_()["image/png"])))
-
-
-def longest_column():
-    run = ["KS", "QH", "JS", "TH", "9S", "8H", "7S", "6H", "5S", "4H", "3S", "2H", "AS"]
-    rest = [card for card in DECK if card not in run]
-    cards = iter([*rest[:27], "KS"])
-    deal = Deal([[next(cards) for _ in range(n)] for n in range(1, 8)], run[1:] + rest[27:])
-    return played(deal, Rules(), " ".join(f"draw {card}>7" for card in run[1:]))
 
 
 def test_a_game_draws_itself_small_and_cropped():

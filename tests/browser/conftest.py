@@ -1,7 +1,11 @@
 import os
+import re
 
 import pytest
 from lab import CHROMIUM, jupyterlab
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
@@ -23,4 +27,4 @@ def lab(running_lab):
     running_lab.page.on("pageerror", note)
     yield running_lab
     running_lab.page.remove_listener("pageerror", note)
-    assert not [stack for stack in errors if "blob:" in stack]  # the board's module is a blob
+    assert not [stack for stack in errors if re.search("blob:|data:", stack)]  # our modules

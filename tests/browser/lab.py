@@ -15,7 +15,7 @@ from typing import Any
 
 import nbformat
 import psutil
-from playwright.sync_api import Locator, Page, ViewportSize, sync_playwright
+from playwright.sync_api import Locator, Page, Playwright, ViewportSize, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
@@ -34,8 +34,8 @@ _SETTINGS = {
 
 
 class Lab:
-    def __init__(self, page: Page, folder: Path) -> None:
-        self.page, self.folder = page, folder
+    def __init__(self, page: Page, folder: Path, playwright: Playwright | None = None) -> None:
+        self.page, self.folder, self.playwright = page, folder, playwright
 
     def visit(self, address: str) -> None:
         self.page.goto(address)
@@ -151,7 +151,7 @@ def jupyterlab(home: Path) -> Iterator[Lab]:
     """JupyterLab at 1366 by 768 with an empty notebook open, keeping all its files in ``home``."""
     with Server(home) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        lab = Lab(browser.new_page(viewport=SCREEN, has_touch=True), server.folder)
+        lab = Lab(browser.new_page(viewport=SCREEN, has_touch=True), server.folder, playwright)
         lab.visit(server.address("lab"))
         lab.open("solitaire.ipynb", nbformat.v4.new_notebook())
         yield lab

@@ -4,16 +4,21 @@ import nbformat
 from playwright.sync_api import expect
 
 import klondike
-from klondike import Card, Game, Rules
+from klondike import Card, Game, Move, Rules
 from klondike.board.art import FOUR_COLOUR_INK
-from support import played, reference
-
-expect.set_options(timeout=20_000)
+from klondike.board.words import Words
+from support import longest_column, played, reference
 
 # After OPENING, JH heads a run of three in column 2 that fits on column 7.
 DEAL, SOLUTION = reference(3)[0]["deal"], reference(3)[0]["solution"].split()
 OPENING = SOLUTION[:39]
 CELLS = "jupyterapp.shell.currentWidget.model.cells.length"
+COUNT_ANIMATIONS = """() => {
+    window.animations = 0;
+    for (const card of document.querySelectorAll(".kl-card")) {
+        card.animate = (...how) => (animations++, Element.prototype.animate.apply(card, how));
+    }
+}"""
 FETCH_FACE = (
     "async card => (await fetch(card.firstChild.style.backgroundImage.slice(5, -2))).text()"
 )
@@ -38,6 +43,14 @@ def moves(lab):
 def shortest_win(draw):
     record = min((r for r in reference(draw) if "solution" in r), key=lambda r: len(r["solution"]))
     return Game(record["deal"], Rules(draw)), record["solution"].split()
+
+
+def next_reveal():
+    """Moves after which the hint is to turn up a card by a move to a column."""
+    game = Game(DEAL, Rules(3))
+    while not ("This turns" in (advice := klondike.hint(game)).reason and advice.move.column):
+        game.play(advice.move)
+    return game.moves
 
 
 def test_a_whole_hand_is_won_by_clicks(lab):
@@ -106,9 +119,10 @@ def test_a_click_shows_where_a_card_may_go_and_a_hint_can_be_followed(lab):
     board.click(board.card("JH"))
     expect(board.root.locator(".kl-held")).to_have_count(3)
     expect(board.root.locator(".kl-target")).to_have_attribute("data-card", "QC")
+    board = show(lab, played(DEAL, Rules(3), next_reveal()))
     board.press("Hint")
     hinted = board.root.locator(".kl-hint-from")
-    expect(board.message).to_contain_text("Reveal first: it turns up a card")
+    expect(board.message).to_contain_text("This turns up a card", timeout=300_000)
     board.click(board.card(lab.python("str(board._table.scene['hint']['card'])")).and_(hinted))
     board.click(board.root.locator(".kl-hint-to"))
     expect(board.message).to_contain_text("Turned up the")
@@ -138,9 +152,9 @@ def test_cards_glide_unless_motion_is_reduced(lab):
     board = show(lab, Game(7))
     for motion, glides in (("reduce", False), ("no-preference", True)):
         lab.page.emulate_media(reduced_motion=motion)
+        lab.page.evaluate(COUNT_ANIMATIONS)
         board.play("draw")
-        top = board.card(lab.python("str(board.game.view.waste[-1])"))
-        assert top.evaluate("card => Boolean(card.flight)") == glides
+        assert (lab.page.evaluate("animations") > 0) == glides
 
 
 def test_two_boards_and_two_views_keep_apart(lab):
@@ -163,17 +177,23 @@ def test_a_replay_plays_and_can_be_taken_over(lab):
     replay = lab.page.locator(".kl-replay")
     expect(replay.locator(".kl-title").first).to_have_text(name)
     expect(replay.locator("img")).to_have_count(0)
-    replay.locator(".widget-play button").first.click()
+    replay.get_by_role("button", name="Play", exact=True).click()
     expect(replay.locator('[data-card="2C"][data-in="1"]')).to_have_count(2)
-    replay.locator(".widget-play button").first.click()
+    replay.get_by_role("button", name="Pause").click()
     expect(replay).to_contain_text("They part at move 10")
     replay.get_by_role("button", name="Go there").click()
-    expect(replay.get_by_role("status").first).to_contain_text(f"Next: {SOLUTION[9]}.")
+    expect(replay.get_by_role("status").first).to_contain_text(Words("en")("replay.next", move=Move(SOLUTION[9])))
     replay.get_by_role("button", name="Take over").first.click()
-    lab.board().play("draw")
+    board = lab.board()
+    lab.page.keyboard.press("d")  # the button is gone, and the focus has stayed
+    expect(board.message).to_contain_text("Drew")
     assert lab.python("list(map(str, shown.board.game.moves))") == [*SOLUTION[:9], "draw"]
     replay.get_by_role("button", name="Back to the replay").click()
     expect(replay.locator(".kl-title")).to_have_count(2)
+    for key in ("d", "d", "x", "ArrowLeft", "ArrowLeft"):
+        lab.page.keyboard.press(key)
+    expect(replay.locator(".kl-figure-value").first).to_have_text("7")
+    assert lab.page.evaluate(CELLS) == 1
 
 
 def test_the_lithuanian_board(lab):
@@ -181,12 +201,26 @@ def test_the_lithuanian_board(lab):
     expect(board.root.get_by_role("group", name="Rezervinė kaladė, 24 kortos")).to_be_attached()
     expect(board.root.get_by_role("img", name="kryžių valetas")).to_be_visible()
     assert FOUR_COLOUR_INK["C"] in board.card("JC").evaluate(FETCH_FACE)
+    expect(board.root.locator('[title="null"], [title="undefined"]')).to_have_count(0)
     board.play("3H>F")
     expect(board.message).to_contain_text("dabar jai reikia širdžių tūzo.")
     board.play("draw")
     expect(board.root.get_by_role("group", name="Rezervinė kaladė, 21 korta")).to_be_attached()
     board.press("Atšaukti")
     expect(board.message).to_have_text("Paskutinis ėjimas atšauktas.")
+
+
+def test_words_stay_clear_of_cards_and_numbers(lab):
+    board = show(lab, longest_column(), "play(game)")
+    board.felt.press("7")
+    last, keys = board.card("AS").bounding_box(), board.root.locator(".kl-keys").bounding_box()
+    assert last["y"] + last["height"] <= keys["y"]
+    for lang in ("en", "lt"):
+        board = show(lab, played(7, Rules(3, 1), "draw " * 8), f"play(game, lang={lang!r})")
+        board.root.evaluate("board => board.style.width = '270px'")
+        note = board.pile("stock").locator(".kl-note").bounding_box()
+        number = board.pile("1").locator(".kl-number").bounding_box()
+        assert note["height"] and note["y"] + note["height"] <= number["y"]
 
 
 def test_the_board_says_when_the_kernel_is_gone(lab):

@@ -1,0 +1,144 @@
+"""Lesson 1 as the klondike command delivers it, with all that a student may do by accident."""
+
+import shutil
+from contextlib import closing
+
+import psutil
+import pytest
+from lab import SCREEN, Lab, Server
+from playwright.sync_api import expect
+
+from klondike import Rules, autoplay, strategies
+from klondike.cli import FIRST_LESSON
+
+CELLS = "jupyterapp.shell.currentWidget.model.sharedModel.cells.map(cell => cell.source)"
+ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
+SAVED = "!jupyterapp.shell.currentWidget.model.dirty"
+
+
+def open_lesson(page, server, front_end="lab"):
+    lab = Lab(page, server.folder)
+    lab.visit(server.address("" if front_end == "lab" else f"notebooks/{FIRST_LESSON}"))
+    lab.wait_for_kernel()
+    return lab
+
+
+def run_first_cell(lab):
+    old = lab.page.locator(".kl-felt").element_handles()
+    lab.page.locator(".jp-CodeCell .cm-content").first.click()
+    lab.page.keyboard.press("Control+Enter")
+    for felt in old:
+        felt.wait_for_element_state("hidden")
+    expect(lab.page.locator(".kl-felt")).to_be_visible()
+
+
+def expect_moves(lab, count):
+    expect(lab.page.locator(".kl-figure-value").first).to_have_text(str(count))
+
+
+def go_on(lab, count):
+    run_first_cell(lab)
+    expect_moves(lab, 0)
+    lab.board().press(f"Continue your hand, {count} moves")
+    expect_moves(lab, count)
+
+
+def stray_keys(lab):
+    """Four moves are made here, and no key reaches the notebook."""
+    page, board = lab.page, lab.board()
+    cells = page.evaluate(CELLS)
+    for _ in range(10):
+        page.keyboard.press("Tab")
+        if board.felt.evaluate("felt => felt === document.activeElement"):
+            break
+    expect(board.felt).to_be_focused()
+    page.keyboard.type("xabmdd")
+    expect_moves(lab, 2)
+    board.press("Restart")  # which goes grey under the focus
+    expect_moves(lab, 0)
+    page.keyboard.type("xd")
+    expect_moves(lab, 1)
+    for count, thing in enumerate(("select", "[type=checkbox]", ".kl-previous"), 2):
+        board.root.locator(thing).first.focus()
+        page.keyboard.type("xd")
+        expect_moves(lab, count)
+    board.message.click()
+    page.keyboard.type("xdu")
+    expect(board.message).to_have_text("Undid the last move.")
+    assert page.evaluate(CELLS) == cells
+
+    page.keyboard.press("Tab")
+    expect(board.root.get_by_role("button", name="Undo")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(board.root.locator(":focus")).to_have_count(0)
+
+
+@pytest.mark.parametrize("front_end", ["lab", "notebook"])
+def test_the_hand_survives_keys_reloads_and_restarts(running_lab, tmp_path, front_end):
+    server = Server(tmp_path, notebook=front_end == "notebook")
+    with closing(running_lab.page.context.browser.new_page(viewport=SCREEN)) as page:
+        with server:
+            lab = open_lesson(page, server, front_end)
+            run_first_cell(lab)
+            expect(page.locator(".kl-message")).to_be_in_viewport(ratio=1)
+            stray_keys(lab)
+
+            page.keyboard.press("Control+s")
+            page.wait_for_function(SAVED)
+            page.reload()
+            lab.wait_for_kernel()
+            expect_moves(lab, 4)
+            lab.board().play("draw")
+            expect_moves(lab, 5)
+
+            page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+            lab.wait_for_kernel()
+            go_on(lab, 5)
+            lab.board().play("draw")
+            page.keyboard.press("Control+s")
+            page.wait_for_function(SAVED)
+        with server:  # it was killed
+            lab = open_lesson(page, server, front_end)
+            expect(page.get_by_text("model not found")).to_be_attached()
+            expect(page.get_by_text("model not found")).to_be_hidden()
+            expect(page.locator(".kl-still img").first).to_be_visible()
+            expect(page.get_by_text("This is a picture").first).to_be_visible()
+            go_on(lab, 6)
+            expect(page.get_by_text("This is a picture").first).to_be_hidden()
+
+            active = page.evaluate(ACTIVE)
+            lab.board().felt.press("Shift+Enter")
+            page.wait_for_function(f"{ACTIVE} === {active + 1}")
+            expect_moves(lab, 0)
+
+
+def test_a_phone_gives_the_lesson_its_width_and_nothing_outlives_the_command(running_lab, tmp_path):
+    phone = {"width": 390, "height": 800}
+    browser = running_lab.page.context.browser
+    with Server(tmp_path) as server, closing(browser.new_page(viewport=phone)) as page:
+        compilers = server.process.children()
+        assert ["klondike.warmup" in process.cmdline() for process in compilers] == [True]
+        compilers[0].suspend()  # so that it cannot end by finishing
+        open_lesson(page, server)
+        assert page.locator(".jp-NotebookPanel").bounding_box()["width"] > 300
+        started = server.process.children(recursive=True)
+        server.process.terminate()
+        server.process.wait(60)
+        assert psutil.wait_procs(started, timeout=60)[1] == []
+
+
+def test_a_whole_hand_is_won_in_firefox(running_lab, tmp_path):
+    firefox = shutil.which("firefox-esr")
+    if firefox is None:
+        pytest.skip("no firefox-esr on the PATH")
+    game = autoplay(strategies.expert, 100, Rules())
+    kind = running_lab.playwright.firefox
+    with Server(tmp_path) as server, kind.launch(channel="moz-firefox", executable_path=firefox) as browser:
+        lab = open_lesson(browser.new_page(viewport=SCREEN), server)
+        run_first_cell(lab)
+        board = lab.board()
+        for move in game.moves:
+            board.play(move)
+        expect(board.root.get_by_text("You won!")).to_be_visible()
+        expect(board.root).to_contain_text("1 won unaided")
+        lab.page.screenshot(path="/tmp/ff.png")
