@@ -25,7 +25,13 @@ LESSON = (ROOT / "notebooks" / cli.FIRST_LESSON).read_bytes()
 def launched(tmp_path, monkeypatch):
     """A read-only install with a lesson and its data. Lists JupyterLab's arguments."""
     source, arguments = tmp_path.resolve() / "notebooks", []
-    for name in (cli.FIRST_LESSON, "data/run.csv", ".hidden/a", "__pycache__/b", "klondike-hands/c"):
+    for name in (
+        cli.FIRST_LESSON,
+        "data/run.csv",
+        ".hidden/a",
+        "__pycache__/b",
+        "klondike-hands/c",
+    ):
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         (source / name).write_bytes(LESSON if name == cli.FIRST_LESSON else b"original")
         (source / name).chmod(stat.S_IREAD)

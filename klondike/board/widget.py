@@ -20,7 +20,7 @@ _BOARDS: WeakSet["Board"] = WeakSet()
 
 
 def play(
-    deal: Game | Deal | int | None = None,
+    deal: Game | Deal | int | str | None = None,
     rules: Rules | None = None,
     *,
     lang: str = "en",

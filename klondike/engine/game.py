@@ -23,11 +23,11 @@ PAINTER = "klondike.board.picture:mimebundle"
 
 
 class Game:
-    """One hand of Klondike. ``deal`` is a Deal or a seed."""
+    """One hand of Klondike. ``deal`` is a Deal, a seed or a deal's text."""
 
     player: str | None = None  # the strategy that made every move, until anything changes
 
-    def __init__(self, deal: Deal | int, rules: Rules | None = None) -> None:
+    def __init__(self, deal: Deal | int | str, rules: Rules | None = None) -> None:
         self._deal = as_deal(deal)
         self._views = [opening(self._deal, as_rules(rules))]
         self._moves: list[Move] = []
@@ -156,7 +156,7 @@ class Game:
         return resolve_name(PAINTER)(self)
 
 
-def as_game(game: Game | Deal | int, rules: Rules | None = None) -> Game:
+def as_game(game: Game | Deal | int | str, rules: Rules | None = None) -> Game:
     """A Game as it is, or a fresh one from a Deal or a seed."""
     if not isinstance(game, Game):
         return Game(game, rules)

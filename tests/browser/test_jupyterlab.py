@@ -182,7 +182,9 @@ def test_a_replay_plays_and_can_be_taken_over(lab):
     replay.get_by_role("button", name="Pause").click()
     expect(replay).to_contain_text("They part at move 10")
     replay.get_by_role("button", name="Go there").click()
-    expect(replay.get_by_role("status").first).to_contain_text(Words("en")("replay.next", move=Move(SOLUTION[9])))
+    expect(replay.get_by_role("status").first).to_contain_text(
+        Words("en")("replay.next", move=Move(SOLUTION[9]))
+    )
     replay.get_by_role("button", name="Take over").first.click()
     board = lab.board()
     lab.page.keyboard.press("d")  # the button is gone, and the focus has stayed

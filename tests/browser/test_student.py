@@ -69,8 +69,9 @@ def stray_keys(lab):
 
     page.keyboard.press("Tab")
     expect(board.root.get_by_role("button", name="Undo")).to_be_focused()
+    page.evaluate("document.addEventListener('keydown', ({key}) => window.heard = key, true)")
     page.keyboard.press("Escape")
-    expect(board.root.locator(":focus")).to_have_count(0)
+    assert page.evaluate("heard") == "Escape"  # where Jupyter listens
 
 
 @pytest.mark.parametrize("front_end", ["lab", "notebook"])
@@ -133,7 +134,10 @@ def test_a_whole_hand_is_won_in_firefox(running_lab, tmp_path):
         pytest.skip("no firefox-esr on the PATH")
     game = autoplay(strategies.expert, 100, Rules())
     kind = running_lab.playwright.firefox
-    with Server(tmp_path) as server, kind.launch(channel="moz-firefox", executable_path=firefox) as browser:
+    with (
+        Server(tmp_path) as server,
+        kind.launch(channel="moz-firefox", executable_path=firefox) as browser,
+    ):
         lab = open_lesson(browser.new_page(viewport=SCREEN), server)
         run_first_cell(lab)
         board = lab.board()
@@ -141,4 +145,3 @@ def test_a_whole_hand_is_won_in_firefox(running_lab, tmp_path):
             board.play(move)
         expect(board.root.get_by_text("You won!")).to_be_visible()
         expect(board.root).to_contain_text("1 won unaided")
-        lab.page.screenshot(path="/tmp/ff.png")
