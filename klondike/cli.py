@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 
@@ -15,10 +16,20 @@ from klondike import __version__
 FIRST_LESSON = "01-play-a-hand.ipynb"
 DEFAULT_FOLDER = "klondike-lessons"
 
+# A teacher's commands are options, since any plain word may be the name of a folder.
+TEACHING = {
+    "--tournament": ("klondike.classroom.tournament_command", "play a folder of entries"),
+    "--course": ("klondike.classroom.course_command", "lay out an nbgrader course"),
+}
+
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     split = arguments.index("--") if "--" in arguments else len(arguments)
+    for option, (module, _) in TEACHING.items():
+        if option in arguments[:split]:
+            import_module(module).main([word for word in arguments if word != option])
+            return
     parser = _parser()
     options, unknown = parser.parse_known_args(arguments[:split])
     if unknown:
@@ -51,6 +62,8 @@ def _parser() -> argparse.ArgumentParser:
         "in a clone, notebooks opens the originals)",
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    for option, (_, purpose) in TEACHING.items():
+        parser.add_argument(option, action="store_true", help=f"{purpose}; see {option} --help")
     parser.add_argument("--version", action="version", version=f"klondike {__version__}")
     return parser
 

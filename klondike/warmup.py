@@ -15,6 +15,8 @@ def warm_up() -> None:
     klondike.compare(klondike.strategies.expert, 1, rules, progress=False)
     klondike.solve(3, rules=rules).moves  # noqa: B018 (they are worked out on demand)
     klondike.autoplay(klondike.strategies.lookahead(10), 0, rules)
+    open_facts = klondike.scored(lambda move: move.unseen)  # they have a kernel of their own
+    klondike.compare(open_facts, 1, rules, progress=False)
     import_module("matplotlib.pyplot")  # which lists the machine's fonts, once
 
 

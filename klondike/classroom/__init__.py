@@ -1,0 +1,1 @@
+"""Running a class: people against programs, tournaments, and marked work."""
