@@ -35,7 +35,7 @@ def true_or_false(move):
 
 @scored
 def on_top_of_the_expert(move):
-    return strategies.expert.score(move) + 10 * (move.empties and move.king_waiting)
+    return strategies.expert.score(move) + 10 * (move.onto is None and move.card.colour == "red")
 
 
 @scored
@@ -52,6 +52,7 @@ RIGHT = {
         revealing(lambda move: 10 * move.hidden),
         revealing(lambda move: 10 + move.hidden / 10),
         revealing(lambda move: 6 + move.hidden + move.needed / 2),
+        revealing(lambda move: 10 + move.view.hidden[move.view.column_of(move.card)]),
         revealing(lambda move: np.exp(2 + move.hidden)),
     ],
     "false-winner": [

@@ -15,7 +15,7 @@ RIGHT = {
         scored(lambda move: 7 - move.hidden if move.reveals else 0),
         scored(lambda move: move.reveals and 10 - move.hidden),
         scored(lambda move: np.bool_(False) if not move.reveals else np.exp(-move.hidden)),
-        scored(lambda move: 1 / move.hidden + move.rank / 1000 if move.reveals else 0.0),
+        scored(lambda move: 1 / move.hidden + move.card.rank / 1000 if move.reveals else 0.0),
         lambda move: move.reveals * (100 - move.hidden),
     ],
     "the-exception": [0, np.int64(0), pd.Index([0]), Deal.from_seed(0)],

@@ -46,6 +46,7 @@ WRONG = [
         lambda view, rng: "draw" if None in view.stock else strategies.expert(view, rng),
         "has been seen",
     ),
+    ("beat-the-tips", scored(lambda move: random()), "the same score"),
     ("beat-the-tips", strategies.expert, "That is the expert"),
     ("beat-the-tips", scored(lambda move: 2 * strategies.expert.score(move)), "That is the expert"),
     ("beat-the-tips", scored(lambda move: move.reveals), "The goal is +5"),

@@ -30,11 +30,6 @@ def _eager(move: Facts) -> float:
     return 10 if move.reveals else 1
 
 
-@klondike.scored
-def _patient(move: Facts) -> float:
-    return 10 if move.reveals else 5 if move.leads_to_reveal else -1
-
-
 @exercise
 def deepest_first(answer: Any) -> str:
     _need_scored(answer)
@@ -57,9 +52,7 @@ def deepest_first(answer: Any) -> str:
         f"Turning up a column's last face-down card scores {min(reveals[0]):g}, but a move that "
         f"reveals nothing can score {max(others):g}. Add enough to put every reveal first.",
     )
-    results = trial_of_answer(answer, 10_000, Rules())
-    results = results.join(trial({"patient": _patient}, 10_000, Rules()))
-    return f"Right. On 10,000 deals, {results.difference('yours', 'patient')}."
+    return "Right. Now compare it with patient: how much is depth worth?"
 
 
 @exercise

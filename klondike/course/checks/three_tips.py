@@ -71,7 +71,12 @@ def scores_by_depth(function: Any) -> tuple[list[float], list[list[float]]]:
     """The scores of moves that turn up no card, and of those that do with 1 to 6 cards hidden."""
     scores = defaultdict(list)
     for move in moves_met(Rules()):
-        scores[move.hidden if move.reveals else 0].append(score(function, move))
+        points = score(function, move)
+        need(
+            score(function, move) == points,
+            "The same move must always get the same score. Ties are already broken at random.",
+        )
+        scores[move.hidden if move.reveals else 0].append(points)
     return scores[0], [scores[depth] for depth in range(1, 7)]
 
 
