@@ -54,10 +54,10 @@ def compare(
     named = _by_name(strategies)
     plain = Trial(dict(named), as_rules(rules), as_seed(seed), as_max_moves(max_moves))
     batch = as_batch(deals, len(named))
-    job = Job(batch, np.empty((len(named), len(FIELDS), len(batch)), np.int32), executor)
+    job = Job(batch, np.empty((len(named), len(FIELDS), len(batch)), np.int32), executor, progress)
     try:
-        with job.attended(progress):
-            _play(plain, job, progress)
+        with job.interruptible():
+            _play(plain, job)
     except StrategyError as error:
         clearest = _met_again(error, plain, batch[~job.finished])
         raise clearest.with_traceback(None) from clearest.__cause__
@@ -70,7 +70,7 @@ def compare(
     return Results(record)
 
 
-def _play(plain: Trial, job: Job, progress: bool) -> None:
+def _play(plain: Trial, job: Job) -> None:
     """Play each scored strategy from a table, until it turns out to need the plain engine."""
     players = dict(plain.players)
     for name, strategy in plain.players.items():
@@ -85,7 +85,7 @@ def _play(plain: Trial, job: Job, progress: bool) -> None:
         trial = replace(plain, players=dict(players))
         compiled = all(isinstance(player, ScoreTable) for player in players.values())
         try:
-            with announced() if progress else nullcontext():
+            with announced() if job.progress else nullcontext():
                 trial(job.deals[:0], Link())  # compile before the clock starts
             return job.run(trial, releases_gil=compiled)
         except Uncompilable as error:

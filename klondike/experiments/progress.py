@@ -1,6 +1,7 @@
 """A progress bar for long work, which is gone when the work is done."""
 
 import html
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,18 +16,36 @@ DELAY, REDRAW = 0.5, 0.2  # seconds
 @contextmanager
 def progress_bar(total: int, unit: str, shown: bool = True) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each count of things done. 0 keeps the clock going."""
-    if quiet() or not shown:
-        yield lambda count: None
-        return
-    bar = (
-        _NotebookBar(total, unit)
-        if notebook_shell()
-        else tqdm(total=total, unit=f" {unit}", delay=DELAY, miniters=0, leave=False)
-    )
+    start, done = time.monotonic(), 0
+    due = start + DELAY if shown and not quiet() else math.inf
+    bar: _NotebookBar | _TerminalBar | None = None
+
+    def advance(count: int) -> None:
+        nonlocal bar, done, due
+        done += count
+        if (now := time.monotonic()) >= due:
+            due = now + REDRAW
+            text = f"{done:,} of {total:,} {unit}"
+            if done:
+                text += f", {tqdm.format_interval((now - start) * (total - done) / done)} left"
+            bar = bar or (_NotebookBar if notebook_shell() else _TerminalBar)(total)
+            bar.draw(done, text)
+
     try:
-        yield bar.update
+        yield advance
     finally:
-        bar.close()
+        if bar:
+            bar.close()
+
+
+class _TerminalBar:
+    def __init__(self, total: int) -> None:
+        self._bar = tqdm(total=total, leave=False, bar_format="|{bar:30}| {desc}")
+        self.close = self._bar.close
+
+    def draw(self, done: int, text: str) -> None:
+        self._bar.n = done
+        self._bar.set_description_str(text)
 
 
 class _NotebookBar:
@@ -34,32 +53,18 @@ class _NotebookBar:
     notebook, and reopen as an error.
     """
 
-    def __init__(self, total: int, unit: str) -> None:
+    def __init__(self, total: int) -> None:
         from IPython.display import DisplayHandle
 
-        self._total, self._unit, self._done = total, unit, 0
-        self._start = time.monotonic()
-        self._due = self._start + DELAY
-        self._handle, self._shown = DisplayHandle(), False
+        self._total, self._handle = total, DisplayHandle()
+        self._handle.display({}, raw=True)  # empty, since an Output widget would never replace it
 
-    def update(self, count: int) -> None:
-        self._done += count
-        if (now := time.monotonic()) < self._due:
-            return
-        self._due = now + REDRAW
-        if not self._shown:  # empty at first, since an Output widget would never replace it
-            self._shown = True
-            self._handle.display({}, raw=True)
-        text = f"{self._done:,} of {self._total:,} {self._unit}"
-        if self._done:
-            left = (now - self._start) * (self._total - self._done) / self._done
-            text += f", {tqdm.format_interval(left)} left"
+    def draw(self, done: int, text: str) -> None:
         bar = (
-            f'<progress value="{self._done}" max="{self._total}" '
+            f'<progress value="{done}" max="{self._total}" '
             'style="width: 20em; max-width: 50%; vertical-align: middle"></progress> '
         )
         self._handle.update({"text/html": bar + html.escape(text), "text/plain": text}, raw=True)
 
     def close(self) -> None:
-        if self._shown:
-            self._handle.update({}, raw=True)
+        self._handle.update({}, raw=True)

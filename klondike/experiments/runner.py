@@ -32,19 +32,20 @@ LAST_WORDS = 1.0  # seconds that stopped workers get, to say where they are stuc
 class Job:
     """Fills ``into`` with the outcomes of ``deals``. After an error, it can be run on."""
 
-    def __init__(self, deals: Batch, into: Outcomes, executor: Executor | None) -> None:
-        self.deals, self.into = deals, into
+    def __init__(
+        self, deals: Batch, into: Outcomes, executor: Executor | None, progress: bool
+    ) -> None:
+        self.deals, self.into, self.progress = deals, into, progress
         self.executor = None if executor is None else as_executor(executor)
         self.finished = np.zeros(len(deals), bool)
         self._report: Callable[[int], object] = lambda count: None
         self._begin()
 
     @contextmanager
-    def attended(self, progress: bool) -> Iterator[None]:
-        """Show progress, and let an interrupt or a lost worker leave what is ``finished``."""
+    def interruptible(self) -> Iterator[None]:
+        """An interrupt or a lost worker ends the block, and leaves what is ``finished``."""
         try:
-            with progress_bar(len(self.deals), "deals", progress) as self._report:
-                yield
+            yield
         except (KeyboardInterrupt, Exception) as error:
             interrupted = isinstance(error, KeyboardInterrupt)
             if not (interrupted or is_death(error)):
@@ -66,9 +67,13 @@ class Job:
         """Do the deals that are not finished: on the executor, or on ``workers`` or all cores."""
         self._begin()
         task = Task(work, Link())
-        if self.executor:
-            self._run_on(self.executor, task, in_flight=8, most=MOST_IN_FLIGHT)
-            return
+        with progress_bar(self._left, "deals", self.progress) as self._report:
+            if self.executor is None:
+                self._run_locally(task, releases_gil, workers)
+            else:
+                self._run_on(self.executor, task, in_flight=8, most=MOST_IN_FLIGHT)
+
+    def _run_locally(self, task: Task, releases_gil: bool, workers: int | None) -> None:
         self._run_here(task, WORTH_THREADS if releases_gil else WORTH_PROCESSES)
         workers = min(workers or cores(), self._left)
         if workers < 2:
@@ -85,7 +90,7 @@ class Job:
             except CannotTravel as error:
                 notice(f"{error}; one core is used.")
                 self._begin()
-                self._run_here(Task(work, Link()))
+                self._run_here(task)
 
     def _begin(self) -> None:
         """Every unfinished deal is to be handed out, and nothing is known of their speed."""

@@ -15,7 +15,7 @@ from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.experiments.batches import Batch
 from klondike.experiments.outcomes import FIELDS, GIVEN_UP
-from klondike.strategies.playing import Strategy, deal_name, exit_as_error, play_out
+from klondike.strategies.playing import Strategy, StrategyError, deal_name, exit_as_error, play_out
 from klondike.strategies.scoring import Scored
 from klondike.strategies.watching import Link, Overdue, Watch
 
@@ -55,15 +55,23 @@ class Trial:
     def _compiled(
         self, name: str, table: ScoreTable, deals: Batch, decks: NDArray[np.int8], watch: Watch
     ) -> NDArray[np.int32]:
-        """If the strategy gets stuck, the deals are played again one by one, to learn on which."""
+        """If the strategy fails or sticks, deals are played again one by one, to learn on which."""
+        failure = None
         try:
             watch.on(name, partial(_among, deals), retry=len(deals) > 1)
             with exit_as_error(name):
                 return table.play(decks, self.seed, np.empty(self.max_moves, np.uint8))
         except Overdue:
             pass
+        except StrategyError as error:
+            if len(deals) == 1:  # compare meets it again, for the move and a traceback
+                raise StrategyError(str(error), name, as_deal(deals[0])) from None
+            failure = error
         singles = (slice(i, i + 1) for i in range(len(deals)))
-        return np.hstack([self._compiled(name, table, deals[i], decks[i], watch) for i in singles])
+        outcomes = [self._compiled(name, table, deals[i], decks[i], watch) for i in singles]
+        if failure:
+            raise failure
+        return np.hstack(outcomes)
 
 
 def _among(deals: Batch) -> str:

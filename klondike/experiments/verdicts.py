@@ -86,10 +86,10 @@ def solve_many(
     interrupted, the deals finished so far come back, marked as partial.
     """
     rules, batch = as_rules(rules), as_batch(deals)
-    job = Job(batch, np.empty((2, len(batch)), np.int64), executor)
+    job = Job(batch, np.empty((2, len(batch)), np.int64), executor, progress)
     decide(Game(0, rules), states=1, memory=memory)  # check and compile before the clock starts
     workers, share = (None, memory) if executor else _shares(memory, len(batch))
-    with job.attended(progress):
+    with job.interruptible():
         job.run(_Solving(rules, seconds, states, share), releases_gil=True, workers=workers)
     batch, (codes, searched) = batch[job.finished], job.into[:, job.finished]
     names = pd.Categorical.from_codes(codes, pd.Index(VERDICTS.values()))

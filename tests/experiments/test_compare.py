@@ -156,7 +156,7 @@ def test_paired_intervals_cover_the_truth_95_times_in_100(deals, ahead, behind):
 
 
 def test_a_repeated_deal_keeps_its_rows_and_counts_once(capsys):
-    once = compare([expert, tips()], 40)
+    once = compare([expert, tips()], 40, progress=False)
     assert not capsys.readouterr().err
     twice = compare([expert, tips()], once.games.deal)
     assert "rest on the 40 distinct deals" in capsys.readouterr().err

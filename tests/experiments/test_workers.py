@@ -16,7 +16,6 @@ import pytest
 
 from klondike import Game, Results, Rules, StrategyError, compare, scored, solve_many
 from klondike.experiments import runner, verdicts
-from klondike.experiments.trial import _decks
 from klondike.strategies import expert, tips, watching
 from klondike.strategies.scoring import Uncompilable
 from klondike.strategies.tables import ScoreTable
@@ -90,7 +89,7 @@ def test_the_number_of_threads_changes_no_result(workers, eager):
 
 
 def test_chunks_stay_worth_handing_out_however_many_are_in_flight():
-    job, sizes = runner.Job(np.arange(1_000_000), None, None), []
+    job, sizes = runner.Job(np.arange(1_000_000), None, None, False), []
     job._done, job._seconds = 100_000, 1.0  # so 20,000 deals fill a chunk's time
     while job._left:
         chunk = job._take(workers=runner.MOST_IN_FLIGHT)
@@ -276,26 +275,30 @@ def mine(view, rng):
 
 
 def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeypatch):
-    said, left, victim = [], threading.Event(), _decks(np.array([700]))[0]
+    said, left = [], threading.Event()
 
-    def play(table, decks, *arguments):  # as a table does that asks the function while it plays
+    @scored
+    def mine(move):
         try:
-            while (decks == victim).all(axis=1).any():
+            while move.card == "KS" and move.foundations == (0, 5, 0, 2):  # first on deal 9391
                 time.sleep(0.001)
         except KeyboardInterrupt:
             left.set()
             raise
-        return real(table, decks, *arguments)
+        return 1
 
-    real = ScoreTable.play
-    compare(expert, 1)
-    monkeypatch.setattr(ScoreTable, "play", play)
     monkeypatch.setattr(watching, "PATIENCE", 1)
     monkeypatch.setattr(watching, "notice", said.append)
-    interrupt_when(monkeypatch, lambda: any("deal 700," in text for text in said))
-    assert compare({"mine": scored(lambda move: 1)}, 1000).partial
+    interrupt_when(monkeypatch, lambda: said)
+    assert compare(mine, range(9000, 9500)).partial
     assert left.is_set()
-    assert said[-1].startswith("Strategy 'mine' was interrupted on deal 700, in line")
+    assert said[-1].startswith("Strategy 'mine' was interrupted on deal 9391, in line")
+
+
+def test_a_rare_error_in_a_scored_function_names_its_deal_and_move(eager):
+    mine = scored(lambda move: 1 / (move.card != "KS" or move.foundations != (0, 5, 0, 2)))
+    with pytest.raises(StrategyError, match=r"on deal 9391 .* at move \d+: ZeroDivisionError"):
+        compare(mine, range(9000, 9500))
 
 
 def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(tmp_path):
