@@ -24,9 +24,13 @@ dependencies:
   - tqdm>=4.66
   # For clusters
   - distributed>=2025.1
+  # For learning players
+  - gymnasium>=1.0
+  - scikit-learn>=1.5
+  # For marked work
+  - nbgrader>=0.9.5
   # For the tests
   - hypothesis>=6.130
-  - latex2mathml>=3.77
   - nbconvert>=7.16.6
   - nbval>=0.11
   - notebook>=7.4
