@@ -1,7 +1,8 @@
-"""Speed, memory and win rates of bulk play. Needs an idle machine, and open_spiel."""
+"""Speed, memory and win rates of bulk play. Needs an idle machine; ``speed`` needs open_spiel."""
 
 import _thread
 import random
+import re
 import signal
 import statistics
 import subprocess
@@ -11,9 +12,10 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
+from pathlib import Path
+from typing import Any
 
 import psutil
-import pyspiel
 
 from klondike import Move, Rules, View, compare, solve_many, strategies
 from klondike.strategies.playing import Strategy
@@ -46,6 +48,11 @@ def greedy(view: View, rng: random.Random) -> Move | None:
     return None
 
 
+def plain_tips(view: View, rng: random.Random) -> Move | None:
+    """All three tips in the plain engine, as a scored function that reads ``move.view`` plays."""
+    return TIPS[-1](view, rng)
+
+
 def our_speed(strategy: Strategy, draw: int, deals: int) -> tuple[float, float]:
     """Games and moves a second through ``compare``, on one core: the median of five runs."""
     seconds = []
@@ -60,6 +67,8 @@ def our_speed(strategy: Strategy, draw: int, deals: int) -> tuple[float, float]:
 
 def open_spiel_speed(games: int = 3000) -> tuple[float, float]:
     """Uniformly random play. Moves are the player's; its chance steps stand for dealing."""
+    import pyspiel
+
     solitaire, rng, moves = pyspiel.load_game("solitaire"), random.Random(0), 0
     start = time.perf_counter()
     for _ in range(games):
@@ -76,7 +85,8 @@ def speed() -> None:
     print(f"OpenSpiel, random, draw 3: {peer:,.0f} games/s, {peer_moves:,.0f} moves/s")
     scored = [strategies.random, TIPS[0], TIPS[-1], strategies.expert]
     runs: list[tuple[Strategy, int]] = [(strategy, 200_000) for strategy in scored]
-    for draw, (strategy, deals) in product((3, 1), [*runs, (greedy, 1000), (any_move, 300)]):
+    runs += [(plain_tips, 300), (greedy, 1000), (any_move, 300)]
+    for draw, (strategy, deals) in product((3, 1), runs):
         games, moves = our_speed(strategy, draw, deals)
         ratio = f", {games / peer:.1f} x OpenSpiel" * (draw == 3)
         print(
@@ -85,6 +95,26 @@ def speed() -> None:
     start = time.perf_counter()
     compare(greedy, 20_000, progress=False)
     print(f"greedy, draw 1, all cores: {20_000 / (time.perf_counter() - start):,.0f} games/s")
+
+
+def tips() -> None:
+    """The tips of docs/tips.md: speed beside the three tips, by CPU time, and gains."""
+    page = (Path(__file__).parent.parent / "docs" / "tips.md").read_text("utf-8")
+    names: dict[str, Any] = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+
+    def seconds(strategy: Strategy) -> float:
+        with ThreadPoolExecutor(1) as one_core:
+            start = time.process_time()
+            compare(strategy, 100_000, Rules(draw=3), executor=one_core, progress=False)
+            return time.process_time() - start
+
+    runs = [compare([TIPS[0], *names["TIPS"]], 100_000, Rules(d), progress=False) for d in (1, 3)]
+    for tip in names["TIPS"]:
+        share = statistics.median(seconds(TIPS[-1]) / seconds(tip) for _ in range(3))
+        gains = [run.difference(tip.__name__, "control") for run in runs]
+        cells = [f"{100 * g.estimate:+.2f} ± {50 * (g.high - g.low):.2f}" for g in gains]
+        print(f"| `{tip.__name__}` | {' | '.join(cells)} | {share:.2f} |", flush=True)
 
 
 def scale() -> None:
@@ -124,7 +154,7 @@ def wins() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, scale, waits, wins)}
+    parts = {part.__name__: part for part in (speed, tips, scale, waits, wins)}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown: {', '.join(unknown)}; choose from {', '.join(parts)}")
     for name in sys.argv[1:] or parts:

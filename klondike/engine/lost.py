@@ -12,15 +12,18 @@ A position is then the foundations and the *heads*: the lowest face-up card of e
 """
 
 from collections.abc import Iterator
-from itertools import chain
+from functools import lru_cache
 
-from klondike.engine.cards import BY_SUIT, CHILDREN, DECK, KING, PARENTS, Card
+from klondike.engine.cards import BY_SUIT, DECK, KING, Card
 from klondike.engine.moves import COLUMNS
 from klondike.engine.view import View
 
 Position = tuple[tuple[int, ...], frozenset[Card]]  # foundations, heads
 
-TWINS = {a: [b for b in DECK if (a.rank, a.colour) == (b.rank, b.colour)] for a in DECK}
+# Twins share a number. A king's parents are the empty columns.
+EMPTY = 2 * (KING + 1)
+PAIR = {card: 2 * card.rank + (card.colour == "red") for card in DECK}
+PARENT_PAIR = {card: EMPTY if card.rank == KING else (PAIR[card] + 2) ^ 1 for card in DECK}
 
 
 def within_reach(view: View) -> set[Card]:
@@ -35,10 +38,10 @@ def within_reach(view: View) -> set[Card]:
 def is_lost(view: View) -> bool:
     if view.won or None in view.stock:
         return False
-    heads = frozenset(column[0] for column in view.columns if column)
+    heads = frozenset([column[0] for column in view.columns if column])
     covering = {column[0] for column, n in zip(view.columns, view.hidden, strict=True) if n}
     reach = within_reach(view)
-    in_play = set(chain(*view.columns, *_piles(view.foundations)))
+    in_play = _home(view.foundations).union(*view.columns)
 
     todo: list[Position] = [(view.foundations, heads)]
     seen = set(todo)
@@ -52,33 +55,34 @@ def is_lost(view: View) -> bool:
     return True
 
 
-def _piles(foundations: tuple[int, ...]) -> list[tuple[Card, ...]]:
-    return [suit[:height] for suit, height in zip(BY_SUIT, foundations, strict=True)]
+@lru_cache(maxsize=256)
+def _home(foundations: tuple[int, ...]) -> frozenset[Card]:
+    """The cards on the foundations."""
+    piles = (suit[:height] for suit, height in zip(BY_SUIT, foundations, strict=True))
+    return frozenset().union(*piles)
 
 
 def _steps(
-    position: Position, in_play: set[Card], reach: set[Card], take_back: bool
+    position: Position, in_play: frozenset[Card], reach: set[Card], take_back: bool
 ) -> Iterator[tuple[Card, Position]]:
     """Each card that can move, with the position that follows."""
     foundations, heads = position
-    face_up = in_play.difference(*_piles(foundations))
-    stacked = face_up - heads
+    face_up = in_play - _home(foundations)
+    uncovered = [0] * EMPTY + [COLUMNS - len(heads)]  # by pair
+    for card in face_up:
+        uncovered[PAIR[card]] += 1
+        if card not in heads:
+            uncovered[PARENT_PAIR[card]] -= 1
 
-    def uncovered(card: Card) -> bool:
-        return len(face_up.intersection(TWINS[card])) > len(stacked.intersection(CHILDREN[card]))
-
-    def has_place(card: Card) -> bool:
-        return len(heads) < COLUMNS if card.rank == KING else uncovered(PARENTS[card][0])
-
-    for card in chain(reach, heads):
-        if has_place(card):
+    for card in (*reach, *heads):
+        if uncovered[PARENT_PAIR[card]] > 0:
             yield card, (foundations, heads if card.rank == KING else heads - {card})
-    for i, (suit, height) in enumerate(zip(BY_SUIT, foundations, strict=True)):
-        before, behind = foundations[:i], foundations[i + 1 :]
+    for i, height in enumerate(foundations):
         if height < KING:
-            card = suit[height]
-            if card in reach or (card in face_up and uncovered(card)):
-                yield card, ((*before, height + 1, *behind), heads - {card})
-        if take_back and height and has_place(card := suit[height - 1]):
-            new_heads = heads | {card} if card.rank == KING else heads
-            yield card, ((*before, height - 1, *behind), new_heads)
+            card = BY_SUIT[i][height]
+            if card in reach or (card in face_up and uncovered[PAIR[card]] > 0):
+                higher = (*foundations[:i], height + 1, *foundations[i + 1 :])
+                yield card, (higher, heads - {card})
+        if take_back and height and uncovered[PARENT_PAIR[card := BY_SUIT[i][height - 1]]] > 0:
+            lower = (*foundations[:i], height - 1, *foundations[i + 1 :])
+            yield card, (lower, heads | {card} if card.rank == KING else heads)

@@ -58,12 +58,15 @@ class View(NamedTuple):
         wanted, tops = foundation_ends(self.foundations)
         if not wanted:  # the game is won
             return []
-        waste = self.waste[-1:]
-        ends = [column[-1] if column else None for column in self.columns]
-        movable = set(waste).union(*self.columns, tops if self.rules.take_back else ())
-        moves = [TO_FOUNDATION[card] for card in wanted if card in ends or card in waste]
-        for i, end in enumerate(ends):
-            for card in CHILDREN[end] if end else KINGS:
+        columns, waste, moves = self.columns, self.waste[-1:], []
+        movable = set(waste).union(*columns)
+        for card in wanted:
+            if card in movable and (card in waste or card in [run[-1] for run in columns if run]):
+                moves.append(TO_FOUNDATION[card])
+        if self.rules.take_back:
+            movable.update(tops)
+        for i, run in enumerate(columns):
+            for card in CHILDREN[run[-1]] if run else KINGS:
                 if card in movable:
                     moves.append(TO_COLUMN[card][i])
         if self.can_draw:
@@ -100,61 +103,58 @@ def opening(deal: Deal, rules: Rules) -> View:
 
 def after(view: View, move: Move, deal: Deal) -> View:
     """The view after a move, or IllegalMove. The deal supplies the cards that come to light."""
+    card = move.card
+    if card is None and view.stock:
+        return _draw(view, deal)
     if view.won:
         raise IllegalMove(move, "won")
-    card = move.card
     if card is None:
-        return _draw(view, deal)
+        return _turn_over(view)
 
-    columns, hidden, waste, foundations = view.columns, view.hidden, view.waste, view.foundations
-    suit = SUITS.index(card.suit)
-    source = view.column_of(card)
+    rules, columns, hidden, stock, waste, foundations, pass_number, _, best = view
+    source = None if waste and card is waste[-1] else view.column_of(card)
     run = _run_to_move(view, move, card, source)
     _check_target(view, move, run)
 
+    piles = list(columns)
     if source is not None:
-        left = columns[source][: -len(run)]
-        if not left and hidden[source]:
+        piles[source] = piles[source][: -len(run)]
+        if not piles[source] and hidden[source]:
             hidden = _with(hidden, source, hidden[source] - 1)
-            left = (deal.columns[source][hidden[source]],)
-        columns = _with(columns, source, left)
-    elif card in waste:
+            piles[source] = (deal.columns[source][hidden[source]],)
+    elif card in waste[-1:]:
         waste = waste[:-1]
     else:
-        foundations = _with(foundations, suit, card.rank - 1)
+        foundations = _with(foundations, SUITS.index(card.suit), card.rank - 1)
 
     if move.column is None:
-        foundations = _with(foundations, suit, card.rank)
+        foundations = _with(foundations, SUITS.index(card.suit), card.rank)
+        best = max(best, sum(foundations))
     else:
-        columns = _with(columns, move.column, columns[move.column] + run)
-
-    best = max(view.best, sum(foundations))
-    return View(
-        view.rules, columns, hidden, view.stock, waste, foundations, view.pass_number, 0, best
-    )
+        piles[move.column] += run
+    return View(rules, tuple(piles), hidden, stock, waste, foundations, pass_number, 0, best)
 
 
 def _draw(view: View, deal: Deal) -> View:
+    rules, columns, hidden, stock, waste, foundations, pass_number, turn_overs, best = view
+    for i, card in enumerate(stock[: rules.draw], -len(stock)):
+        waste += (card or deal.stock[i],)
+    stock = stock[rules.draw :]
+    return View(rules, columns, hidden, stock, waste, foundations, pass_number, turn_overs, best)
+
+
+def _turn_over(view: View) -> View:
     if not view.can_draw:
-        raise IllegalMove(
-            DRAW, "no_passes" if view.waste else "no_stock", {"passes": view.rules.passes}
-        )
-    if not view.stock:
-        return view._replace(
-            stock=view.waste,
-            waste=(),
-            pass_number=view.pass_number + 1,
-            turn_overs=view.turn_overs + 1,
-        )
-    count = view.rules.draw
-    drawn = true_stock(view, deal, count)
-    return view._replace(stock=view.stock[count:], waste=(*view.waste, *drawn))
+        reason = "no_passes" if view.waste else "no_stock"
+        raise IllegalMove(DRAW, reason, {"passes": view.rules.passes})
+    return view._replace(
+        stock=view.waste, waste=(), pass_number=view.pass_number + 1, turn_overs=view.turn_overs + 1
+    )
 
 
-def true_stock(view: View, deal: Deal, count: int | None = None) -> list[Card]:
-    """The stock, or its first ``count`` cards, with the unseen ones looked up in the deal."""
-    left = len(view.stock)
-    return [card or deal.stock[i - left] for i, card in enumerate(view.stock[:count])]
+def true_stock(view: View, deal: Deal) -> list[Card]:
+    """The stock, with the unseen cards looked up in the deal."""
+    return [card or deal.stock[i] for i, card in enumerate(view.stock, -len(view.stock))]
 
 
 def _run_to_move(view: View, move: Move, card: Card, source: int | None) -> tuple[Card, ...]:
@@ -164,16 +164,17 @@ def _run_to_move(view: View, move: Move, card: Card, source: int | None) -> tupl
             raise IllegalMove(move, "already_there")
         column = view.columns[source]
         return column[column.index(card) :]
+    if card in view.waste[-1:]:
+        return (card,)
     if card in view.waste:
-        if card != view.waste[-1]:
-            raise IllegalMove(move, "under_waste", {"top": view.waste[-1]})
-    elif card.rank > view.height(card.suit):
+        raise IllegalMove(move, "under_waste", {"top": view.waste[-1]})
+    if card.rank > view.height(card.suit):
         raise IllegalMove(move, "not_face_up")
-    elif move.column is None:
+    if move.column is None:
         raise IllegalMove(move, "already_there")
-    elif not view.rules.take_back:
+    if not view.rules.take_back:
         raise IllegalMove(move, "no_take_back")
-    elif card.rank < view.height(card.suit):
+    if card.rank < view.height(card.suit):
         raise IllegalMove(move, "under_foundation")
     return (card,)
 
@@ -183,7 +184,8 @@ def _check_target(view: View, move: Move, run: tuple[Card, ...]) -> None:
     if move.column is None:
         if len(run) > 1:
             raise IllegalMove(move, "covered", {"top": run[1]})
-        wanted = BY_SUIT[SUITS.index(card.suit)][view.height(card.suit)]
+        suit = SUITS.index(card.suit)
+        wanted = BY_SUIT[suit][view.foundations[suit]]
         if card != wanted:
             raise IllegalMove(move, "foundation_order", {"next": wanted})
     elif not view.columns[move.column]:
@@ -191,7 +193,7 @@ def _check_target(view: View, move: Move, run: tuple[Card, ...]) -> None:
             raise IllegalMove(move, "kings_only")
     elif card.rank == KING:
         raise IllegalMove(move, "king_on_card")
-    elif not card.fits_on(top := view.columns[move.column][-1]):
+    elif card not in CHILDREN[top := view.columns[move.column][-1]]:
         raise IllegalMove(move, "wrong_parent", {"top": top})
 
 

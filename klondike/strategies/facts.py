@@ -40,16 +40,16 @@ class Facts:
     opens_reveal: bool  # it makes a place for a card that covers face-down cards
     leads_to_reveal: bool  # the same, at once or after building on with cards already seen
 
-    # Of a move from a column. (A plain default would be found before __getattr__ is tried.)
-    hidden: int = field(default_factory=int)  # the face-down cards in that column
-    reveals: bool = field(default_factory=bool)  # it turns one up
-    empties: bool = field(default_factory=bool)  # it leaves the column empty
-    splits: bool = field(default_factory=bool)  # it takes part of a run off a card that can go up
+    # Of a move from a column:
+    hidden: int = 0  # the face-down cards in that column
+    reveals: bool = False  # it turns one up
+    empties: bool = False  # it leaves the column empty
+    splits: bool = False  # it moves part of a run, off a card that can then go up
 
     # Of a move from the waste:
-    playable_after: int = field(default_factory=int)  # seen cards then playable by drawing, up to 3
-    playable_later: bool = field(default_factory=bool)  # a seen card later in this pass can play
-    last_pass: bool = field(default_factory=bool)  # the waste cannot be turned over again
+    playable_after: int = 0  # seen stock cards that can be reached and played after it; 3 at most
+    playable_later: bool = False  # if it is skipped, a seen card later in this pass can be played
+    last_pass: bool = False  # the waste cannot be turned over again
 
     _lookup: InitVar[Lookup | None] = None  # no field, yet dataclasses.replace hands it on
 
@@ -79,24 +79,14 @@ class Facts:
     def on_demand(cls, lookup: Lookup, known: dict[str, object]) -> Facts:
         """Facts of which all but the known ones are looked up when they are first read."""
         facts = object.__new__(cls)
-        vars(facts).update(known, _lookup=lookup)
+        known["_lookup"] = lookup
+        object.__setattr__(facts, "__dict__", known)
         return facts
 
     if not TYPE_CHECKING:  # or a type checker would accept any name
 
         def __getattr__(self, name):
-            if name not in _NAMES:
-                raise AttributeError(_no_such_fact(name), name=name, obj=self)
-            if self._lookup is None:
-                raise NoPosition(
-                    f"these Facts belong to no position, so they have no {name!r}: "
-                    "take some from klondike.useful_moves(view)"
-                )
-            value = self.__dict__[name] = self._lookup(name)
-            return value
-
-    def __dir__(self) -> list[str]:
-        return [*CORE_FACTS, *OPEN_FACTS]
+            raise AttributeError(_no_such_fact(name))
 
     def __reduce__(self) -> tuple[type[Facts], tuple[object, ...]]:
         return Facts, tuple(getattr(self, name) for name in CORE_FACTS)
@@ -114,7 +104,29 @@ OPEN_FACTS = (
     *("foundations", "height", "covering", "kings", "queens"),
     *("empty_columns", "face_down", "unseen", "view"),
 )
-_NAMES = frozenset(CORE_FACTS + OPEN_FACTS)
+
+
+class _OnDemand:
+    """Stands in the class for a fact, so it is met only while an instance lacks the value."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, facts: Facts | None, owner: object = None) -> Any:
+        if facts is None:
+            return self
+        known = facts.__dict__
+        if known["_lookup"] is None:
+            raise NoPosition(
+                f"these Facts belong to no position, so they have no {self.name!r}: "
+                "take some from klondike.useful_moves(view)"
+            )
+        value = known[self.name] = known["_lookup"](self.name)
+        return value
+
+
+for _name in CORE_FACTS + OPEN_FACTS:
+    setattr(Facts, _name, _OnDemand(_name))
 
 
 def _no_such_fact(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Putting the kernel's questions to a strategy, and growing its tree from what it reads."""
+"""Turning a question from the kernel into facts for a strategy, and noting which it reads."""
 
 from collections.abc import Iterator
 from itertools import compress, product
@@ -8,13 +8,10 @@ import numpy as np
 
 from klondike.engine.cards import KING, KINGS, Card, suit_index
 from klondike.engine.moves import COLUMNS
-from klondike.kernels.scored.grades import FORK
-from klondike.kernels.scored.open_facts import Fact
+from klondike.kernels.scored.open_facts import FACTS, Fact
 from klondike.kernels.scored.position import STOCK
 from klondike.strategies.facts import CARDS, MOST_PLAYABLE, RANKS, SOURCES, TARGETS, Covering
 from klondike.strategies.useful import ORDER, QUEENS
-
-TREE_SIZE = 4_000_000  # entries of 8 bytes; memory is taken only as they are used
 
 
 def _subsets(cards: tuple[Card, ...]) -> list[tuple[Card, ...]]:
@@ -51,13 +48,14 @@ _VALUES: dict[int, Any] = {  # by fact: what each of the kernel's numbers stands
     Fact.FACE_DOWN: range(sum(range(COLUMNS)) + 1),
     Fact.UNSEEN: range(STOCK + 1),
 }
-_BY_NAME = {Fact(fact).name.lower(): int(fact) for fact in _VALUES}
+_BY_NAME = {Fact(fact).name.lower(): (int(fact), values) for fact, values in _VALUES.items()}
 _HEIGHTS = range(Fact.HEIGHT, Fact.HEIGHT + 4)
 _COVERING_CARDS = range(Fact.COVERING_CARD, Fact.COVERING_CARD + COLUMNS)
 _IS_COVERING = range(Fact.IS_COVERING, Fact.IS_COVERING + len(CARDS))
 _VALUES |= dict.fromkeys(_HEIGHTS, range(KING + 1))
 _VALUES |= dict.fromkeys(_COVERING_CARDS, _CARD_OR_NONE)
 _VALUES |= dict.fromkeys(_IS_COVERING, _EITHER)
+WIDTHS = np.array([len(_VALUES[fact]) for fact in range(FACTS)], np.int64)
 
 
 class ViewRead(Exception):
@@ -67,16 +65,20 @@ class ViewRead(Exception):
 class Question:
     """The facts about a move, as the kernel left them. It notes which of them are read."""
 
+    __slots__ = ("numbers", "reads", "view_read")
+
     def __init__(self, numbers: bytes) -> None:
         self.numbers = numbers  # by fact
-        self.reads: list[int] = []
+        self.reads = bytearray()
         self.view_read = False
 
     def lookup(self, name: str) -> Any:
         if name in _BY_NAME:
-            return self._read(_BY_NAME[name])
+            fact, values = _BY_NAME[name]
+            self.reads.append(fact)
+            return values[self.numbers[fact]]
         if name == "foundations":
-            self.reads += _HEIGHTS
+            self.reads.extend(_HEIGHTS)
             return tuple(self.numbers[_HEIGHTS.start : _HEIGHTS.stop])
         if name == "height":
             return lambda suit: self._read(_HEIGHTS[suit_index(suit)])
@@ -91,33 +93,3 @@ class Question:
 
     def _covering(self) -> Iterator[Card]:
         return filter(None, map(self._read, _COVERING_CARDS))
-
-
-class Tree:
-    """The answers so far, laid out as kernels/scored/grades.py says."""
-
-    def __init__(self, size: int) -> None:
-        self.entries = np.zeros(size, np.int64)
-        self._words = self.entries.data  # the same memory, and quicker for one entry at a time
-        self._used = 1
-        self.games = 0  # finished with its help
-
-    def add(self, question: Question, grade: int) -> bool:
-        """Note an answer, unless it is known already. False if there is no room."""
-        words, numbers = self._words, question.numbers
-        place, unplaced = 0, dict.fromkeys(question.reads)
-        while (entry := words[place]) > FORK:
-            children, fact = divmod(entry - FORK, 256)
-            unplaced.pop(fact, None)
-            place = children + numbers[fact]
-        if entry:
-            return True
-        for fact in unplaced:
-            children = self._used
-            self._used += len(_VALUES[fact])
-            if self._used > len(words):
-                return False
-            words[place] = FORK + (children << 8) + fact
-            place = children + numbers[fact]
-        words[place] = grade
-        return True

@@ -13,19 +13,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.rules import Rules
+from klondike.kernels.cards import Ints
 from klondike.kernels.scored import core_facts as core
-from klondike.kernels.scored.grades import Player, Questions, grades_of
-from klondike.kernels.scored.open_facts import FACTS
-from klondike.kernels.scored.play import WAITING, Match, play_games
+from klondike.kernels.scored.grades import END, Answers, Player, Questions, grades_of, learn
+from klondike.kernels.scored.open_facts import FACTS, Fact
+from klondike.kernels.scored.play import Match, play_games
+from klondike.kernels.scored.position import MOST_CANDIDATES, POSITION
 from klondike.strategies.facts import OPEN_FACTS, Facts, NoPosition, every_combination
 from klondike.strategies.playing import StrategyError
 from klondike.strategies.printing import Limited
-from klondike.strategies.questions import TREE_SIZE, Question, Tree
+from klondike.strategies.questions import WIDTHS, Question
 from klondike.strategies.scoring import Scored, Uncompilable
 
-MOST_QUESTIONS = 256  # from one call of the kernel
+GAMES_AT_ONCE = 128  # that may wait for answers
+TREE_SIZE = 4_000_000  # entries of 8 bytes; a full tree is forgotten
 FEWEST_GAMES = 500  # a tree that is full after fewer saves no time
 UNLIMITED = 2**62  # passes
+
+_SLOW = {  # the bits of the index that are worked out together, and their facts
+    core.KING_WAITING: [Fact.KING_WAITING],
+    core.OPENS | core.LEADS: [Fact.OPENS_REVEAL, Fact.LEADS_TO_REVEAL],
+    core.PLAYABLE_LATER: [Fact.PLAYABLE_LATER],
+    3 * core.PLAYABLE_AFTER: [Fact.PLAYABLE_AFTER],
+}
 
 READS_VIEW = "it reads move.view, which is different at every move"
 NEVER_REPEATS = (
@@ -51,22 +61,23 @@ class ScoreTable:
 
         The length of ``log`` is the move cap. Given one deck, it gets that game's moves.
         """
-        player = Player(self._table, self._heeded, self.dithers)
-        match = Match(self.rules.draw, self.rules.passes or UNLIMITED, seed, log)
-        outcomes = np.full((3, len(decks)), WAITING, np.int32)
+        positions = np.zeros(GAMES_AT_ONCE if self.strategy else 1, POSITION)
+        outcomes = np.empty((3, len(decks)), np.int32)
+        passes = self.rules.passes or UNLIMITED
+        match = Match(decks, self.rules.draw, passes, seed, log, positions, outcomes)
         if not self.strategy:
-            play_games(player, match, decks, outcomes, None)
+            play_games(self._player, match, 0, None)
             return outcomes
-        rows, waiting = np.empty((MOST_QUESTIONS, FACTS), np.uint8), len(decks)
+
+        rows, dealt = np.empty((GAMES_AT_ONCE * MOST_CANDIDATES, FACTS), np.uint8), 0
         while True:
-            tree, asked = self._tree, np.zeros(1, np.int64)
-            play_games(player, match, decks, outcomes, Questions(tree.entries, rows, asked))
+            questions = Questions(self._tree, rows, np.zeros(1, np.int64))
+            before, dealt = dealt, play_games(self._player, match, dealt, questions)
             with self._lock:
-                before, waiting = waiting, int(np.count_nonzero(outcomes[1] == WAITING))
-                tree.games += before - waiting
-                if not waiting:
-                    return outcomes
-                self._answer(self.strategy, rows[: asked[0]].tobytes())
+                self._games += dealt - before
+                self._answer(self.strategy, questions)  # with none, this still compiles ``learn``
+            if not questions.asked[0]:
+                return outcomes
 
     def _core_scores(self, strategy: Scored) -> Iterator[float]:
         """For each combination: its score, or NaN if the function wants an open fact too."""
@@ -82,16 +93,27 @@ class ScoreTable:
             yield np.nan if missed else score  # even if the function caught our exception
             missed.clear()
 
-    def _answer(self, strategy: Scored, rows: bytes) -> None:
-        distinct = dict.fromkeys(rows[i : i + FACTS] for i in range(0, len(rows), FACTS))
-        questions = [Question(numbers) for numbers in distinct]
+    def _answer(self, strategy: Scored, questions: Questions) -> None:
+        rows = questions.rows[: questions.asked[0]].tobytes()
+        asked = [Question(rows[i : i + FACTS]) for i in range(0, len(rows), FACTS)]
         with Limited(strategy.printing):
-            scores = [self._open_score(strategy, question) for question in questions]
-        for question, grade in zip(questions, grades_of(scores).tolist(), strict=True):
-            if not self._tree.add(question, grade):
-                if self._tree.games < FEWEST_GAMES:
-                    raise Uncompilable(self.name, NEVER_REPEATS)
-                self._tree = Tree(TREE_SIZE)  # what is forgotten is asked again
+            scores = [self._open_score(strategy, question) for question in asked]
+        reads = bytes([END]).join([*(question.reads for question in asked), b""])
+        answers = Answers(grades_of(scores), np.frombuffer(reads, np.uint8))
+        heeded = sum(bits for bits, facts in _SLOW.items() if any(fact in reads for fact in facts))
+        self._player = self._player._replace(heeded=self._player.heeded | heeded)
+        used = learn(questions._replace(tree=self._tree), answers, WIDTHS, self._used)
+        if used:
+            self._used = used
+        elif self._games < FEWEST_GAMES:
+            raise Uncompilable(self.name, NEVER_REPEATS)
+        else:
+            self._forget()
+
+    def _forget(self) -> None:
+        self._tree: Ints = np.zeros(TREE_SIZE if self.strategy else 1, np.int64)
+        self._used: int = 1
+        self._games: int = 0  # dealt since
 
     def _open_score(self, strategy: Scored, question: Question) -> float:
         facts, score = Facts.on_demand(question.lookup, {"rules": self.rules}), 0.0
@@ -113,13 +135,12 @@ class ScoreTable:
     def _unpack(self) -> None:
         """Make all that does not travel."""
         places = _combinations(self.rules)[1]
-        self._table = np.zeros(core.TABLE_SIZE, np.int64)
-        self._table[places] = self.grades
-        self._heeded = sum(
-            bits for bits in core.SLOW_FACTS if np.any(self._table[places & ~bits] != self.grades)
-        )
-        self._tree: Tree = Tree(TREE_SIZE if self.strategy else 1)
+        table = np.zeros(core.TABLE_SIZE, np.int64)
+        table[places] = self.grades
+        heeded = sum(bits for bits in _SLOW if np.any(table[places & ~bits] != self.grades))
+        self._player: Player = Player(table, heeded, self.dithers)
         self._lock = threading.Lock()
+        self._forget()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}

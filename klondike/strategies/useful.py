@@ -8,13 +8,15 @@ of these can be repeated for ever, so a strategy that keeps to them always ends.
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
 
-from klondike.engine.cards import CHILDREN, DECK, KING, KINGS, SUITS, Card
+from klondike.engine.cards import CHILDREN, DECK, KING, KINGS, PARENTS, Card
 from klondike.engine.lost import within_reach
 from klondike.engine.moves import TO_COLUMN, TO_FOUNDATION, Move
-from klondike.engine.view import View, foundation_ends
+from klondike.engine.view import View
 from klondike.strategies.facts import CARDS, MOST_PLAYABLE, RANKS, SOURCES, TARGETS, Covering, Facts
+from klondike.strategies.tableau import Tableau, tableau_of
 
 ORDER = {card: i for i, card in enumerate(DECK)}
 NEXT_UP = dict(zip(DECK, DECK[4:], strict=False))
@@ -30,23 +32,12 @@ def useful_moves(view: View) -> dict[Move, Facts]:
 
 def options(view: View) -> list[Option]:
     """The useful moves, in the order of ``useful_moves``."""
-    columns, wanted = view.columns, foundation_ends(view.foundations)[0]
-    places = _places(view)
-    found = list(_waste_options(view, wanted, places))
-    for i, column in enumerate(columns):
-        if not column:
-            continue
-        head, top = column[0], column[-1]
-        if top in wanted:
-            found.append(Option(view, top, i))
-        if head in places and (view.hidden[i] or _worth_emptying(view, head)):
-            found.append(Option(view, head, i, places[head]))
-        for beneath in wanted if head is not top else ():
-            if beneath in column and beneath is not top:
-                card = column[column.index(beneath) + 1]
-                # If the card's new parent could go up too, the run might hop to and fro.
-                if card in places and columns[places[card][0]][-1] not in wanted:
-                    found.append(Option(view, card, i, places[card]))
+    table = tableau_of(view)
+    found = [Option(view, table, *move) for move in table.moves]
+    if table.emptying and (None in view.stock or _king_waiting(view, table)):
+        found += [Option(view, table, *move) for move in table.emptying]
+    if view.waste and view.waste[-1] in table.playable:
+        found += _waste_options(view, table)
     if len(found) > 1:
         found.sort(key=lambda option: (bool(option.targets), ORDER[option.moved]))
     return found
@@ -54,38 +45,48 @@ def options(view: View) -> list[Option]:
 
 def options_ahead(view: View) -> Iterator[Option]:
     """Each waste move that drawing brings, up to the end of the next pass. All cards are seen."""
-    wanted, places = foundation_ends(view.foundations)[0], _places(view)
-    playable, cards = {*wanted, *places}, view.waste + view.stock
-    if playable.isdisjoint(cards):
-        return
+    table = tableau_of(view)
+    rules, columns, hidden, stock, waste, foundations, pass_number, turn_overs, best = view
+    talon: tuple[Any, ...] = waste + stock
     for turned in range(1 if view.last_pass else 2):
-        for depth in _depths(view, 0 if turned else len(view.waste)):
-            if cards[depth - 1] in playable:
-                ahead = view._replace(
-                    waste=cards[:depth],  # type: ignore[arg-type]
-                    stock=cards[depth:],
-                    pass_number=view.pass_number + turned,
-                    turn_overs=view.turn_overs + turned,
-                )
-                yield from _waste_options(ahead, wanted, places)
+        for depth in _depths(view, 0 if turned else len(waste)):
+            if talon[depth - 1] in table.playable:
+                stock, waste = talon[depth:], talon[:depth]
+                counts = pass_number + turned, turn_overs + turned, best
+                ahead = View(rules, columns, hidden, stock, waste, foundations, *counts)
+                yield from _waste_options(ahead, table)
+
+
+def _waste_options(view: View, table: Tableau) -> Iterator[Option]:
+    card, beneath = view.waste[-1], view.waste[-2] if len(view.waste) > 1 else None
+    if card in table.wanted:
+        yield Option(view, table, card, beneath, None, ())
+    if card in table.places:
+        yield Option(view, table, card, beneath, None, table.places[card])
 
 
 class Option:
     """A useful move. A fact that takes work is a property here, so only its readers pay."""
 
     def __init__(
-        self, view: View, moved: Card, source: int | None, targets: tuple[int, ...] = ()
+        self,
+        view: View,
+        table: Tableau,
+        moved: Card,
+        beneath: Card | None,
+        source: int | None,
+        targets: tuple[int, ...],
     ) -> None:
-        self.view, self.moved = view, moved
+        self.view, self.table, self.moved, self.beneath = view, table, moved, beneath
         self.source = source  # a column, or None for the waste
         self.targets = targets  # the columns that take the card, of which this move is to the first
         self.move = TO_COLUMN[moved][targets[0]] if targets else TO_FOUNDATION[moved]
         self.target_read = False  # has a fact about the target column been read?
-        pile = view.waste if source is None else view.columns[source]
-        self.beneath = None if pile[0] is moved else pile[pile.index(moved) - 1]
+        self._steps: tuple[int, ...] | None = None
 
     def to_other_column(self) -> Option:
-        return Option(self.view, self.moved, self.source, self.targets[1:])
+        others = self.targets[1:]
+        return Option(self.view, self.table, self.moved, self.beneath, self.source, others)
 
     def facts(self) -> Facts:
         source, view = self.source, self.view
@@ -112,12 +113,14 @@ class Option:
 
     @property
     def needed(self) -> bool:
-        height = self.view.height
-        return self.moved.rank > 2 and any(height(c.suit) < c.rank for c in CHILDREN[self.moved])
+        (clubs, diamonds, hearts, spades), rank = self.view.foundations, self.moved.rank
+        lowest = min(diamonds, hearts) if self.moved.suit in "CS" else min(clubs, spades)
+        return rank > 2 and lowest < rank - 1
 
     @property
     def king_waiting(self) -> bool:
-        return _king_waiting(self._after_waste() if self.source is None else self.view, self.moved)
+        view = self._without_card() if self.source is None else self.view
+        return _king_waiting(view, self.table, self.moved)
 
     @property
     def opens_reveal(self) -> bool:
@@ -131,16 +134,21 @@ class Option:
     def playable_after(self) -> int:
         if self.source is not None:
             return 0
-        then = self._after_waste()
-        return min(len(within_reach(then) & _playable(then)), MOST_PLAYABLE)
+        card, table = self.moved, self.table
+        if not self.targets:
+            playable = {*table.playable, NEXT_UP.get(card)}
+        elif len(self.targets) > 1 or (card.rank == KING and self.empty_columns > 1):
+            playable = {*table.playable, *CHILDREN[card]}
+        else:  # it takes the only place for its kind
+            rivals = KINGS if card.rank == KING else CHILDREN[PARENTS[card][0]]
+            playable = {*table.playable.difference(rivals), *table.wanted, *CHILDREN[card]}
+        return min(len(within_reach(self._without_card()) & playable), MOST_PLAYABLE)
 
     @property
     def playable_later(self) -> bool:
-        view = self.view
-        later = (
-            view.stock[depth - len(view.waste) - 1] for depth in _depths(view, len(view.waste))
-        )
-        return self.source is None and not _playable(view).isdisjoint(later)
+        talon, depth = self.view.waste + self.view.stock, len(self.view.waste)
+        later = [talon[ahead - 1] for ahead in _depths(self.view, depth)]
+        return self.source is None and not self.table.playable.isdisjoint(later)
 
     @property
     def card(self) -> Card:
@@ -178,12 +186,12 @@ class Option:
 
     @property
     def covering(self) -> Covering:
-        cards = _covering(self.view)
+        cards = self.table.covering
         return Covering(cards.__contains__, lambda: (CARDS[card] for card in cards))
 
     @property
     def kings(self) -> tuple[Card, ...]:
-        waiting = {*_covering(self.view), *self.view.waste, *self.view.stock}
+        waiting = {*self.table.covering, *self.view.waste, *self.view.stock}
         return tuple(CARDS[king] for king in KINGS if king in waiting)
 
     @property
@@ -211,73 +219,30 @@ class Option:
             return (), 0
         return self.view.columns[self.targets[0]], self.view.hidden[self.targets[0]]
 
-    def _after_waste(self) -> View:
-        view = self.view
-        columns, foundations = list(view.columns), list(view.foundations)
-        if self.targets:
-            columns[self.targets[0]] += (self.moved,)
-        else:
-            foundations[SUITS.index(self.moved.suit)] += 1
-        return view._replace(
-            columns=tuple(columns), foundations=tuple(foundations), waste=view.waste[:-1]
-        )
+    def _without_card(self) -> View:
+        """The view with the card gone from the waste, for finding what is then within reach."""
+        return self.view._replace(waste=self.view.waste[:-1])
 
     def _steps_to_reveal(self) -> tuple[int, ...]:
         """For each way in which this move may lead to a reveal: in how many more moves, or 0."""
-        view, card, beneath = self.view, self.moved, self.beneath
-        if self.source is None and self.targets:
-            return (_steps_down(view, CHILDREN[card]),)
-        if self.source is None:
-            return (_steps_up(view, NEXT_UP.get(card)),)
-        if not beneath and view.hidden[self.source]:
-            return ()
-        return (
-            _steps_down(view, CHILDREN[beneath] if beneath else KINGS),
-            _steps_up(view, beneath if self.targets else NEXT_UP.get(card), beneath),
-        )
+        if self._steps is None:
+            card, beneath, table = self.moved, self.beneath, self.table
+            spare = {*self.view.waste, *self.view.stock}
+            if self.source is None and self.targets:
+                self._steps = (_steps_down(table, spare, CHILDREN[card]),)
+            elif self.source is None:
+                self._steps = (_steps_up(table, spare, NEXT_UP.get(card)),)
+            elif card in table.covering:
+                self._steps = ()
+            else:
+                next_up = beneath if self.targets else NEXT_UP.get(card)
+                down = _steps_down(table, spare, CHILDREN[beneath] if beneath else KINGS)
+                self._steps = down, _steps_up(table, {beneath, *spare}, next_up)
+        return self._steps
 
 
-Places = dict[Card, tuple[int, ...]]
-
-
-def _places(view: View) -> Places:
-    """The columns that would take each card. Empty ones are all alike, so only the first counts."""
-    places: Places = {}
-    for i, column in enumerate(view.columns):
-        if not column:
-            if KINGS[0] not in places:
-                places.update(dict.fromkeys(KINGS, (i,)))
-        elif children := CHILDREN[column[-1]]:
-            one, twin = children
-            places[one] = places[twin] = (*places[one], i) if one in places else (i,)
-    return places
-
-
-def _waste_options(view: View, wanted: tuple[Card, ...], places: Places) -> Iterator[Option]:
-    for card in view.waste[-1:]:
-        if card in wanted:
-            yield Option(view, card, None)
-        if card in places:
-            yield Option(view, card, None, places[card])
-
-
-def _worth_emptying(view: View, head: Card) -> bool:
-    return head.rank != KING and (None in view.stock or _king_waiting(view, head))
-
-
-def _king_waiting(view: View, moved: Card) -> bool:
-    waiting = within_reach(view).union(_covering(view))
-    return any(king in waiting and king is not moved for king in KINGS)
-
-
-def _covering(view: View) -> list[Card]:
-    """The cards that lie directly on face-down cards, from left to right."""
-    return [column[0] for column, hidden in zip(view.columns, view.hidden, strict=True) if hidden]
-
-
-def _playable(view: View) -> set[Card]:
-    """The cards that have a place to go."""
-    return {*foundation_ends(view.foundations)[0], *_places(view)}
+def _king_waiting(view: View, table: Tableau, moved: Card | None = None) -> bool:
+    return not within_reach(view).union(table.covering).difference([moved]).isdisjoint(KINGS)
 
 
 def _depths(view: View, depth: int) -> list[int]:
@@ -286,24 +251,20 @@ def _depths(view: View, depth: int) -> list[int]:
     return [*range(depth + step, size, step), size] if depth < size else []
 
 
-def _steps_down(view: View, wanted: tuple[Card, ...]) -> int:
-    """How many moves to a reveal, building down from a wanted card with seen stock cards, or 0."""
-    covering, spare = _covering(view), view.waste + view.stock
+def _steps_down(table: Tableau, spare: set[Card | None], wanted: Collection[Card]) -> int:
+    """How many moves to a reveal, building down from a wanted card with spare cards, or 0."""
     steps = 1
-    while wanted:
-        if any(card in covering for card in wanted):
-            return steps
-        wanted = tuple({child for card in wanted if card in spare for child in CHILDREN[card]})
+    while wanted and table.covering.keys().isdisjoint(wanted):
+        wanted = {child for card in wanted if card in spare for child in CHILDREN[card]}
         steps += 1
-    return 0
+    return steps if wanted else 0
 
 
-def _steps_up(view: View, card: Card | None, freed: Card | None = None) -> int:
+def _steps_up(table: Tableau, spare: set[Card | None], card: Card | None) -> int:
     """How many moves to a reveal, sending up this card and the next of its suit, or 0."""
-    at_hand = {freed, *[column[-1] for column in view.columns if column], *view.waste, *view.stock}
     steps = 1
-    while card and card in at_hand:
-        if card in _covering(view):
+    while card and (card in table.tops or card in spare):
+        if card in table.covering:
             return steps
         card, steps = NEXT_UP.get(card), steps + 1
     return 0

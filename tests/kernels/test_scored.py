@@ -124,9 +124,9 @@ def test_games_do_not_depend_on_threads_chunks_order_pickling_or_forgetting(monk
         parts = list(threads.map(lambda chunk: shared.play(chunk, 0, LOG.copy()), chunks))
     assert np.array_equal(np.hstack(parts)[:, ::-1], expected)
 
-    monkeypatch.setattr(tables, "TREE_SIZE", whole._tree._used * 2 // 3)
+    monkeypatch.setattr(tables, "TREE_SIZE", whole._used * 2 // 3)
     monkeypatch.setattr(tables, "FEWEST_GAMES", 1)
-    monkeypatch.setattr(tables, "MOST_QUESTIONS", 40)
+    monkeypatch.setattr(tables, "GAMES_AT_ONCE", 4)
     forgetful = ScoreTable(strategy, "", Rules(3))
     first_tree = forgetful._tree
     assert np.array_equal(forgetful.play(decks, 0, LOG), expected)

@@ -8,7 +8,7 @@ The *tree* then says what it reads. The root is at 0, and each entry is one of:
     a grade                            the answer
     FORK + (children << 8) + fact      read that fact, and go to entry children + its value
 
-An entry is written once, as one word, so threads may walk the tree while Python adds to it.
+An entry is written once, as one word, so threads may walk the tree while another adds to it.
 """
 
 from typing import NamedTuple
@@ -18,19 +18,20 @@ from numpy.typing import NDArray
 
 from klondike.kernels.bits import count
 from klondike.kernels.cards import Ints
-from klondike.kernels.jit import helper
+from klondike.kernels.jit import helper, kernel
 from klondike.kernels.scored.core_facts import ALL_SLOW_FACTS, core_facts
-from klondike.kernels.scored.open_facts import fact_of, is_of_target, is_slow
+from klondike.kernels.scored.open_facts import fact_of, is_of_target, slow_bit
 from klondike.kernels.scored.position import Candidate, Position, parents
 
 FORK = 0x7FF8 << 48  # above the grade of an infinite score
 NO_MOVE = -FORK  # below every grade
+END = 255  # no fact
 ASKED = FORK  # in place of a grade: the game has to wait for the answer
 
 
 class Player(NamedTuple):
     table: Ints
-    heeded: int  # the bits of the slow facts that can change a grade in the table
+    heeded: int  # the bits of the slow facts that are known to change a grade
     dithers: bool  # a draw ties with the best move
 
 
@@ -40,6 +41,11 @@ class Questions(NamedTuple):
     tree: Ints  # the answers so far
     rows: NDArray[np.uint8]  # a row for each move: the value of every fact
     asked: Ints  # one number: how many rows are in use
+
+
+class Answers(NamedTuple):
+    grades: Ints  # by question
+    reads: NDArray[np.uint8]  # the facts that each read, in order, and then END
 
 
 def grades_of(scores: list[float]) -> Ints:
@@ -58,30 +64,57 @@ def grade_of(
     grade = player.table[index]
     if questions is not None:  # noqa: SIM102 (Numba drops a branch only on so plain a test)
         if not grade:
-            return _walk(position, move, index, questions)
+            return _walk(player, position, move, index, questions)
     return grade, False
 
 
 @helper
 def _walk(
-    position: Position, move: Candidate, index: int, questions: Questions
+    player: Player, position: Position, move: Candidate, index: int, questions: Questions
 ) -> tuple[int, bool]:
-    entry, complete, target_read = questions.tree[0], False, False
-    while entry > FORK or not entry:
+    entry, target_read = questions.tree[0], False
+    while entry > FORK:
         fact = entry & 0xFF
-        if not complete and (is_slow(fact) or not entry):
-            index, complete = core_facts(position, move, ALL_SLOW_FACTS), True
-        if not entry:
-            _ask(position, move, index, questions)
-            return ASKED, False
+        if slow_bit(fact) & ~player.heeded:  # another thread has just learnt that it matters
+            entry = 0
+            break
         target_read |= is_of_target(fact)
         entry = questions.tree[(entry - FORK >> 8) + fact_of(position, move, index, fact)]
+    if not entry:
+        _ask(position, move, questions)
+        return ASKED, False
     two_columns = not move.to_foundation and count(parents(1 << move.card) & position.tops) == 2
     return entry, target_read and two_columns and not move.second
 
 
 @helper
-def _ask(position: Position, move: Candidate, index: int, questions: Questions) -> None:
+def _ask(position: Position, move: Candidate, questions: Questions) -> None:
+    index = core_facts(position, move, ALL_SLOW_FACTS)
     for fact in range(questions.rows.shape[1]):
         questions.rows[questions.asked[0], fact] = fact_of(position, move, index, fact)
     questions.asked[0] += 1
+
+
+@kernel
+def learn(questions: Questions, answers: Answers, widths: Ints, used: int) -> int:
+    """Add answers to a tree with ``used`` entries. Gives the new count, or 0 if there is no room.
+
+    ``widths`` says how many values each fact has.
+    """
+    tree, read, placed_by = questions.tree, 0, np.empty(len(widths), np.int64)
+    for fact in range(len(widths)):
+        placed_by[fact] = -1
+    for i, grade in enumerate(answers.grades):
+        row, place = questions.rows[i], 0
+        while tree[place] > FORK:
+            fact = tree[place] & 0xFF
+            placed_by[fact], place = i, (tree[place] - FORK >> 8) + row[fact]
+        while answers.reads[read] != END:
+            fact, read = int(answers.reads[read]), read + 1
+            if placed_by[fact] != i and not tree[place]:
+                if used + widths[fact] > len(tree):
+                    return 0
+                tree[place] = FORK + (used << 8) + fact
+                placed_by[fact], place, used = i, used + row[fact], used + widths[fact]
+        tree[place], read = tree[place] or grade, read + 1
+    return used

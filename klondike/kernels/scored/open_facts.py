@@ -35,8 +35,11 @@ FACTS = Fact.IS_COVERING + 52
 
 
 @helper
-def is_slow(fact: int) -> bool:
-    return Fact.KING_WAITING <= fact <= Fact.PLAYABLE_AFTER
+def slow_bit(fact: int) -> int:
+    """The fact's first bit in the index if it is one of the slow ones, or else 0."""
+    if Fact.KING_WAITING <= fact <= Fact.PLAYABLE_AFTER:
+        return core.KING_WAITING << fact - Fact.KING_WAITING
+    return 0
 
 
 @helper

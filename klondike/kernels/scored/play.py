@@ -4,7 +4,8 @@ bit  7              6              5 4 3 2 1 0
      SECOND_COLUMN  HOMEWARD       the card           all ones: DRAW_MOVE
 """
 
-from typing import NamedTuple
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,7 @@ from klondike.kernels.jit import helper, kernel
 from klondike.kernels.scored.core_facts import KING_WAITING, king_waiting
 from klondike.kernels.scored.grades import ASKED, NO_MOVE, Player, Questions, grade_of
 from klondike.kernels.scored.position import (
-    MOST_CANDIDATES,
     NO_COLUMN,
-    POSITION,
     Candidate,
     Deck,
     Position,
@@ -32,92 +31,95 @@ from klondike.kernels.scored.position import (
 )
 
 CARD_BITS, HOMEWARD, SECOND_COLUMN, DRAW_MOVE = 63, 64, 128, 255
-WAITING = -1  # in place of a number of moves or draws: an answer is needed first
 
 
 class Match(NamedTuple):
-    """What all the games of one call share."""
+    """The games to play. Several are in play at a time, if they may have to wait for answers."""
 
+    decks: Deck
     draw: int
     passes: int
     seed: int
-    log: NDArray[np.uint8]  # gets each game's moves in turn; its length is the move cap
+    log: NDArray[np.uint8]  # gets the moves of every game; its length is the move cap
+    positions: NDArray[Any]  # of dtype POSITION, and all zeros at first
+    outcomes: NDArray[np.int32]  # three rows: cards on the foundations, moves, capped
 
 
-class Outcome(NamedTuple):
-    foundation: int  # cards on the foundations
-    moves: int
-    capped: bool
+class Useful(NamedTuple):
+    """The cards that have a useful move, when the waste is so deep."""
+
+    to_foundations: Cards
+    to_columns: Cards
+    depth: int
+    last_pass: bool
+
+
+class Stop(IntEnum):
+    """Why play stopped."""
+
+    OVER, CAPPED, WAITING = range(3)
 
 
 @kernel
-def play_games(
-    player: Player,
-    match: Match,
-    decks: Deck,
-    outcomes: NDArray[np.int32],
-    questions: Questions | None,
-) -> None:
-    """Play the decks whose moves in ``outcomes`` are WAITING, until the questions are nearly full.
-
-    ``outcomes`` has a row for each field of Outcome. A game that leaves a question stays WAITING,
-    and starts afresh in the next call.
-    """
-    position = np.empty(1, POSITION)[0]
-    for i in range(len(decks)):
-        if outcomes[1, i] == WAITING and _has_room(questions):
-            position.draw, position.turn_overs_left = match.draw, match.passes - 1
-            deal(position, decks[i])
-            outcome = _play_game(player, match, decks[i], position, questions)
-            outcomes[0, i], outcomes[1, i], outcomes[2, i] = outcome
+def play_games(player: Player, match: Match, dealt: int, questions: Questions | None) -> int:
+    """Play until each position waits for an answer or no deck is left. Gives the new ``dealt``."""
+    for position in match.positions:
+        while position.playing or dealt < len(match.decks):
+            if not position.playing:
+                position.playing, position.deck, position.moves = 1, dealt, 0
+                deal(position, match.decks[dealt], match.draw, match.passes)
+                position.rng = _rng_for(position, match.seed)
+                dealt += 1
+            stop = _play_on(player, match, position, questions)
+            if stop == Stop.WAITING:
+                break
+            capped, position.playing = stop == Stop.CAPPED, 0
+            match.outcomes[0, position.deck] = count(position.home)
+            match.outcomes[1, position.deck] = len(match.log) if capped else position.moves
+            match.outcomes[2, position.deck] = capped
+    return dealt
 
 
 @helper
-def _has_room(questions: Questions | None) -> bool:
-    if questions is None:
-        return True
-    return bool(questions.asked[0] + MOST_CANDIDATES <= len(questions.rows))
-
-
-@helper
-def _play_game(
-    player: Player, match: Match, deck: Deck, position: Position, questions: Questions | None
-) -> Outcome:
-    rng, moves, ties = _rng_for(position, match.seed), 0, position.ties
-    from_columns = True
+def _play_on(player: Player, match: Match, position: Position, questions: Questions | None) -> Stop:
+    arrived = False  # at a waste card that was drawn for, as it beats every move from a column
     while True:
-        best, tied = _best_moves(player, position, _useful(position, from_columns), questions)
-        draws, arrives = WAITING if best == ASKED else 0, False
+        best, tied = _best_moves(player, position, _useful(position, not arrived), questions)
+        draws, arrived = 0, False
         if best < 0 and _unseen(position):
             draws = 1
         elif best < 0:
-            draws, arrives = _draws_to_better(player, position, best, questions)
-        from_columns = not arrives  # the card that we draw for beats them all
-        if draws == WAITING:
-            return Outcome(0, WAITING, False)
-        if not draws:
-            if not tied:
-                return Outcome(count(position.home), moves, False)
-            if player.dithers and _can_draw(position):
-                ties[tied] = DRAW_MOVE
-                tied += 1
-            if tied > 1:
-                rng, bits = advance(rng)
-                ties[0] = ties[int((bits >> np.uint64(11)) * 2.0**-53 * tied)]
-            draws = int(ties[0] == DRAW_MOVE)
-        if moves + max(draws, 1) > len(match.log):
-            return Outcome(count(position.home), len(match.log), True)
+            best, draws, arrived = _draws_to_better(player, position, best, questions)
+        if best == ASKED:
+            return Stop.WAITING
+        if not draws and not tied:
+            return Stop.OVER
+        move = DRAW_MOVE if draws else _break_tie(player, position, tied)
+        times = max(draws, 1)
+        if position.moves + times > len(match.log):
+            return Stop.CAPPED
 
-        for _ in range(draws):
-            draw_once(position)
-            match.log[moves] = DRAW_MOVE
-            moves += 1
-        if not draws:
-            match.log[moves] = move = ties[0]
-            moves += 1
+        if move == DRAW_MOVE:
+            for i in range(times):
+                draw_once(position)
+                match.log[position.moves + i] = move
+        else:
             card, second = move & CARD_BITS, move & SECOND_COLUMN != 0
             target = NO_COLUMN if move & HOMEWARD else target_column(position, card, second)
-            move_card(position, deck, card, target)
+            move_card(position, match.decks[position.deck], card, target)
+            match.log[position.moves] = move
+        position.moves += times
+
+
+@helper
+def _break_tie(player: Player, position: Position, tied: int) -> int:
+    if player.dithers and _can_draw(position):
+        position.ties[tied] = DRAW_MOVE
+        tied += 1
+    if tied == 1:
+        return int(position.ties[0])
+    position.rng, bits = advance(position.rng)
+    return int(position.ties[int((bits >> np.uint64(11)) * 2.0**-53 * tied)])
 
 
 @helper
@@ -156,15 +158,6 @@ def _between_columns(position: Position) -> Cards:
     return cards
 
 
-class Useful(NamedTuple):
-    """The cards that have a useful move, when the waste is so deep."""
-
-    to_foundations: Cards
-    to_columns: Cards
-    depth: int
-    last_pass: bool
-
-
 @helper
 def _useful(position: Position, from_columns: bool) -> Useful:
     waste = position.talon[position.depth]
@@ -201,8 +194,8 @@ def _best_moves(
 @helper
 def _draws_to_better(
     player: Player, position: Position, best: int, questions: Questions | None
-) -> tuple[int, bool]:
-    """The draws to make towards a waste move with a grade over ``best``, and if they get there.
+) -> tuple[int, int, bool]:
+    """The next waste move to beat ``best``: its grade, the draws to make, and if they reach it.
 
     They pause just past a king: it may now be out of reach, which changes other moves' facts.
     """
@@ -212,7 +205,7 @@ def _draws_to_better(
     next_pass = later_in_pass(position, 0) & playable if turn_overs_left else 0
     if turn_overs_left > 1:  # a card's facts are the same in both passes
         next_pass &= ~(this_pass | position.talon[depth])
-    pause_after = KINGS if player.heeded & KING_WAITING or questions is not None else 0
+    pause_after = KINGS if player.heeded & KING_WAITING and best != NO_MOVE else 0
     draws, pause, top = 0, 0, position.talon[depth]
 
     while this_pass | next_pass:
@@ -231,8 +224,8 @@ def _draws_to_better(
             )
             grade = _best_of_waste_card(player, position, ahead, questions)
             if grade > best:
-                return WAITING if grade == ASKED else pause or draws, not pause
-    return 0, False
+                return grade, pause or draws, not pause
+    return best, 0, False
 
 
 @helper

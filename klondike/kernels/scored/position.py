@@ -48,12 +48,17 @@ class Position:
     draw: int
     turn_overs_left: int
 
+    # For play.py, so that a game can wait for an answer and then go on:
+    playing: int  # 1 while it holds an unfinished game
+    deck: int  # which one
+    moves: int
+    rng: np.uint64
     ties: Annotated[Ints, MOST_CANDIDATES]  # room for the moves that share the best grade
 
 
 POSITION = np.dtype(
     [
-        (name, np.int64, getattr(hint, "__metadata__", ()))
+        (name, hint if hint is np.uint64 else np.int64, getattr(hint, "__metadata__", ()))
         for name, hint in get_type_hints(Position, include_extras=True).items()
     ],
     align=True,
@@ -129,8 +134,8 @@ def within_reach_after(position: Position, move: Candidate) -> Cards:
 
 
 @helper
-def deal(position: Position, deck: Deck) -> None:
-    """Lay out the cards. The rules, ``draw`` and ``turn_overs_left``, are set beforehand."""
+def deal(position: Position, deck: Deck, draw: int, passes: int) -> None:
+    position.draw, position.turn_overs_left = draw, passes - 1
     position.face_up = position.tops = position.heads = position.covering = 0
     for i in range(COLUMNS):
         _turn_up(position, deck, i, i)
