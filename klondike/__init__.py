@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from klondike.board.folder import hands
     from klondike.board.replay import Replay, replay
     from klondike.board.widget import Board, play
+    from klondike.classroom.challenge import Challenge
     from klondike.experiments.compare import compare
     from klondike.experiments.results import Results
     from klondike.experiments.statistics import Difference
@@ -32,6 +33,7 @@ __all__ = [
     "Answer",
     "Board",
     "Card",
+    "Challenge",
     "Deal",
     "Difference",
     "Facts",
@@ -66,6 +68,7 @@ _HOMES = {
     "Advice": "klondike.board.advice",
     "Answer": "klondike.solver",
     "Board": "klondike.board.widget",
+    "Challenge": "klondike.classroom.challenge",
     "Difference": "klondike.experiments.statistics",
     "Mistake": "klondike.solver",
     "Replay": "klondike.board.replay",

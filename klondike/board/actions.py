@@ -41,6 +41,8 @@ Action = Callable[[], News | None]
 class Actions:
     """A board sets ``later``, which carries out an action that comes from another thread."""
 
+    switches = True  # may the player choose the deal and the rules?
+
     def __init__(self, shelf: Shelf, words: Words) -> None:
         self.shelf, self._words = shelf, words
         self.later: Callable[[Action], object] = lambda action: action()
@@ -81,6 +83,15 @@ class Actions:
             "previous": self.shelf.has_previous,
         }
 
+    def keep(self) -> tuple[str, str]:
+        """Save what has changed. Returns the line under the felt, and a warning or nothing."""
+        self.shelf.keep()
+        record = self._words("table.record", **self.shelf.record.counts())
+        return record, self.not_saving(self.shelf.hand.problem)
+
+    def not_saving(self, cause: str) -> str:
+        return cause and self._words("news.not_saving", cause=cause)
+
     def press(self, name: str) -> News | None:
         """A key reaches a button that is greyed out, and so may a late click."""
         if self.usable(self.game)[name]:
@@ -94,9 +105,10 @@ class Actions:
 
     # Playing
 
-    def move(self, move: str) -> None:
+    def move(self, move: str) -> News | None:
         with self.shelf.hand.turn() as game:
             game.play(move)
+        return None
 
     def undo(self) -> News:
         if self.game.view.won:
@@ -120,8 +132,8 @@ class Actions:
 
     # Changing hands
 
-    def put(self, game: Game, news: str = "news.fresh") -> News | None:
-        return self.say(news) if self.shelf.put(game) else None
+    def put(self, game: Game) -> News | None:
+        return self.say("news.fresh") if self.shelf.put(game) else None
 
     def restart(self) -> News:
         self.shelf.set_aside()

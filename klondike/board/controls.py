@@ -24,7 +24,7 @@ _GROUPS = (
         "finish": "e",
     },
     {"can_win": "q", "mistake": "l"},
-    {"new_deal": "n", "winnable_deal": "g", "previous": "p"},
+    {"new_deal": "n", "winnable_deal": "g", "previous": "p", "next": "n"},
 )
 _HALF_WIDTH = ("undo", "redo", "hint", "restart")
 _DRAW_KEY = "t"
@@ -40,8 +40,11 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
         self._actions, self._words, self._act = actions, words, act
         self._following = False
         self.buttons: dict[str, ipywidgets.Button] = {}
-        self.by_key: dict[str, Action] = {_DRAW_KEY: self._other_draw}
-        groups = [[self._button(*pair) for pair in group.items()] for group in _GROUPS]
+        self.by_key: dict[str, Action] = {_DRAW_KEY: self._other_draw} if actions.switches else {}
+        groups = [
+            [self._button(name, key) for name, key in group.items() if name in actions.buttons]
+            for group in _GROUPS
+        ]
 
         def labelled(name: str) -> dict[str, str]:
             return dict.fromkeys(("description", "tooltip"), words(f"controls.{name}"))
@@ -57,8 +60,11 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
         for switch in (self.draw, self.passes, self.take_back):
             self._on_change(switch, lambda: actions.choose_rules(self.rules))
 
-        groups.append([self.deal, self.draw, self.passes, self.take_back, self.four_colour])
-        super().__init__([ipywidgets.Box(group).add_class("kl-group") for group in groups])
+        switches = [self.deal, self.draw, self.passes, self.take_back]
+        for switch in switches:
+            switch.disabled = not actions.switches
+        groups.append([*switches, self.four_colour])
+        super().__init__([ipywidgets.Box(group).add_class("kl-group") for group in groups if group])
         self.add_class("kl-controls")
 
     @property
@@ -67,8 +73,9 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
 
     def follow(self, game: Game) -> None:
         """Set the buttons and switches to a game, without acting on that."""
-        for name, usable in self._actions.usable(game).items():
-            self.buttons[name].disabled = not usable
+        usable = self._actions.usable(game)
+        for name, made in self.buttons.items():
+            made.disabled = not usable[name]
         if offer := self._actions.shelf.offer:
             self.buttons["resume"].description = self._words("news.resume", n=offer.notes.moves)
         rules, seed = game.rules, game.deal.seed

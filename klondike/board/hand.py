@@ -92,7 +92,7 @@ class Hand:
                 self._claim(self._source)
             write_atomically(self.path, encode(self._kept, self.notes))
         except (OSError, ValueError) as error:
-            self.problem = getattr(error, "strerror", None) or str(error)
+            self.problem = cause_of(error)
         else:
             self.problem = ""
 
@@ -113,6 +113,11 @@ class Hand:
         self.snapshot, self._changed = self.game.copy(), True
         if not self._in_turn:
             self.notes = self.notes.aided("code")
+
+
+def cause_of(error: OSError | ValueError) -> str:
+    """Why a file could not be written, without its long name."""
+    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)
 
 
 def _line(game: Game) -> list[Move]:

@@ -1,13 +1,16 @@
 """The hands that a board can go back to, and the player's record."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from klondike.board import folder
 from klondike.board.folder import Entry
 from klondike.board.hand import Hand, hand_of
-from klondike.board.notes import Notes
+from klondike.board.notes import Aid, Notes
 from klondike.engine.game import Game
+
+SET_WORK = "challenge"  # begins the origin of a hand that only its own board may go on with
 
 
 class Record:
@@ -62,6 +65,18 @@ class Shelf:
         self._passed.clear()
         return self._switch(hand_of(game, self._place, self._origin))
 
+    def reopen(self, id_: str, game: Game, aids: tuple[Aid, ...]) -> None:
+        """Go on with a hand that is known from elsewhere, in its own file if that still agrees."""
+        for entry in folder.read(self._place)[0]:
+            if (entry.notes.id, entry.notes.set_aside) == (
+                id_,
+                False,
+            ) and entry.game().moves == game.moves:
+                self._take(entry)
+                return
+        self.put(game)
+        self.hand.notes = replace(self.hand.notes, id=id_, aids=aids)
+
     def resume(self) -> None:
         self._look()  # another kernel may have played on
         if self.offer:
@@ -99,7 +114,8 @@ class Shelf:
         """Read the folder again."""
         mine = {hand.path.name for hand in (self.hand, *self._left)}
         entries = folder.read(self._place)[0]
-        self._files = [entry for entry in entries if entry.path.name not in mine]
+        free = (entry for entry in entries if not entry.notes.origin.startswith(SET_WORK))
+        self._files = [entry for entry in free if entry.path.name not in mine]
         for entry in entries:
             self.record.add(entry.notes)
 
@@ -108,7 +124,8 @@ class Shelf:
         live = [hand for hand in hands if hand.notes.begun and not hand.notes.set_aside]
         own = [hand for hand in live if hand.notes.origin == self._origin]
         latest = _latest(own or live or [self.hand])
-        self.offer = None if latest is self.hand or latest.notes.status == "won" else latest
+        over = latest.notes.status == "won" or self._origin.startswith(SET_WORK)
+        self.offer = None if latest is self.hand or over else latest
 
 
 def _latest(hands: Iterable[Hand | Entry]) -> Hand | Entry:

@@ -128,21 +128,19 @@ class Board(Panel):
     def _move(self, move: str, epoch: int) -> News | None:
         if epoch != self._epoch or self._shown is not self._actions.shelf.hand.snapshot:
             return self._actions.say("news.stale", "refusal")
-        self._actions.move(move)
-        self._shown = self._actions.shelf.hand.snapshot
-        return None
+        news = self._actions.move(move)
+        if news is None:  # the move was played, as its sender foresaw
+            self._shown = self._actions.shelf.hand.snapshot
+        return news
 
     def _set_ink(self) -> None:
         self._table.ink = art.FOUR_COLOUR_INK if self._controls.four_colour.value else art.INK
 
     def _draw(self, news: News | None) -> None:
-        shelf, words = self._actions.shelf, self._words
-        shelf.keep()
-        game = shelf.hand.snapshot
+        record, warning = self._actions.keep()
+        game, words = self._actions.shelf.hand.snapshot, self._words
         self._epoch += game is not self._shown
         self._shown = game
         message, tone, hint = news or News(last_move(game, words) or words("news.start"))
-        warning = shelf.hand.problem and words("news.not_saving", cause=shelf.hand.problem)
-        record = words("table.record", **shelf.record.counts())
         self._table.show(game, message, tone, hint, self._epoch, record=record, warning=warning)
         self._controls.follow(game)

@@ -15,7 +15,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()  # a wheel has them inside the package
 ORIGINALS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "notebooks"
 
-_LITTER = (".", "__", "klondike-hands")
+_LITTER = (".", "__", "klondike-hand")  # the last begins the folders of a person's own hands
 
 
 def copy_missing(folder: Path) -> tuple[int, int]:
@@ -40,7 +40,7 @@ def copy_missing(folder: Path) -> tuple[int, int]:
 
 
 def _trust(notebook: bytes) -> None:
-    """Sign our own notebook: JupyterLab brings a board back after a reload only in a trusted one."""
+    """Sign our own notebook: only a trusted one gets its board back after a reload."""
     with suppress(OSError):  # with no home to keep the signature in, its cell is run again
         NotebookNotary().sign(nbformat.reads(notebook.decode(), as_version=4))
 

@@ -75,6 +75,11 @@ def distinct(deals: Batch) -> slice | NDArray[np.bool_]:
     return ~Index(deals).duplicated()
 
 
+def places(deals: Batch) -> dict[Deal, int]:
+    """Where each deal first appears."""
+    return {as_deal(deals[i]): i for i in reversed(range(len(deals)))}
+
+
 def mention_repeats(deals: Batch) -> None:
     if (count := len(deals[distinct(deals)])) < len(deals):
         notice(

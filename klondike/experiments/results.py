@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,10 +14,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from klondike.engine.deals import Deal
 from klondike.engine.files import write_atomically
 from klondike.engine.rules import Rules
-from klondike.experiments import plots
-from klondike.experiments.batches import caption, distinct, same_deals
+from klondike.experiments import clusters, people, plots
+from klondike.experiments.batches import caption, distinct, places
+from klondike.experiments.joining import joined
 from klondike.experiments.outcomes import CAPPED, FOUNDATION, GIVEN_UP, MOVES, UNRECORDED, WON
 from klondike.experiments.statistics import Difference, paired, wilson
 from klondike.experiments.storage import Record, encode, read
@@ -28,10 +31,25 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """How each strategy did on each deal. Made by ``compare`` and ``Results.load``."""
+    """How each strategy, or group of people, did on each deal."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(
+        self,
+        record: Record,
+        ceiling: Verdicts | None = None,
+        problems: dict[str, str] | None = None,
+    ) -> None:
         self._record = record
+        self.ceiling = ceiling  # what ``plot`` shows unless it is given another
+        self.problems = problems or {}  # why each of some files was left out
+
+    @classmethod
+    def from_games(cls, games: Mapping[str, people.Games]) -> Results:
+        """Results of games that are already played, by name; ``join`` sets strategies beside them.
+
+        A name has a list of games, the table of ``klondike.hands()``, or either for each player.
+        """
+        return cls(Record.of_people(*people.gather(games)))
 
     @property
     def rules(self) -> Rules:
@@ -62,6 +80,8 @@ class Results:
         """By strategy, in how many games it returned None though the game was not lost."""
         rows = self._counted[:, GIVEN_UP]
         counts = [None if row[0] == UNRECORDED else row.sum() for row in rows]
+        groups = self._record.groups.values()
+        counts[:0] = [sum(hand.end == "given up" for hand in hands) for hands in groups]
         return pd.Series(pd.array(counts, "Int64"), self._index, name="given_up")
 
     @cached_property
@@ -78,12 +98,18 @@ class Results:
             "moves": outcomes[:, MOVES].flatten(),
             "capped": (outcomes[:, CAPPED] == 1).ravel(),
         }
-        return pd.DataFrame(columns, copy=False)
+        games = pd.DataFrame(columns, copy=False)
+        if not self._record.hands:
+            return games
+        games = pd.concat([people.table(self._record.hands), *[games] * bool(names)])
+        kinds = {"strategy": pd.CategoricalDtype(self._index)}
+        return games.fillna("").astype(kinds).reset_index(drop=True)
 
     def summary(self) -> pd.DataFrame:
         """A row per strategy: wins, the win rate with its 95% Wilson interval (low, high), mean
         cards on the foundations, mean moves, and how many games the move cap stopped. A repeated
-        deal counts once, here and in every interval and plot.
+        deal counts once, here and in every interval and plot. With people, it also says how many
+        hands were aided, restarted and unfinished.
         """
         rows = []
         for outcomes in self._counted:
@@ -92,10 +118,17 @@ class Results:
             rate = (wins / games, *wilson(wins, games))
             rows.append((games, wins, *rate, foundation.mean(), moves.mean(), int(capped.sum())))
         columns = ["games", "wins", "win_rate", "low", "high", "foundation", "moves", "capped"]
-        return pd.DataFrame(rows, self._index, columns)
+        if not self._record.hands:
+            return pd.DataFrame(rows, self._index, columns)
+        groups = [people.summary(hands, self._places) for hands in self._record.groups.values()]
+        none = dict.fromkeys(groups[0], 0)
+        programs = [none | dict(zip(columns, row, strict=True)) for row in rows]
+        return pd.DataFrame(groups + programs, self._index)
 
     def difference(self, first: str, second: str) -> Difference:
         """How much more often ``first`` wins than ``second``, deal for deal."""
+        if self._record.hands:
+            return clusters.difference(first, second, self._wins(first), self._wins(second))
         return paired(
             first, second, self._foundation(first) == WON, self._foundation(second) == WON
         )
@@ -104,6 +137,7 @@ class Results:
         self, ax: Axes | None = None, *, ceiling: Verdicts | None = None, title: str | None = None
     ) -> Axes:
         """Win rates with intervals. ``ceiling``, from ``solve_many``, adds what can be won."""
+        ceiling = self.ceiling if ceiling is None else ceiling
         if ceiling is not None and not isinstance(ceiling, Verdicts):
             raise TypeError(f"ceiling must come from solve_many, not {ceiling!r}")
         if ceiling is not None and ceiling.rules != self.rules:
@@ -114,37 +148,24 @@ class Results:
         self, baseline: str, ax: Axes | None = None, *, title: str | None = None
     ) -> Axes:
         """Each other strategy's paired difference from ``baseline``, with its interval."""
-        others = [self.difference(n, baseline) for n in self._record.names if n != baseline]
+        others = [self.difference(n, baseline) for n in self._record.everyone if n != baseline]
         if not others:
             raise ValueError(f"there is no other strategy to set against {baseline!r}")
         return plots.differences(others, self.caption, ax, title)
 
     def plot_foundations(self, ax: Axes | None = None, *, title: str | None = None) -> Axes:
         """How far games get: the share that reaches each number of cards on the foundations."""
-        cards = {name: self._foundation(name) for name in self._record.names}
+        cards = {name: self._foundation(name) for name in self._record.everyone}
         return plots.foundations(cards, self.caption, ax, title)
 
     def join(self, other: Results) -> Results:
         """The strategies of both runs together, so that they can be paired and plotted."""
         if not isinstance(other, Results):
             raise TypeError(f"only Results can be joined, not {other!r}")
-        mine, theirs = self._record, other._record
-        for setting in ("rules", "seed", "max_moves"):
-            if (a := getattr(mine, setting)) != (b := getattr(theirs, setting)):
-                raise ValueError(f"cannot pair results with different {setting}: ({a}) and ({b})")
-        if not same_deals(mine.deals, theirs.deals):
-            raise ValueError("cannot pair results on different deals, or deals in another order")
-        if both := [name for name in mine.names if name in theirs.names]:
-            raise ValueError(f"both results have a strategy called {both[0]!r}")
-        versions = {*mine.package_version.split(", "), *theirs.package_version.split(", ")}
         return Results(
-            replace(
-                mine,
-                names=mine.names + theirs.names,
-                outcomes=np.concatenate([mine.outcomes, theirs.outcomes]),
-                requested=max(mine.requested, theirs.requested),
-                package_version=", ".join(sorted(versions)),
-            )
+            joined(self._record, other._record),
+            self.ceiling or other.ceiling,
+            self.problems | other.problems,
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -160,16 +181,32 @@ class Results:
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write ``games`` for a spreadsheet. A name that could run as a formula gets a ``'``."""
-        names = [name if name[:1].isalnum() else f"'{name}" for name in self._record.names]
-        games = Results(replace(self._record, names=names)).games
+        names = [as_cell(name) for name in self._record.names]
+        hands = tuple(
+            hand._replace(group=as_cell(hand.group), player=as_cell(hand.player))
+            for hand in self._record.hands
+        )
+        games = Results(replace(self._record, names=names, hands=hands)).games
         text = games.to_csv(index=False, lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC)
         write_atomically(path, text.encode("utf-8-sig"))
 
     def _foundation(self, name: str) -> NDArray[np.int32]:
+        if hands := self._record.groups.get(name):
+            return np.array([hand.foundation for hand in hands if hand.counted], np.int32)
         if name not in (names := self._record.names):
-            raise ValueError(f"there is no strategy called {name!r}, only {names}")
+            raise ValueError(f"there is no strategy called {name!r}, only {self._record.everyone}")
         cards: NDArray[np.int32] = self._counted[names.index(name), FOUNDATION]
         return cards
+
+    def _wins(self, name: str) -> clusters.Wins:
+        if hands := self._record.groups.get(name):
+            return people.wins(hands, self._places)
+        deal = np.arange(len(self._record.deals))[distinct(self._record.deals)]
+        return clusters.Wins(deal, np.zeros_like(deal), self._foundation(name) == WON)
+
+    @cached_property
+    def _places(self) -> dict[Deal, int]:
+        return places(self._record.deals)
 
     @cached_property
     def _counted(self) -> NDArray[np.int32]:
@@ -178,18 +215,28 @@ class Results:
 
     @property
     def _index(self) -> pd.Index[str]:
-        return pd.Index(self._record.names, name="strategy")
+        return pd.Index(self._record.everyone, name="strategy")
 
     def __repr__(self) -> str:
-        width = max(map(len, self._record.names))
+        width = max(map(len, self._record.everyone))
         lines = [self.caption]
         rows = zip(self.summary().iterrows(), self.given_up.fillna(0), strict=True)
         for (name, row), given_up in rows:
             ends = f", {row.capped:,.0f} stopped by the move cap" if row.capped else ""
             ends += f", {given_up:,} given up" if given_up else ""
+            if hands := self._record.groups.get(str(name)):
+                ends = f", {people.remarks(hands)}"
             interval = f"95% interval {row.low:.1%} to {row.high:.1%}"
             lines.append(f"{name:{width}}  wins {row.win_rate:6.1%}  ({interval}){ends}")
+        if self.ceiling:
+            lines.append(f"With every card known, {self.ceiling.share:.1%} of these can be won.")
+        lines += [f"Left out {file}: {why}" for file, why in self.problems.items()]
         return "\n".join(lines + missing_returns(self._record))
+
+
+def as_cell(text: str) -> str:
+    """Text that no spreadsheet runs as a formula."""
+    return f"'{text}" if text and not text[0].isalnum() else text
 
 
 def missing_returns(record: Record) -> list[str]:

@@ -11,6 +11,9 @@ from playwright.sync_api import expect
 from klondike import Rules, autoplay, strategies
 from klondike.cli import FIRST_LESSON
 
+# A stock Firefox cannot be told to pretend these.
+_AS_IT_IS = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+
 CELLS = "jupyterapp.shell.currentWidget.model.sharedModel.cells.map(cell => cell.source)"
 ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
 SAVED = "!jupyterapp.shell.currentWidget.model.dirty"
@@ -138,7 +141,7 @@ def test_a_whole_hand_is_won_in_firefox(running_lab, tmp_path):
         Server(tmp_path) as server,
         kind.launch(channel="moz-firefox", executable_path=firefox) as browser,
     ):
-        lab = open_lesson(browser.new_page(viewport=SCREEN), server)
+        lab = open_lesson(browser.new_page(viewport=SCREEN, **_AS_IT_IS), server)
         run_first_cell(lab)
         board = lab.board()
         for move in game.moves:
