@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from klondike.board.replay import Replay, replay
     from klondike.board.widget import Board, play
     from klondike.classroom.challenge import Challenge
+    from klondike.classroom.tournament import Tournament, tournament
     from klondike.experiments.compare import compare
     from klondike.experiments.results import Results
     from klondike.experiments.statistics import Difference
@@ -47,6 +48,7 @@ __all__ = [
     "Scored",
     "Strategy",
     "StrategyError",
+    "Tournament",
     "Verdicts",
     "View",
     "autoplay",
@@ -60,6 +62,7 @@ __all__ = [
     "solve",
     "solve_many",
     "strategies",
+    "tournament",
     "useful_moves",
 ]
 
@@ -72,6 +75,7 @@ _HOMES = {
     "Difference": "klondike.experiments.statistics",
     "Mistake": "klondike.solver",
     "Replay": "klondike.board.replay",
+    "Tournament": "klondike.classroom.tournament",
     "Verdicts": "klondike.experiments.verdicts",
     "Results": "klondike.experiments.results",
     "compare": "klondike.experiments.compare",
@@ -82,6 +86,7 @@ _HOMES = {
     "replay": "klondike.board.replay",
     "solve": "klondike.solver",
     "solve_many": "klondike.experiments.verdicts",
+    "tournament": "klondike.classroom.tournament",
 }
 
 

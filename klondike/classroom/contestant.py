@@ -1,0 +1,127 @@
+"""The process in which one entry of a tournament is loaded and plays.
+
+Its argument is a folder, where it reads ``task`` and writes ``outcomes``. It keeps the referee
+informed through ``reports``, where each line is a JSON object of what has changed.
+"""
+
+import json
+import os
+import pickle
+import random
+import signal
+import sys
+import threading
+import time
+import traceback
+from importlib import import_module
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+import psutil
+from numba.core import event
+
+from klondike.classroom import entries
+from klondike.engine.rules import Rules
+from klondike.experiments.batches import Batch
+from klondike.experiments.outcomes import FIELDS
+from klondike.experiments.runner import Job
+from klondike.experiments.trial import Trial
+from klondike.kernels.chance import shuffled_decks
+from klondike.strategies.playing import MAX_MOVES, Strategy
+from klondike.strategies.scoring import Scored, Uncompilable
+from klondike.strategies.tables import ScoreTable
+
+PULSE = 0.1  # seconds between reports
+STUCK = 10  # pulses within one call
+
+
+class Contestant(event.Listener):
+    def __init__(self, room: Path) -> None:
+        self._room = room
+        self._reports = (room / "reports").open("ab", buffering=0)
+        self._compiling = 0
+        self._doing = "loading"
+        self._advice = 'Take out experiments, or put them under `if __name__ == "__main__":`.'
+        self._job: Job | None = None
+
+    def run(self) -> None:
+        name, path, deals, rules = pickle.loads((self._room / "task").read_bytes())
+        # All that is the same for every entry is done before the clock starts.
+        shuffled_decks(np.zeros(0, np.int64))
+        if entries.is_notebook(path):
+            import_module("klondike.classroom.entry_notebook")
+            self._advice = "Write out the numbers that tuning found, in place of the tuning."
+        random.seed(0)
+        np.random.seed(0)
+        event.register("numba:compile", self)
+        threading.Thread(target=self._keep_reporting, daemon=True).start()
+        self._report(charged=True, doing=self._doing, advice=self._advice)
+        try:
+            outcomes = self._play(name, entries.load(path), deals, rules)
+        except BaseException as error:
+            self._report(problem=entries.problem(error, self._doing))
+        else:
+            (self._room / "outcomes").write_bytes(outcomes)
+            self._report(finished=True)
+
+    def _play(self, name: str, strategy: Strategy, deals: Batch, rules: Rules) -> bytes:
+        job = Job(deals, np.empty((1, len(FIELDS), len(deals)), np.int32), None, progress=False)
+
+        def play(player: Strategy | ScoreTable) -> None:
+            self._job = job
+            job.run(Trial({name: player}, rules, 0, MAX_MOVES), releases_gil=False, workers=1)
+
+        self._doing, self._advice = "playing", "Do less work for each move."
+        self._report(doing=self._doing, advice=self._advice)
+        try:
+            if not isinstance(strategy, Scored):
+                self._advice = "A @klondike.scored function is far faster than one of (view, rng)."
+            play(ScoreTable(strategy, name, rules) if isinstance(strategy, Scored) else strategy)
+        except Uncompilable as error:
+            self._advice = f"It plays in plain Python, which is much slower: {error.args[1]}."
+            play(strategy)
+        return job.into.tobytes()
+
+    def on_start(self, compile: event.Event) -> None:
+        self._clock(compile, +1)
+
+    def on_end(self, compile: event.Event) -> None:
+        self._clock(compile, -1)
+
+    def _clock(self, compile: event.Event, step: int) -> None:
+        """It stops while one of this package's kernels is compiled."""
+        if compile.data["dispatcher"].py_func.__module__.startswith("klondike."):
+            self._compiling += step
+            self._report(charged=not self._compiling)
+
+    def _keep_reporting(self) -> None:
+        """Say how far the entry is, since it gets no last words. Do not outlive the referee."""
+        referee, main = psutil.Process(os.getppid()), threading.main_thread().ident or 0
+        last, pulses = None, 0
+        while referee.is_running():
+            time.sleep(PULSE)
+            frame = sys._current_frames()[main]  # noqa: SLF001 (documented)
+            calls = entries.own_calls(reversed(list(traceback.walk_stack(frame))))
+            call: FrameType | None = calls[0][0] if calls else None
+            last, pulses = call, pulses + 1 if call and call is last else 0
+            doing, advice = self._doing, self._advice
+            if self._job:
+                doing += (
+                    f", with {self._job.finished.sum():,} of {len(self._job.deals):,} deals done"
+                )
+            if pulses >= STUCK:
+                advice = f"It was stuck in {entries.place(*calls[-1])}. Does a loop never end?"
+                advice += f" {self._advice}" * (self._doing == "loading")
+            self._report(doing=doing, advice=advice)
+        os._exit(1)
+
+    def _report(self, **news: Any) -> None:
+        self._reports.write(json.dumps(news).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Contestant(Path(sys.argv.pop())).run()
+    threading.Event().wait()  # to be killed, while any children can still be traced to it
