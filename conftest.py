@@ -1,6 +1,8 @@
 """Settings for all tests, and for nbval's run of the notebooks."""
 
+import os
 import signal
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+_NO_HANDS = tempfile.TemporaryDirectory()
+
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
@@ -27,12 +31,13 @@ def pytest_configure(config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item):
-    """Start a notebook's kernel as tools/lessons.py does: no progress bars, plots inline."""
+    """Start a notebook's kernel as tools/lessons.py does: quiet, plots inline, no kept hands."""
     with pytest.MonkeyPatch.context() as patch:
         if item.path.suffix == ".ipynb":
             import matplotlib.font_manager  # noqa: F401 (or a first plot reports on its cache)
 
             patch.setenv("KLONDIKE_QUIET", "1")
+            patch.setenv("JPY_SESSION_NAME", os.path.join(_NO_HANDS.name, item.path.name))
             patch.delenv("MPLBACKEND", raising=False)
         return (yield)
 

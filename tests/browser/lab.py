@@ -138,8 +138,8 @@ class BoardOnPage:
     def settle(self) -> None:
         self._felt.evaluate(
             """async felt => {
-                for (let i = 0; felt.ariaBusy === "true"; i++) {
-                    if (i > 5000) throw new Error("Python did not answer");
+                for (const end = Date.now() + 90000; felt.ariaBusy === "true"; ) {
+                    if (Date.now() > end) throw new Error("Python did not answer");
                     await new Promise(resolve => setTimeout(resolve, 4));
                 }
             }"""
