@@ -1,6 +1,7 @@
 """Every cell of every lesson survives being run again, and being given another deal or rules."""
 
 import ast
+import re
 import shutil
 import symtable
 from collections import Counter
@@ -107,7 +108,7 @@ def test_an_edited_cell_runs_and_says_the_same_again(path, edit, runs, capsys):
         said = set()
         for _ in range(runs):
             exec(code, names)
-            said.add(capsys.readouterr().out)
+            said.add(re.sub(r"model_id.*", "", capsys.readouterr().out))  # a new widget
         assert len(said) == 1 or "board.game.play" in source, source
 
 

@@ -20,13 +20,13 @@ class Labels(NamedTuple):
 LABELS = {
     "en": Labels(
         guess="My guess: ",
-        explanation="Once you have guessed and run the code, click here for the explanation",
+        explanation="Run the code above, then click here for the explanation",
         summary="Once you have reached the end, click here to read it",
         solution="Once you have had a real try, click here for a worked solution",
     ),
     "lt": Labels(
         guess="Mano spėjimas: ",
-        explanation="Atlikę bandymą, spustelėkite čia ir perskaitykite paaiškinimą",
+        explanation="Įvykdę kodą, spustelėkite čia ir perskaitykite paaiškinimą",
         summary="Baigę spustelėkite čia ir perskaitykite",
         solution="Pabandę patys, spustelėkite čia ir pamatysite sprendimą",
     ),
