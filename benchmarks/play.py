@@ -53,16 +53,18 @@ def plain_tips(view: View, rng: random.Random) -> Move | None:
     return TIPS[-1](view, rng)
 
 
-def our_speed(strategy: Strategy, draw: int, deals: int) -> tuple[float, float]:
-    """Games and moves a second through ``compare``, on one core: the median of five runs."""
-    seconds = []
+def cpu_seconds(strategy: Strategy, draw: int, deals: int) -> tuple[float, int]:
+    """The processor time of a whole call of ``compare`` on one core, and the moves made."""
     with ThreadPoolExecutor(1) as one_core:
-        for _ in range(5):
-            start = time.perf_counter()
-            results = compare(strategy, deals, Rules(draw), executor=one_core, progress=False)
-            seconds.append(time.perf_counter() - start)
-    median = statistics.median(seconds)
-    return deals / median, results.games.moves.sum() / median
+        start = time.process_time()
+        results = compare(strategy, deals, Rules(draw), executor=one_core, progress=False)
+        return time.process_time() - start, results.games.moves.sum()
+
+
+def our_speed(strategy: Strategy, draw: int, deals: int) -> tuple[float, float]:
+    """Games and moves a second: the median of three calls."""
+    seconds, moves = sorted(cpu_seconds(strategy, draw, deals) for _ in range(3))[1]
+    return deals / seconds, moves / seconds
 
 
 def open_spiel_speed(games: int = 3000) -> tuple[float, float]:
@@ -70,13 +72,13 @@ def open_spiel_speed(games: int = 3000) -> tuple[float, float]:
     import pyspiel
 
     solitaire, rng, moves = pyspiel.load_game("solitaire"), random.Random(0), 0
-    start = time.perf_counter()
+    start = time.process_time()
     for _ in range(games):
         state = solitaire.new_initial_state()
         while not state.is_terminal():
             moves += not state.is_chance_node()
             state.apply_action(rng.choice(state.legal_actions()))
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     return games / seconds, moves / seconds
 
 
@@ -84,17 +86,14 @@ def speed() -> None:
     peer, peer_moves = open_spiel_speed()
     print(f"OpenSpiel, random, draw 3: {peer:,.0f} games/s, {peer_moves:,.0f} moves/s")
     scored = [strategies.random, TIPS[0], TIPS[-1], strategies.expert]
-    runs: list[tuple[Strategy, int]] = [(strategy, 200_000) for strategy in scored]
-    runs += [(plain_tips, 300), (greedy, 1000), (any_move, 300)]
+    runs: list[tuple[Strategy, int]] = [(strategy, 100_000) for strategy in scored]
+    runs += [(plain_tips, 100), (greedy, 400), (any_move, 80)]
     for draw, (strategy, deals) in product((3, 1), runs):
         games, moves = our_speed(strategy, draw, deals)
         ratio = f", {games / peer:.1f} x OpenSpiel" * (draw == 3)
         print(
             f"{strategy.__name__}, draw {draw}: {games:,.0f} games/s, {moves:,.0f} moves/s{ratio}"
         )
-    start = time.perf_counter()
-    compare(greedy, 20_000, progress=False)
-    print(f"greedy, draw 1, all cores: {20_000 / (time.perf_counter() - start):,.0f} games/s")
 
 
 def tips() -> None:
@@ -104,10 +103,7 @@ def tips() -> None:
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
 
     def seconds(strategy: Strategy) -> float:
-        with ThreadPoolExecutor(1) as one_core:
-            start = time.process_time()
-            compare(strategy, 100_000, Rules(draw=3), executor=one_core, progress=False)
-            return time.process_time() - start
+        return cpu_seconds(strategy, 3, 100_000)[0]
 
     runs = [compare([TIPS[0], *names["TIPS"]], 100_000, Rules(d), progress=False) for d in (1, 3)]
     for tip in names["TIPS"]:

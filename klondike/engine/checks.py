@@ -2,24 +2,22 @@
 
 import operator
 import reprlib
-from typing import SupportsIndex
+from typing import Any
 
 MAX_SEED = 2**63 - 1
 
 
-def whole_number(value: object, name: str, low: int, high: int, accepted: str = "") -> int:
+def whole_number(value: Any, name: str, low: int, high: int, accepted: str = "") -> int:
     """``value`` as a plain int, or an error that says what ``name`` accepts."""
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is not None and low <= number <= high:
+        return number
     accepted = accepted or f"a whole number from {low:,} to {high:,}"
     complaint = f"{name} must be {accepted}, not {reprlib.repr(value)}"
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
-        raise TypeError(complaint)
-    try:
-        number = operator.index(value)
-    except TypeError:  # a NumPy array, say
-        raise TypeError(complaint) from None
-    if not low <= number <= high:
-        raise ValueError(complaint)
-    return number
+    raise TypeError(complaint) if number is None else ValueError(complaint)
 
 
 def as_seed(value: object) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeVar
 
 from klondike.engine.cards import DECK, Card, find_card
@@ -40,9 +41,9 @@ class Deal:
         """The deal with this number. It is the same on every machine and in every version."""
         seed = as_seed(seed)
         cards = iter(shuffled(DECK, seed))
-        columns = [[next(cards) for _ in range(size)] for size in range(1, COLUMNS + 1)]
-        deal = cls(columns, stock=cards)
-        object.__setattr__(deal, "seed", seed)
+        columns = tuple([tuple(islice(cards, size)) for size in range(1, COLUMNS + 1)])
+        deal = object.__new__(cls)  # a shuffle needs no checking
+        vars(deal).update(columns=columns, stock=tuple(cards), seed=seed)
         return deal
 
     @classmethod

@@ -75,7 +75,7 @@ class Game:
     def play(self, move: str) -> None:
         """Make a move such as "draw", "7H>4" or "7H>F", or raise IllegalMove and change nothing."""
         move = move if isinstance(move, Move) else Move(move)
-        self._views.append(after(self.view, move, self._deal))
+        self._views.append(after(self._views[-1], move, self._deal))
         self._moves.append(move)
         if self._undone and self._undone.pop() != move:
             self._undone.clear()

@@ -1,5 +1,6 @@
 """Keeping a ``print`` in a scored function from flooding the screen."""
 
+import os
 import sys
 import time
 from typing import Any
@@ -13,8 +14,11 @@ class FewLines:
 
     def __init__(self, name: str) -> None:
         self.name, self.lines, self.latest = name, 0, -PAUSE
+        self._process = os.getpid()
 
     def show(self, stream: Any, text: str) -> None:
+        if os.getpid() != self._process:  # a worker gets a new copy for each few deals
+            return
         if time.monotonic() > self.latest + PAUSE:
             self.lines = 0
         self.latest = time.monotonic()

@@ -47,6 +47,11 @@ NEVER_REPEATS = (
 class ScoreTable:
     """What a strategy thinks of moves under some rules. Threads share one; it travels small."""
 
+    _player: Player
+    _tree: Ints
+    _used: int  # entries of the tree
+    _games: int  # dealt since the tree was new
+
     def __init__(self, strategy: Scored, name: str, rules: Rules) -> None:
         self.name, self.rules, self.dithers = name, rules, strategy.dithers
         strategy.printing.lines = 0
@@ -111,9 +116,8 @@ class ScoreTable:
             self._forget()
 
     def _forget(self) -> None:
-        self._tree: Ints = np.zeros(TREE_SIZE if self.strategy else 1, np.int64)
-        self._used: int = 1
-        self._games: int = 0  # dealt since
+        self._tree = np.zeros(TREE_SIZE if self.strategy else 1, np.int64)
+        self._used, self._games = 1, 0
 
     def _open_score(self, strategy: Scored, question: Question) -> float:
         facts, score = Facts.on_demand(question.lookup, {"rules": self.rules}), 0.0
@@ -138,7 +142,7 @@ class ScoreTable:
         table = np.zeros(core.TABLE_SIZE, np.int64)
         table[places] = self.grades
         heeded = sum(bits for bits in _SLOW if np.any(table[places & ~bits] != self.grades))
-        self._player: Player = Player(table, heeded, self.dithers)
+        self._player = Player(table, heeded, self.dithers)
         self._lock = threading.Lock()
         self._forget()
 

@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import json
 import pickle
+import random
 import sys
 import zlib
 
@@ -165,3 +166,10 @@ def test_only_the_first_lines_of_a_print_are_shown(run, fact, capsys, monkeypatc
     assert [line[:3] for line in shown] == ["at "] * 10
     assert "the rest of what it prints is left out" in last
     assert sys.stdout is stdout
+
+
+def test_a_worker_process_adds_no_lines(capsys, monkeypatch):
+    strategy = scored(lambda move: print(move.card) or 0)
+    monkeypatch.setattr("os.getpid", lambda: -1)
+    assert strategy(VIEW, random.Random(0)) in useful_moves(VIEW)
+    assert capsys.readouterr().out == ""
