@@ -52,5 +52,6 @@ def test_a_lesson_asks_first_and_reopens_clean(student, tmp_path):
         seen = notebook.inner_text()
         assert f"My guess: {GUESS}" in seen
         assert "Won only with the tip" in seen
-        for litter in ("Error displaying widget", "Loading widget", "interactive(", "deals/s"):
+        for litter in ("Error displaying widget", "Loading widget", "interactive("):
             assert litter not in seen
+        expect(notebook.locator("progress")).to_have_count(0)
