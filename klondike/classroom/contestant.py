@@ -4,6 +4,7 @@ Its argument is a folder, where it reads ``task`` and writes ``outcomes``. It ke
 informed through ``reports``, where each line is a JSON object of what has changed.
 """
 
+import gc
 import json
 import os
 import pickle
@@ -53,9 +54,10 @@ class Contestant(event.Listener):
         if entries.is_notebook(path):
             import_module("klondike.classroom.entry_notebook")
             self._advice = "Write out the numbers that tuning found, in place of the tuning."
+        gc.freeze()
         random.seed(0)
         np.random.seed(0)
-        event.register("numba:compile", self)
+        event.register("numba:compile", self)  # type: ignore[no-untyped-call]
         threading.Thread(target=self._keep_reporting, daemon=True).start()
         self._report(charged=True, doing=self._doing, advice=self._advice)
         try:
@@ -76,9 +78,11 @@ class Contestant(event.Listener):
         self._doing, self._advice = "playing", "Do less work for each move."
         self._report(doing=self._doing, advice=self._advice)
         try:
-            if not isinstance(strategy, Scored):
+            if isinstance(strategy, Scored):
+                play(ScoreTable(strategy, name, rules))
+            else:
                 self._advice = "A @klondike.scored function is far faster than one of (view, rng)."
-            play(ScoreTable(strategy, name, rules) if isinstance(strategy, Scored) else strategy)
+                play(strategy)
         except Uncompilable as error:
             self._advice = f"It plays in plain Python, which is much slower: {error.args[1]}."
             play(strategy)

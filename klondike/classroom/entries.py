@@ -4,7 +4,6 @@ import json
 import linecache
 import reprlib
 import sys
-import textwrap
 import traceback
 from collections import Counter
 from collections.abc import Iterable
@@ -98,19 +97,20 @@ def problem(error: BaseException, doing: str) -> str:
     """In a few sentences: what happened, in which line of the entry, and what to do about it."""
     if isinstance(error, BadEntry):
         return _printable(str(error))
-    cause, what = error, f"It failed while {doing}: {type(error).__name__}: {error}"
-    if isinstance(error, StrategyError):
-        what = str(error).replace(f"strategy {error.name!r}", "It", 1)
+    cause = error
     while isinstance(cause, StrategyError) and cause.__context__:
         cause = cause.__context__
+    what = f"It failed while {doing}: {type(cause).__name__}: {cause}"
+    if isinstance(error, StrategyError) and doing == "playing" and " on deal " in str(error):
+        what = str(error).replace(f"strategy {error.name!r}", "It", 1)  # with the deal and move
     calls = own_calls(traceback.walk_tb(cause.__traceback__))
     where = f"See {place(*calls[-1])}." if calls else ""
     if isinstance(cause, SyntaxError) and not calls:
         what = f"It is not valid Python: {cause.msg}"
         where = f"See {_quoted(cause.filename or '', cause.lineno)}." if cause.lineno else ""
     advice = _ADVICE.get(type(cause), "")
-    first, *more = what.splitlines()
-    more = [line for line in more if line not in advice]
-    what = " ".join(line if line.endswith((".", "?")) else f"{line}." for line in [first, *more])
-    parts = textwrap.shorten(what[: 2 * LONGEST_ERROR], LONGEST_ERROR), where, advice
+    if len(what) > LONGEST_ERROR:
+        what = what[:LONGEST_ERROR] + "..."
+    lines = [line.rstrip(": ") for line in what.splitlines() if line not in advice]
+    parts = [line if line.endswith((".", "?")) else f"{line}." for line in lines] + [where, advice]
     return _printable(" ".join(filter(None, parts)))

@@ -19,7 +19,8 @@ from klondike.classroom.entries import BadEntry
 
 _AROUND_CODE = re.compile(r"\A\s*%%(time|capture|writefile)\b.*|^%time ", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:(?:def|class) +(?=\w)|(?=\w+ *=))(\w+)", re.MULTILINE)
-_ONLOOKERS = {"print", "display", "klondike", "matplotlib", "IPython"}  # they change no argument
+_ONLOOKERS = {"klondike", "matplotlib", "IPython"}  # packages that change no argument
+_READ_ONLY = {"items", "keys", "values", "get", "copy", "index", "count"}  # methods
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
 _BINDINGS = ast.FunctionDef, ast.ClassDef, ast.Assign, ast.Import, ast.ImportFrom
 
@@ -75,7 +76,7 @@ class _Reader:
     def __init__(self, wanted: str) -> None:
         self._wanted = wanted
         self._imports: dict[str, str] = {}  # the package that each name comes from
-        self._effects: dict[str, set[str]] = {}  # what a call to each function changes
+        self._functions: dict[str, ast.FunctionDef] = {}
 
     def statements(self, notebook: str) -> Iterator[Statement]:
         for cell, source in _cells(notebook):
@@ -97,15 +98,10 @@ class _Reader:
             binds -= {self._wanted} & _roots(*ast.walk(node.target))
         for name in binds:
             self._imports.pop(name, None)
+            self._functions.pop(name, None)
         self._note_imports(node)
         if isinstance(node, ast.FunctionDef):
-            effects = self._changed(*node.body)
-            arguments = {a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg)}
-            self._effects[node.name] = (effects & later).union(
-                ["(arguments)"] if effects & arguments else [],
-                *(_names(inner, "STORE_GLOBAL") for inner in _inner(code)),
-            )
-            later |= self._effects[node.name]
+            self._functions[node.name] = node
         else:
             reads |= later
         changes = binds | self._changed(node)
@@ -127,22 +123,28 @@ class _Reader:
             match node:
                 case ast.alias(name="*"):
                     names.add("*")
-                case ast.Attribute(ctx=ast.Store() | ast.Del()):
-                    names |= _roots(node)
-                case ast.Subscript(ctx=ast.Store() | ast.Del()):
-                    names |= _roots(node)
-                case ast.Call(func=ast.Name(id=function)) if function in self._effects:
-                    names |= self._effects[function] - {"(arguments)"}
-                    if "(arguments)" in self._effects[function]:
-                        names |= _arguments(node)
-                case ast.Expr(value=ast.Call() as call):  # called for its effect
-                    for owner in _roots(call.func) - self._effects.keys():
-                        if self._imports.get(owner, owner) not in _ONLOOKERS:
-                            if isinstance(call.func, ast.Attribute):
-                                names.add(owner)  # weights.update(...), random.seed(1)
-                            if owner in self._imports:
-                                names |= _arguments(call) - {self._wanted}  # shuffle(order)
+                case ast.Attribute(ctx=use) | ast.Subscript(ctx=use):
+                    names |= set() if isinstance(use, ast.Load) else _roots(node)
+                case ast.Call(func=ast.Name(id=function)) if function in self._functions:
+                    names |= self._changed_by(function, node)
+                case ast.Call(func=ast.Attribute(attr=method)) if method not in _READ_ONLY:
+                    names |= _roots(node) - self._imports.keys()  # model.fit(...)
+                case ast.Expr(value=ast.Call() as call):  # random.seed(1), shuffle(order)
+                    for owner in _roots(call) & self._imports.keys():
+                        if self._imports[owner] not in _ONLOOKERS:
+                            names |= {owner} | _arguments(call) - {self._wanted}
         return names
+
+    def _changed_by(self, name: str, call: ast.Call) -> set[str]:
+        function = self._functions.pop(name)  # for the moment, in case it calls itself
+        changed = self._changed(*function.body)
+        self._functions[name] = function
+        inside = list(ast.walk(function))
+        parameters = {node.arg for node in inside if isinstance(node, ast.arg)}
+        local = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        shared = {name for node in inside if isinstance(node, ast.Global) for name in node.names}
+        given = _arguments(call) if changed & parameters else set()
+        return (changed - local - parameters) | shared | given
 
 
 def _executed(*nodes: ast.AST) -> Iterator[ast.AST]:

@@ -33,7 +33,7 @@ class Meter:
                     self.family[process] = sum(process.cpu_times()[:2])
                     work += self.family[process] - before
                     memory += process.memory_info().rss
-                    awake |= process.status() not in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
+                    awake = awake or _is_awake(process)
         now = time.monotonic()
         self._stirring += work
         if self._stirring > STIR or not charged:
@@ -44,3 +44,13 @@ class Meter:
             self.seconds += max(work, waited * asleep)
             self.megabytes += (memory - self._memory) / 1e6
         self._last, self._memory = now, memory
+
+
+def _is_awake(process: psutil.Process) -> bool:
+    """One thread may sleep only because another, which it waits for, has no processor yet."""
+    with suppress(psutil.NoSuchProcess):  # a thread has just ended
+        return not psutil.LINUX or any(
+            psutil.Process(thread.id).status() not in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
+            for thread in process.threads()
+        )
+    return True

@@ -25,6 +25,7 @@ from klondike.classroom.meter import GLANCE, Meter
 MOST_OUTPUT = 10  # megabytes
 _SETTINGS = {
     "KLONDIKE_QUIET": "1",
+    "LOKY_MAX_CPU_COUNT": "1",  # for an entry that calls compare
     "MPLBACKEND": "Agg",  # no window waits to be closed
     "OMP_NUM_THREADS": "1",  # idle threads would spin, at the entry's expense
     "OPENBLAS_NUM_THREADS": "1",

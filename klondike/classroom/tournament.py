@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ from klondike.experiments.batches import Batch, as_batch, mention_repeats
 from klondike.experiments.memory import memory_limit
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.progress import progress_bar
-from klondike.experiments.results import Results
+from klondike.experiments.results import Results, as_cell
 from klondike.experiments.storage import Record
 from klondike.experiments.workers import cores
 from klondike.notices import notice, skip_queued_cells
@@ -41,8 +41,9 @@ DEALS, SECONDS, MEGABYTES = 20_000, 60, 1000
 FRESH = 10**12  # seeds are drawn from here up, far from any that the lessons use
 PYTHON_ITSELF = 300  # megabytes
 UNPLAYED = "The tournament was stopped before this entry had finished."
-_COLUMNS = {"rank": "Int64", "wins": "Int64", "win_rate": float, "low": float, "high": float}
-_COLUMNS |= {"capped": "Int64", "given_up": "Int64", "seconds": float, "problem": str}
+_COLUMNS: dict[str, Any] = {"rank": "Int64", "wins": "Int64", "win_rate": float, "low": float}
+_COLUMNS |= {"high": float, "capped": "Int64", "given_up": "Int64"}
+_COLUMNS |= {"seconds": float, "problem": str}
 
 
 def tournament(
@@ -134,7 +135,7 @@ class Tournament:
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write ``table``, with the seeds and rules. A name that could be a formula gets a '."""
         table = self.table.assign(deals=self._deals, rules=str(self.rules))
-        table = table.rename(index=lambda name: name if name[:1].isalnum() else f"'{name}")
+        table = table.rename(index=as_cell)
         text = table.to_csv(lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC)
         write_atomically(path, text.encode("utf-8-sig"))
 
@@ -163,10 +164,10 @@ class Tournament:
     def _finding(self) -> str:
         first = self.table.dropna(subset="rank").query("rank == 1")
         if len(first) == 1:
-            return f"{first.index[0]} comes first, winning {first['win_rate'].iloc[0]:.1%} of games"
-        if len(first):
-            return f"{len(first)} entries share first place: none is clearly beaten"
-        return "No entry finished"
+            text = f"{first.index[0]} comes first, winning {first['win_rate'].iloc[0]:.1%} of games"
+        else:
+            text = f"{len(first)} entries share first place" if len(first) else "No entry finished"
+        return text + " (the tournament was stopped early)" * self.partial
 
     @property
     def _deals(self) -> str:
