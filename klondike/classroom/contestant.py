@@ -29,10 +29,11 @@ from klondike.experiments.batches import Batch
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.runner import Job
 from klondike.experiments.trial import Trial
-from klondike.kernels.chance import shuffled_decks
 from klondike.strategies.playing import MAX_MOVES, Strategy
 from klondike.strategies.scoring import Scored, Uncompilable
+from klondike.strategies.simple import tips
 from klondike.strategies.tables import ScoreTable
+from klondike.strategies.watching import Link
 
 PULSE = 0.1  # seconds between reports
 STUCK = 10  # pulses within one call
@@ -50,7 +51,7 @@ class Contestant(event.Listener):
     def run(self) -> None:
         name, path, deals, rules = pickle.loads((self._room / "task").read_bytes())
         # All that is the same for every entry is done before the clock starts.
-        shuffled_decks(np.zeros(0, np.int64))
+        Trial({name: ScoreTable(tips(), name, rules)}, rules, 0, MAX_MOVES)(deals[:1], Link())
         if entries.is_notebook(path):
             import_module("klondike.classroom.entry_notebook")
             self._advice = "Write out the numbers that tuning found, in place of the tuning."
