@@ -6,6 +6,7 @@ import secrets
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from subprocess import list2cmdline
 
 from klondike.classroom import assignments
 from klondike.engine.files import write_atomically
@@ -31,8 +32,8 @@ def main(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     if not find_spec("nbgrader"):
         sys.exit(
-            "klondike: a course needs nbgrader, which is this package's extra [teach]. Get it with\n"
-            f"  {sys.executable} -m pip install nbgrader"
+            "klondike: a course needs nbgrader, this package's extra [teach]. Get it with\n"
+            f"  {list2cmdline([sys.executable])} -m pip install nbgrader"
         )
     folder = Path(options.folder).expanduser()
     try:

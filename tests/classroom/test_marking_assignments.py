@@ -170,7 +170,7 @@ SLIPS = [
     ("logbook", "omen", "len(won)", "len(table)", ["omen"]),
     ("logbook", "worth", "extra.std()", "chips(table.tip).std()", ["worth"]),
     ("logbook", "shuffle", "return abs(", "return -(", ["shuffle"]),
-    ("logbook", "shuffle", ">= $suspect_count", "> $suspect_count", ["shuffle"]),
+    ("logbook", "shuffle", ">= gap(won)", "> gap(won)", ["shuffle"]),
     ("logbook", "ruin", "purse < $price", "purse < 0", ["ruin"]),
     ("sprint", "successors", "(len(column) - column.index(move.card))", "1", ["successors"]),
     ("sprint", "successors", "else $turn", "else $draw", ["successors"]),

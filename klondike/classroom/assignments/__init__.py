@@ -5,6 +5,7 @@ starts a cell: its kind, its name and its points. The kinds are in ``_KINDS``.
 """
 
 import re
+from collections.abc import Callable
 from importlib import resources
 from random import Random
 from string import Template
@@ -16,7 +17,8 @@ from klondike.classroom.assignments import house_rules, logbook, sprint
 
 ALL = {"house-rules": house_rules.numbers, "logbook": logbook.numbers, "sprint": sprint.numbers}
 
-_KINDS = {  # how to make the cell, and nbgrader's flags for it
+# How to make each kind of cell, and nbgrader's flags for it.
+_KINDS: dict[str, tuple[Callable[..., nbformat.NotebookNode], set[str]]] = {
     "text": (new_markdown_cell, {"locked"}),
     "given": (new_code_cell, {"locked"}),
     "answer": (new_code_cell, {"solution"}),
@@ -49,7 +51,7 @@ def _cell(kind: str, name: str, points: str, text: str) -> nbformat.NotebookNode
     text = text.strip()
     if make is new_code_cell:
         text = text.removeprefix("```python").removesuffix("```").strip()
-    cell: nbformat.NotebookNode = make(text, id=f"{kind}-{name}")
+    cell = make(text, id=f"{kind}-{name}")
     if flags:
         marks = {flag: flag in flags for flag in ("grade", "solution", "locked", "task")}
         cell.metadata.nbgrader = {"schema_version": 3, "grade_id": cell.id, **marks}
