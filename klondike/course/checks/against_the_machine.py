@@ -5,7 +5,7 @@ from functools import cache
 from math import isclose
 from typing import Any
 
-from klondike import Rules, autoplay, solve, strategies
+from klondike import autoplay, solve, strategies
 from klondike.course.checks import call, dealt, described, exercise, need, number
 
 _MATCH = range(9010, 9020)
@@ -13,7 +13,7 @@ _MATCH = range(9010, 9020)
 
 @cache
 def _can_be_won(seed: int) -> bool:
-    return bool(solve(seed, Rules(), seconds=None, states=1_000_000).winnable)
+    return bool(solve(seed, seconds=None, states=1_000_000).winnable)
 
 
 @exercise
