@@ -8,6 +8,7 @@ import io
 import os
 import re
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -55,7 +56,9 @@ def execute(path: Path) -> None:
         store_widget_state=False,
     )
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-    client.execute(env=environment | {"KLONDIKE_QUIET": "1"})
+    with tempfile.TemporaryDirectory() as empty:  # so that no lesson finds a maintainer's hands
+        place = os.path.join(empty, path.name)
+        client.execute(env=environment | {"KLONDIKE_QUIET": "1", "JPY_SESSION_NAME": place})
     _tidy(notebook)
     write_atomically(path, f"{nbformat.writes(notebook)}\n".encode())
 

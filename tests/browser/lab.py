@@ -15,14 +15,14 @@ from typing import Any
 
 import nbformat
 import psutil
-from playwright.sync_api import Locator, Page, Playwright, ViewportSize, sync_playwright
+from playwright.sync_api import Locator, Page, ViewportSize, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 SCREEN: ViewportSize = {"width": 1366, "height": 768}
 
-_KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
-_POINT = """element => {
+KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
+POINT = """element => {
     element.getAnimations().forEach(animation => animation.finish());
     const box = element.getBoundingClientRect();
     return [box.x + box.width / 8, box.y + box.height / 14];
@@ -34,8 +34,8 @@ _SETTINGS = {
 
 
 class Lab:
-    def __init__(self, page: Page, folder: Path, playwright: Playwright | None = None) -> None:
-        self.page, self.folder, self.playwright = page, folder, playwright
+    def __init__(self, page: Page, folder: Path) -> None:
+        self.page, self.folder = page, folder
 
     def visit(self, address: str) -> None:
         self.page.goto(address)
@@ -44,7 +44,7 @@ class Lab:
 
     def wait_for_kernel(self) -> None:
         self.page.wait_for_function(
-            f"window.jupyterapp && {_KERNEL}?.status === 'idle'", timeout=90_000
+            f"window.jupyterapp && {KERNEL}?.status === 'idle'", timeout=90_000
         )
 
     def command(self, name: str, **args: object) -> None:
@@ -74,7 +74,7 @@ class Lab:
     def python(self, expression: str) -> Any:
         """The value, as a literal, of an expression in the notebook's kernel."""
         request = {"code": "", "silent": True, "user_expressions": {"it": f"repr({expression})"}}
-        script = f"async request => (await {_KERNEL}.requestExecute(request).done).content"
+        script = f"async request => (await {KERNEL}.requestExecute(request).done).content"
         reply = self.page.evaluate(script, request)["user_expressions"]["it"]
         if reply["status"] != "ok":
             raise RuntimeError(f"{reply['ename']}: {reply['evalue']}")
@@ -104,7 +104,7 @@ class BoardOnPage:
 
     def point(self, thing: Locator) -> tuple[float, float]:
         """Where the top edge of a card or pile shows, once it has come to rest."""
-        x, y = thing.evaluate(_POINT)
+        x, y = thing.evaluate(POINT)
         return x, y
 
     def click(self, thing: Locator) -> None:
@@ -130,7 +130,7 @@ class BoardOnPage:
         clicks = ["stock"] if move == "draw" else [card] if target == "F" else [card, target]
         script = f"""(felt, names) => names
             .map(name => felt.querySelector(`[data-card="${{name}}"], [data-pile="${{name}}"]`))
-            .map({_POINT})"""
+            .map({POINT})"""
         for x, y in self._felt.evaluate(script, clicks):
             self.page.mouse.click(x, y, click_count=2 if target == "F" else 1)
         self.settle()
@@ -151,7 +151,7 @@ def jupyterlab(home: Path) -> Iterator[Lab]:
     """JupyterLab at 1366 by 768 with an empty notebook open, keeping all its files in ``home``."""
     with Server(home) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        lab = Lab(browser.new_page(viewport=SCREEN, has_touch=True), server.folder, playwright)
+        lab = Lab(browser.new_page(viewport=SCREEN, has_touch=True), server.folder)
         lab.visit(server.address("lab"))
         lab.open("solitaire.ipynb", nbformat.v4.new_notebook())
         yield lab

@@ -1,6 +1,5 @@
 """Lesson 1 as the klondike command delivers it, with all that a student may do by accident."""
 
-import shutil
 from contextlib import closing
 
 import psutil
@@ -8,11 +7,7 @@ import pytest
 from lab import SCREEN, Lab, Server
 from playwright.sync_api import expect
 
-from klondike import Rules, autoplay, strategies
 from klondike.cli import FIRST_LESSON
-
-# A stock Firefox cannot be told to pretend these.
-_AS_IT_IS = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
 
 CELLS = "jupyterapp.shell.currentWidget.model.sharedModel.cells.map(cell => cell.source)"
 ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
@@ -129,22 +124,3 @@ def test_a_phone_gives_the_lesson_its_width_and_nothing_outlives_the_command(run
         server.process.terminate()
         server.process.wait(60)
         assert psutil.wait_procs(started, timeout=60)[1] == []
-
-
-def test_a_whole_hand_is_won_in_firefox(running_lab, tmp_path):
-    firefox = shutil.which("firefox-esr")
-    if firefox is None:
-        pytest.skip("no firefox-esr on the PATH")
-    game = autoplay(strategies.expert, 100, Rules())
-    kind = running_lab.playwright.firefox
-    with (
-        Server(tmp_path) as server,
-        kind.launch(channel="moz-firefox", executable_path=firefox) as browser,
-    ):
-        lab = open_lesson(browser.new_page(viewport=SCREEN, **_AS_IT_IS), server)
-        run_first_cell(lab)
-        board = lab.board()
-        for move in game.moves:
-            board.play(move)
-        expect(board.root.get_by_text("You won!")).to_be_visible()
-        expect(board.root).to_contain_text("1 won unaided")

@@ -33,7 +33,10 @@ export class Requests {
     };
     document.addEventListener("click", ping, { signal });
     this.post({ action: "shown" });
-    signal.addEventListener("abort", () => this.post({ action: "hidden" }));
+    signal.addEventListener("abort", () => {
+      clearTimeout(this.timer);
+      this.post({ action: "hidden" });
+    });
   }
 
   /**
@@ -70,12 +73,15 @@ export class Requests {
     return true;
   }
 
-  expectAnswer() {
+  /** A request can get lost while a page connects, so keep asking, less and less often. */
+  expectAnswer(patience = PATIENCE_MS) {
     this.timer ??= setTimeout(() => {
       this.table.say(this.table.setup.words.silent, "refusal");
       for (const dropped of this.waiting.values()) this.table.release(dropped);
       this.timer = undefined;
-    }, PATIENCE_MS);
+      this.waiting.set(this.post({ action: "ping" }), []);
+      this.expectAnswer(2 * patience);
+    }, patience);
   }
 
   /** @param {string} id */

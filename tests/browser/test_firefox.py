@@ -1,0 +1,97 @@
+"""A whole hand in a stock Firefox, which Playwright cannot drive but WebDriver BiDi can."""
+
+import json
+import shutil
+import subprocess
+import time
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+import websocket
+from lab import KERNEL, POINT, Server
+
+from klondike import autoplay, strategies
+
+FIREFOX = shutil.which("firefox-esr")
+CONTROL, ENTER = "\ue009", "\ue007"
+FELT = "document.querySelector('.kl-felt')"
+
+
+def eventually(ask):
+    deadline = time.monotonic() + 120
+    while not (answer := ask()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return answer
+
+
+class Firefox:
+    def __init__(self, profile):
+        profile.mkdir()
+        command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
+        self.process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.record = profile / "WebDriverBiDiServer.json"
+
+    def visit(self, address):
+        port = json.loads(eventually(lambda: self.record.exists() and self.record.read_text()))
+        url = f"ws://127.0.0.1:{port['ws_port']}/session"
+        self.socket = websocket.create_connection(url, 120, suppress_origin=True)
+        self.send("session.new", capabilities={})
+        self.tab = self.send("browsingContext.create", type="tab")["context"]
+        size = {"width": 1366, "height": 1000}
+        self.send("browsingContext.setViewport", context=self.tab, viewport=size)
+        self.send("browsingContext.navigate", context=self.tab, url=address, wait="complete")
+
+    def send(self, method, **params):
+        self.socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+        reply = json.loads(self.socket.recv())
+        assert reply["type"] == "success", reply
+        return reply["result"]
+
+    def value(self, script):
+        where = {"target": {"context": self.tab}, "awaitPromise": False}
+        reply = self.send("script.evaluate", expression=f"JSON.stringify({script})", **where)
+        return json.loads(reply.get("result", {}).get("value", "null"))
+
+    def do(self, device, *actions):
+        source = {"type": device, "id": device, "actions": actions}
+        self.send("input.performActions", context=self.tab, actions=[source])
+
+    def click(self, selector, times=1):
+        x, y = eventually(lambda: self.value(f"({POINT})(document.querySelector('{selector}'))"))
+        click = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self.do("pointer", {"type": "pointerMove", "x": round(x), "y": round(y)}, *click * times)
+
+    def press(self, *keys):
+        ways = [("keyDown", keys), ("keyUp", keys[::-1])]
+        self.do("key", *({"type": way, "value": key} for way, order in ways for key in order))
+
+    def close(self):
+        for process in (*self.process.children(recursive=True), self.process):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+
+
+@pytest.mark.skipif(FIREFOX is None, reason="no firefox-esr on the PATH")
+def test_a_whole_hand_is_won_in_firefox(tmp_path):
+    moves = autoplay(strategies.expert, 100).moves
+    with Server(tmp_path) as server, closing(Firefox(tmp_path / "profile")) as firefox:
+        firefox.visit(server.address())
+        eventually(lambda: firefox.value(f"{KERNEL}.status === 'idle'"))
+        eventually(lambda: firefox.value("!document.getElementById('jupyterlab-splash')"))
+        firefox.click(".jp-CodeCell .cm-content")
+        firefox.press(CONTROL, ENTER)
+        firefox.click(".kl-message")
+        for move in moves:
+            card, _, target = move.partition(">")
+            if move == "draw":
+                firefox.press("d")
+            else:
+                firefox.click(f'[data-card="{card}"]', times=2 if target == "F" else 1)
+            if target.isdigit():
+                firefox.click(f'[data-pile="{target}"]')
+            eventually(lambda: firefox.value(f"{FELT}.ariaBusy === 'false'"))
+        said = firefox.value(f"{FELT}.parentElement.innerText")
+        assert f"The game is won, in {len(moves)} moves" in said and "1 won unaided" in said
