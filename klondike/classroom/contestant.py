@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from types import FrameType
@@ -39,11 +40,31 @@ PULSE = 0.1  # seconds between reports
 STUCK = 10  # pulses within one call
 
 
-class Contestant(event.Listener):
+class FreeCompiling(event.Listener):
+    """Stops the clock from when a kernel of this package needs compiling until it is cached."""
+
+    EVENTS = "numba:compiler_lock", "numba:compile"  # the second lie within the first
+
+    def __init__(self, report: Callable[..., None]) -> None:
+        self._report, self._depth, self._stopped = report, 0, False
+
+    def on_start(self, step: event.Event) -> None:
+        self._depth += 1
+        if step.data and str(step.data["dispatcher"].py_func.__module__).startswith("klondike."):
+            self._stopped = True
+            self._report(charged=False)
+
+    def on_end(self, step: event.Event) -> None:
+        self._depth -= 1
+        if self._stopped and not self._depth:
+            self._stopped = False
+            self._report(charged=True)
+
+
+class Contestant:
     def __init__(self, room: Path) -> None:
         self._room = room
         self._reports = (room / "reports").open("ab", buffering=0)
-        self._compiling = 0
         self._doing = "loading"
         self._advice = 'Take out experiments, or put them under `if __name__ == "__main__":`.'
         self._job: Job | None = None
@@ -58,7 +79,9 @@ class Contestant(event.Listener):
         gc.freeze()
         random.seed(0)
         np.random.seed(0)
-        event.register("numba:compile", self)  # type: ignore[no-untyped-call]
+        listener = FreeCompiling(self._report)
+        for kind in listener.EVENTS:
+            event.register(kind, listener)  # type: ignore[no-untyped-call]
         threading.Thread(target=self._keep_reporting, daemon=True).start()
         self._report(charged=True, doing=self._doing, advice=self._advice)
         try:
@@ -88,18 +111,6 @@ class Contestant(event.Listener):
             self._advice = f"It plays in plain Python, which is much slower: {error.args[1]}."
             play(strategy)
         return job.into.tobytes()
-
-    def on_start(self, compile: event.Event) -> None:
-        self._clock(compile, +1)
-
-    def on_end(self, compile: event.Event) -> None:
-        self._clock(compile, -1)
-
-    def _clock(self, compile: event.Event, step: int) -> None:
-        """It stops while one of this package's kernels is compiled."""
-        if compile.data["dispatcher"].py_func.__module__.startswith("klondike."):
-            self._compiling += step
-            self._report(charged=not self._compiling)
 
     def _keep_reporting(self) -> None:
         """Say how far the entry is, since it gets no last words. Do not outlive the referee."""

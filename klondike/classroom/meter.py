@@ -6,6 +6,7 @@ from contextlib import suppress
 import psutil
 
 GLANCE = 0.1  # seconds between looks
+SEARCH = 1.0  # seconds between searches for descendants, which go through every process
 # Only Linux tells when a process sleeps. Anywhere, it does if it gets next to no processor time.
 DOZE, STIR = 3.0, 0.05  # seconds by the clock, and on the processor
 
@@ -21,11 +22,16 @@ class Meter:
         self._root = psutil.Process(pid)
         self.family = {self._root: 0.0}  # all that were ever seen, with their processor time
         self._memory, self._stirring = 0, 0.0
-        self._last = self._stirred = time.monotonic()
+        self._last = self._stirred = self._searched = time.monotonic()
 
-    def look(self, charged: bool) -> None:
+    def search(self) -> None:
+        self._searched = time.monotonic()
         with suppress(psutil.Error):
             self.family = dict.fromkeys(self._root.children(recursive=True), 0.0) | self.family
+
+    def look(self, charged: bool) -> None:
+        if time.monotonic() > self._searched + SEARCH:
+            self.search()
         work, memory, awake = 0.0, 0, False
         for process, before in self.family.items():
             with suppress(psutil.Error):

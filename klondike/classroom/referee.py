@@ -104,6 +104,8 @@ class Turn:
         """None while the entry may go on."""
         code, was_charged = self._process.poll(), self._state["charged"]
         self._listen()
+        if self._state["charged"] and not was_charged:
+            self._meter.search()  # on Windows, Python itself may be the child of a launcher
         self._meter.look(was_charged and self._state["charged"])
         problem = self._state.get("problem") or self._excess(budget)
         if not problem and self._state.get("finished"):
@@ -114,7 +116,7 @@ class Turn:
         return Verdict(self._name, self._meter.seconds, problem) if problem else None
 
     def end(self) -> None:
-        self._meter.look(charged=False)
+        self._meter.search()
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)  # orphans too

@@ -17,7 +17,7 @@ from numba.core import event
 
 import klondike
 from klondike import Results, Rules, cli, strategies
-from klondike.classroom.contestant import Contestant
+from klondike.classroom.contestant import FreeCompiling
 from klondike.classroom.meter import GLANCE, Meter
 from klondike.classroom.ranks import ranks
 from klondike.classroom.referee import Budget, Verdict
@@ -159,16 +159,17 @@ def test_waiting_for_a_processor_is_free_and_sleep_is_not():
 
 
 @pytest.mark.parametrize(("module", "clock"), [("klondike.kernels.a", [False, True]), ("own", [])])
-def test_the_clock_stops_while_a_kernel_of_the_package_compiles(tmp_path, module, clock):
+def test_the_clock_stops_while_a_kernel_of_the_package_compiles(module, clock):
     def function():
         return 1
 
     function.__module__ = module
-    contestant = Contestant(tmp_path)
-    with event.install_listener("numba:compile", contestant), contestant._reports:
+    reports = []
+    listener = FreeCompiling(lambda charged: reports.append(charged))
+    outer, inner = (event.install_listener(kind, listener) for kind in listener.EVENTS)
+    with outer, inner:
         numba.njit(function)()
-    reports = (tmp_path / "reports").read_text().splitlines()
-    assert [json.loads(report)["charged"] for report in reports] == clock
+    assert reports == clock
 
 
 @pytest.mark.parametrize(
