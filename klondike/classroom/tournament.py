@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import math
 import os
@@ -28,7 +27,8 @@ from klondike.experiments.batches import Batch, as_batch, mention_repeats
 from klondike.experiments.memory import memory_limit
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.progress import progress_bar
-from klondike.experiments.results import Results, as_cell
+from klondike.experiments.results import Results
+from klondike.experiments.spreadsheets import as_cell, write_csv
 from klondike.experiments.storage import Record
 from klondike.experiments.workers import cores
 from klondike.notices import notice, skip_queued_cells
@@ -135,9 +135,7 @@ class Tournament:
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write ``table``, with the seeds and rules. A name that could be a formula gets a '."""
         table = self.table.assign(deals=self._deals, rules=str(self.rules))
-        table = table.rename(index=as_cell)
-        text = table.to_csv(lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC)
-        write_atomically(path, text.encode("utf-8-sig"))
+        write_csv(table.rename(index=as_cell).reset_index(), path)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write standings.html, .csv and .png into a folder, and every game as results.json."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,6 +20,7 @@ from klondike.experiments import clusters, people, plots
 from klondike.experiments.batches import caption, distinct, places
 from klondike.experiments.joining import joined
 from klondike.experiments.outcomes import CAPPED, FOUNDATION, GIVEN_UP, MOVES, UNRECORDED, WON
+from klondike.experiments.spreadsheets import as_cell, write_csv
 from klondike.experiments.statistics import Difference, paired, wilson
 from klondike.experiments.storage import Record, encode, read
 from klondike.experiments.verdicts import Verdicts
@@ -187,8 +187,7 @@ class Results:
             for hand in self._record.hands
         )
         games = Results(replace(self._record, names=names, hands=hands)).games
-        text = games.to_csv(index=False, lineterminator="\r\n", quoting=csv.QUOTE_NONNUMERIC)
-        write_atomically(path, text.encode("utf-8-sig"))
+        write_csv(games, path)
 
     def _foundation(self, name: str) -> NDArray[np.int32]:
         if hands := self._record.groups.get(name):
@@ -232,11 +231,6 @@ class Results:
             lines.append(f"With every card known, {self.ceiling.share:.1%} of these can be won.")
         lines += [f"Left out {file}: {why}" for file, why in self.problems.items()]
         return "\n".join(lines + missing_returns(self._record))
-
-
-def as_cell(text: str) -> str:
-    """Text that no spreadsheet runs as a formula."""
-    return f"'{text}" if text and not text[0].isalnum() else text
 
 
 def missing_returns(record: Record) -> list[str]:
