@@ -52,7 +52,8 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
         self.deal = ipywidgets.Text(continuous_update=False, **labelled("deal"))
         tooltips = [words("table.key", name=_DRAW_KEY.upper())] * 2
         self.draw = ipywidgets.ToggleButtons(options=(1, 3), tooltips=tooltips, **labelled("draw"))
-        self.draw.add_class(f"kl-key-{_DRAW_KEY}")
+        if actions.switches:
+            self.draw.add_class(f"kl-key-{_DRAW_KEY}")
         self.passes = ipywidgets.Dropdown(**labelled("passes"))
         self.take_back = ipywidgets.Checkbox(indent=False, **labelled("take_back"))
         self.four_colour = ipywidgets.Checkbox(four_colour, indent=False, **labelled("four_colour"))

@@ -32,7 +32,8 @@ class Hand:
     ) -> None:
         self.game, self.notes, self.folder = game, notes.about(game), folder
         self.snapshot = game.copy()  # safe to read while a cell plays on in another thread
-        self.path, self._source = source or (self._new_path(), None)
+        self.path = source[0] if source else self._new_path()
+        self._source = source[1] if source else None
         self.problem = ""  # why the last save failed
         self._touched = self._in_turn = self._changed = False
         self._kept = self.snapshot  # as it was at the last ``keep``

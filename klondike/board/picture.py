@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import resvg_py
 from PIL import Image
@@ -24,7 +25,7 @@ def mimebundle(game: Game) -> dict[str, str]:
 def png(games: Sequence[Game], ink: dict[str, str] = INK) -> str:
     """The games side by side, in base 64."""
     layouts = [lay_out(game) for game in games]
-    lowest = max((pile.spots or [pile])[-1].y for piles in layouts for pile in piles)
+    lowest = max(pile.spots[-1].y if pile.spots else pile.y for pile in chain(*layouts))
     size = f'width="{WIDTH * len(games)}" height="{lowest + CARD_HEIGHT + MARGIN}"'
     tables = "".join(
         f'<g transform="translate({i * WIDTH})">{"".join(_table(piles, game, ink))}</g>'

@@ -60,7 +60,8 @@ class Board(Panel):
                 older.rest()
         _BOARDS.add(self)
         offer = actions.shelf.offer
-        self.act(lambda: offer and actions.say("news.offer", "advice", n=offer.notes.moves))
+        news = actions.say("news.offer", "advice", n=offer.notes.moves) if offer else None
+        self.act(lambda: news)
 
     @property
     def game(self) -> Game:

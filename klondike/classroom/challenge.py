@@ -73,8 +73,8 @@ class Challenge:
         from klondike.experiments.verdicts import solve_many
 
         place = beside_notebook() / hand_in.FOLDER if folder is None else Path(folder).expanduser()
-        if not place.is_dir():
-            raise NotADirectoryError(f"there is no folder called {str(folder or place)!r}")
+        if folder is not None and not place.is_dir():
+            raise NotADirectoryError(f"there is no folder called {os.fspath(folder)!r}")
         students, problems = self._read(place)
         hands = [
             played("class", work.name, a.game, a.aids, "given up" if a.closed else "under way")
@@ -84,7 +84,7 @@ class Challenge:
         ]
         if not any(hand.counted for hand in hands):
             why = "".join(f"\n{file}: {problem}" for file, problem in problems.items())
-            raise ValueError(f"no file in {place} has a finished hand of {self.title!r}{why}")
+            raise ValueError(f"no file in {place.name}/ has a finished hand of {self.title!r}{why}")
         record = Record.of_people(hands, self.rules)
         results = Results(record, solve_many(record.deals, self.rules), problems)
         return (

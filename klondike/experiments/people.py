@@ -48,7 +48,8 @@ def gather(groups: Mapping[str, Games]) -> tuple[list[Played], Rules]:
     for group, games in groups.items():
         for player, own in games.items() if isinstance(games, Mapping) else [("", games)]:
             for game, aids in _with_aids(own):
-                hands.append(played(group, str(player), game, aids, "unfinished"))
+                open_end = "given up" if game.player else "unfinished"
+                hands.append(played(group, str(player), game, aids, open_end))
                 rules[game.rules] += 1
         if not hands or hands[-1].group != group:
             raise ValueError(f"{group!r} has no games")

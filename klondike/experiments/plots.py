@@ -53,7 +53,7 @@ def win_rates(
         ax.axvline(100 * ceiling.share, color=VERMILION, linestyle="--")
         label = f"can be won with all cards known: {ceiling.share:.1%}"
         label += f" ({ceiling.unknown:,} unknown)" * bool(ceiling.unknown)
-        side, edge = ("right", ceiling.low) if ceiling.low > 0.5 * widest / 100 else ("left", 0.0)
+        side, edge = ("right", ceiling.share) if ceiling.share > widest / 200 else ("left", 0.0)
         ax.text(100 * edge, -0.85, f" {label} ", ha=side, va="center", color=VERMILION)
         ax.set_ylim(top=-1.3)
     ax.set_xlim(0, widest * (1.45 if summary["capped"].any() else 1.14))

@@ -224,7 +224,7 @@ class Results:
             ends = f", {row.capped:,.0f} stopped by the move cap" if row.capped else ""
             ends += f", {given_up:,} given up" if given_up else ""
             if hands := self._record.groups.get(str(name)):
-                ends = f", {people.remarks(hands)}"
+                ends = f"\n{'':{width}}  from {people.remarks(hands)}"
             interval = f"95% interval {row.low:.1%} to {row.high:.1%}"
             lines.append(f"{name:{width}}  wins {row.win_rate:6.1%}  ({interval}){ends}")
         if self.ceiling:
