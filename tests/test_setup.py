@@ -23,6 +23,7 @@ ALLOWED = {
     "board": {"engine", "kernels", "solver", "strategies"},
     "course": {"engine", "solver", "strategies", "experiments", "board"},
     "classroom": {"engine", "solver", "strategies", "experiments", "board", "course"},
+    "learning": {"engine", "strategies", "board"},
     "cli": {"engine", "course", "classroom"},
     "warmup": set(),
     "notices": set(),
