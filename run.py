@@ -81,7 +81,7 @@ def main() -> None:
         fetch_uv()
     options = ["--project", str(ROOT)]
     if command[0] == "klondike":
-        options.append("--no-dev")  # a student needs no test tools
+        options += ["--no-dev", "--extra", "learn"]  # every lesson's needs, and no test tools
     set_up(options)
 
     os.environ["PIP_USER"] = "0"  # or %pip would refuse to install into the environment

@@ -20,13 +20,15 @@ UV_PACKAGE = {
 }
 
 
-def add_wheel(index, name, files, tag="py3-none-any"):
+def add_wheel(index, name, files, tag="py3-none-any", script=None):
     with zipfile.ZipFile(index / f"{name}-1.0-{tag}.whl", "w") as wheel:
         for file, text in files.items():
             wheel.writestr(f"{name}/{file}", text)
         about = f"{name}-1.0.dist-info"
         wheel.writestr(f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
         wheel.writestr(f"{about}/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n")
+        if script:
+            wheel.writestr(f"{about}/entry_points.txt", f"[console_scripts]\n{script}\n")
         wheel.writestr(f"{about}/RECORD", "")
 
 
@@ -48,11 +50,11 @@ def clone_with_uv(clone):
     return clone
 
 
-def run(clone, code="pass", **settings):
+def run(clone, code="pass", command=None, **settings):
     env = {k: v for k, v in os.environ.items() if not k.startswith(("PIP_", "UV", "VIRTUAL_ENV"))}
     env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "index", "PIP_CONFIG_FILE": os.devnull}
     env |= {"UV_OFFLINE": "1", "UV_CACHE_DIR": str(clone / "cache"), **settings}
-    command = [sys.executable, "run.py", "python", "-c", code]
+    command = [sys.executable, "run.py", *(command or ["python", "-c", code])]
     return subprocess.run(command, cwd=clone, env=env, capture_output=True, text=True)
 
 
@@ -67,6 +69,20 @@ def test_pips_settings_do_not_stop_it_and_added_packages_last(clone):
 
     subprocess.run([UV, "pip", "install", "--python", ".venv", "added"], cwd=clone, check=True)
     assert run(clone, "import added; raise SystemExit(7)").returncode == 7
+
+
+def test_the_start_command_brings_the_learn_extra_and_no_test_tools(clone_with_uv):
+    code = "import importlib.util as u\ndef main(): print(*filter(u.find_spec, ['gym', 'tool']))"
+    add_wheel(
+        clone_with_uv / "index", "needed", {"__init__.py": code}, script="klondike=needed:main"
+    )
+    for name in "gym", "tool":
+        add_wheel(clone_with_uv / "index", name, {"__init__.py": ""})
+    with (clone_with_uv / "pyproject.toml").open("a") as file:
+        file.write('[project.optional-dependencies]\nlearn = ["gym"]\n')
+        file.write('[dependency-groups]\ndev = ["tool"]\n')
+    result = run(clone_with_uv, command=["klondike"])
+    assert result.stdout == "gym\n", result.stderr
 
 
 def test_a_python_without_wheels_is_explained(clone_with_uv):

@@ -29,6 +29,7 @@ RIGHT = {name: ways for module in modules("right_answers") for name, ways in mod
 
 # Each solution that builds on its lesson, and the lesson's cells that it needs, by a word in them.
 BUILDS_ON = {
+    "another-game": ("10-let-the-computer-learn", []),
     "better-order": ("05-can-this-deal-be-won", ["DRAW3 = "]),
     "lt-200-dalijimu": ("lt-soliteris", ["import Game", "PATARIMAI = "]),
     "lt-vienas-ratas": ("lt-soliteris", ["import Game", "PATARIMAI = "]),
@@ -36,6 +37,7 @@ BUILDS_ON = {
 ON_THE_BOARD = {"win-a-hand", "lt-laimekite"}  # no code can answer these
 CLAIMS = {  # what a solution's words say that its code prints
     "better-order": r"best_first decides 7 .*\nexpert_first decides 7 .*\nBetween them: 9",
+    "another-game": r"plain minus tips: .*interval \+.*\nricher minus plain: .*interval \+",
     "a-fourth-tip": r"\+1\.[3-7]\d* points.*interval \+.*\n.*\+0\.\d+ points.*interval \+",
     "look-first": r"interval -[\d.]+ to \+",
     "play-for-money": r"\+(0\.[89]|1\.[0-2])\d ± 0\.\d+ dollars.*\n.*interval -[\d.]+ to -",
