@@ -8,14 +8,12 @@ from __future__ import annotations
 import base64
 import io
 import reprlib
-from itertools import compress
-from operator import ne
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.cards import Card
+from klondike.engine.cards import BY_SUIT, Card
 from klondike.engine.checks import MAX_SEED, as_seed, whole_number
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game
@@ -43,6 +41,7 @@ __all__ = ["ACTIONS", "MOVES", "KlondikeEnv"]
 
 Observation = NDArray[np.int64]
 Info = dict[str, Any]
+Pile = tuple[Card | None, ...]
 
 MOVES = ALL_MOVES  # by action: AC>1 to AC>7, AC>F, AD>1 and so on, and last the draw
 ACTIONS = {move: action for action, move in enumerate(MOVES)}
@@ -146,29 +145,43 @@ class _Observer:
 
     def __init__(self) -> None:
         self._numbers = bytearray(len(self.SIZES))
-        self._piles: tuple[tuple[Card | None, ...], ...] = ((),) * _STOCK
-        self._foundations: tuple[int, ...] = ()
+        self._talon: Pile = ()  # the waste and then the stock, which a draw leaves in order
+        self._columns: tuple[Pile, ...] = ((),) * 7
+        self._foundations: tuple[int, ...] = (0, 0, 0, 0)
 
     def observe(self, view: View) -> Observation:
         rules, columns, hidden, stock, waste, foundations, pass_number, turn_overs, best = view
-        numbers, piles = self._numbers, (*columns, waste + stock)
-        if piles != self._piles:
-            for i in compress(range(_STOCK), map(ne, piles, self._piles)):
-                for position, card in enumerate(piles[i]):
-                    if card:
-                        numbers[ORDER[card]], numbers[52 + ORDER[card]] = i + 1, position
-            numbers[104:112] = *hidden, stock.count(None)
-        if foundations != self._foundations:
-            for suit, height in enumerate(foundations):
-                numbers[suit : 4 * height : 4] = [_FOUNDATION] * height
-                numbers[52 + suit : 52 + 4 * height : 4] = range(height)
-        self._piles, self._foundations = piles, foundations
+        numbers, talon = self._numbers, waste + stock
+        if talon != self._talon:
+            self._place(_STOCK, talon, self._talon)
+            self._talon, numbers[111] = talon, stock.count(None)
+        if columns is not self._columns:
+            for i, old in enumerate(self._columns):
+                if columns[i] is not old:
+                    self._place(i + 1, columns[i], old)
+                    numbers[104 + i] = hidden[i]
+            self._columns = columns
+        if foundations is not self._foundations:
+            for suit, old_height, height in zip(
+                BY_SUIT, self._foundations, foundations, strict=True
+            ):
+                if height > old_height:
+                    self._place(_FOUNDATION, suit[:height], suit[:old_height])
+            self._foundations = foundations
         numbers[112] = len(waste)
         passes_left = rules.passes - pass_number if rules.passes else _MANY_PASSES
-        numbers[113] = min(passes_left, _MANY_PASSES)
-        numbers[114] = min(turn_overs, _IDLE)
+        numbers[113] = passes_left if passes_left < _MANY_PASSES else _MANY_PASSES  # min is slower
+        numbers[114] = turn_overs if turn_overs < _IDLE else _IDLE
         numbers[115] = best - sum(foundations)
         return np.frombuffer(numbers, np.uint8).astype(np.int64)
+
+    def _place(self, place: int, pile: Pile, old: Pile) -> None:
+        """Note where a pile's cards lie, unless they lay there in the old pile too."""
+        kept = min(len(pile), len(old))
+        for position in range(kept if pile[:kept] == old[:kept] else 0, len(pile)):
+            if card := pile[position]:
+                i = ORDER[card]
+                self._numbers[i], self._numbers[52 + i] = place, position
 
 
 def _as_move(action: Any) -> Move:
@@ -196,4 +209,6 @@ def _pixels(game: Game) -> NDArray[np.uint8]:
     return np.asarray(image).take(rows, axis=0, mode="clip")
 
 
-gymnasium.register("Klondike-v0", f"{__name__}:KlondikeEnv", max_episode_steps=MAX_MOVES)
+gymnasium.register(
+    "Klondike-v0", f"{__name__}:KlondikeEnv", max_episode_steps=MAX_MOVES, disable_env_checker=True
+)
