@@ -10,11 +10,13 @@ import html
 import ipywidgets
 from IPython.display import display
 
-_AWAKE = ".jp-OutputArea-child:has(.kl-awake)"
-_DEAD = ".jp-OutputArea-child:not(:has(.kl-awake, .jp-RenderedImage))"
+# Each :has() looks only as deep as it must, or every move of a card would restyle the notebook.
+_OUTPUT = ".jp-OutputArea-child"
+_AWAKE = f"{_OUTPUT}:has(> * > .kl-awake)"
+_DEAD = f"{_OUTPUT}:not(:has(> * > .kl-awake, > .jp-RenderedImage))"
 _STYLE = (
-    f"{_AWAKE} + :has(.kl-still), {_DEAD}:has(+ * .kl-still) {{ display: none }} "
-    f"{_DEAD} + * .kl-still img {{ display: block !important }}"
+    f"{_AWAKE} + {_OUTPUT}:has(> * > .kl-still), {_DEAD}:has(+ * > * > .kl-still) "
+    f"{{ display: none }} {_DEAD} + {_OUTPUT} .kl-still img {{ display: block !important }}"
 )
 
 

@@ -25,6 +25,7 @@ def lab(running_lab):
         errors.append(error.stack)
 
     running_lab.page.on("pageerror", note)
+    running_lab.page.emulate_media(reduced_motion="reduce")  # with no GPU, animations are slow
     yield running_lab
     running_lab.page.remove_listener("pageerror", note)
     assert not [stack for stack in errors if re.search("blob:|data:", stack)]  # our modules

@@ -32,6 +32,16 @@ _SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
 }
 
+_NBGRADER = ("assignment_list", "course_list", "formgrader", "validate_assignment")
+_WITHOUT_NBGRADER = {  # which is installed for other tests, and which students do not have
+    "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
+    "jupyter_server_config.json": {
+        "ServerApp": {
+            "jpserver_extensions": {f"nbgrader.server_extensions.{n}": False for n in _NBGRADER}
+        }
+    },
+}
+
 
 class Lab:
     def __init__(self, page: Page, folder: Path) -> None:
@@ -170,6 +180,9 @@ class Server:
             "IPYTHONDIR": str(home / "ipython"),
             "JUPYTER_TOKEN": self._token,
         }
+        (home / "config/labconfig").mkdir(parents=True, exist_ok=True)
+        for name, settings in _WITHOUT_NBGRADER.items():
+            (home / "config" / name).write_text(json.dumps(settings), "utf-8")
         for plugin, settings in _SETTINGS.items():
             file = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)

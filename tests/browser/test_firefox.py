@@ -11,7 +11,7 @@ import pytest
 import websocket
 from lab import KERNEL, POINT, Server
 
-from klondike import autoplay, strategies
+from klondike import solve
 
 FIREFOX = shutil.which("firefox-esr")
 CONTROL, ENTER = "\ue009", "\ue007"
@@ -29,6 +29,9 @@ def eventually(ask):
 class Firefox:
     def __init__(self, profile):
         profile.mkdir()
+        (profile / "user.js").write_text(
+            'user_pref("ui.prefersReducedMotion", 1);'
+        )  # it is quicker
         command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
         self.process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         self.record = profile / "WebDriverBiDiServer.json"
@@ -76,7 +79,7 @@ class Firefox:
 
 @pytest.mark.skipif(FIREFOX is None, reason="no firefox-esr on the PATH")
 def test_a_whole_hand_is_won_in_firefox(tmp_path):
-    moves = autoplay(strategies.expert, 100).moves
+    moves = solve(100).moves
     with Server(tmp_path) as server, closing(Firefox(tmp_path / "profile")) as firefox:
         firefox.visit(server.address())
         eventually(lambda: firefox.value(f"{KERNEL}.status === 'idle'"))

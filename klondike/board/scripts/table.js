@@ -59,11 +59,11 @@ export class Table {
     this.record = add(this.root, "kl-record");
     if (playable) {
       add(this.root, "kl-keys", { id: `${this.id}-keys` }).textContent = words.keys;
-      const { felt, root } = this;
-      felt.setAttribute("aria-describedby", `${this.id}-keys`);
-      felt.onfocus = () => root.classList.toggle("kl-typing", felt.matches(":focus-visible"));
-      felt.onblur = () => root.classList.remove("kl-typing");
+      this.felt.setAttribute("aria-describedby", `${this.id}-keys`);
     }
+    const { classList } = this.root;
+    this.felt.onfocus = () => classList.toggle("kl-typing", this.felt.matches(":focus-visible"));
+    this.felt.onblur = () => classList.remove("kl-typing");
     /** @type {Record<string, HTMLElement>} By pile name */
     this.places = {};
     /** @type {HTMLElement[]} By key */
