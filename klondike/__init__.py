@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from klondike.experiments.results import Results
     from klondike.experiments.statistics import Difference
     from klondike.experiments.verdicts import Verdicts, solve_many
+    from klondike.odds.chances import chance
+    from klondike.odds.reviews import Review, review
     from klondike.solver import Answer, Mistake, find_mistake, solve
 
 __version__ = "1.0.0"
@@ -44,6 +46,7 @@ __all__ = [
     "Move",
     "Replay",
     "Results",
+    "Review",
     "Rules",
     "Scored",
     "Strategy",
@@ -52,12 +55,14 @@ __all__ = [
     "Verdicts",
     "View",
     "autoplay",
+    "chance",
     "compare",
     "find_mistake",
     "hands",
     "hint",
     "play",
     "replay",
+    "review",
     "scored",
     "solve",
     "solve_many",
@@ -75,15 +80,18 @@ _HOMES = {
     "Difference": "klondike.experiments.statistics",
     "Mistake": "klondike.solver",
     "Replay": "klondike.board.replay",
+    "Review": "klondike.odds.reviews",
     "Tournament": "klondike.classroom.tournament",
     "Verdicts": "klondike.experiments.verdicts",
     "Results": "klondike.experiments.results",
+    "chance": "klondike.odds.chances",
     "compare": "klondike.experiments.compare",
     "find_mistake": "klondike.solver",
     "hands": "klondike.board.folder",
     "hint": "klondike.board.advice",
     "play": "klondike.board.widget",
     "replay": "klondike.board.replay",
+    "review": "klondike.odds.reviews",
     "solve": "klondike.solver",
     "solve_many": "klondike.experiments.verdicts",
     "tournament": "klondike.classroom.tournament",

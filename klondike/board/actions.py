@@ -3,10 +3,12 @@
 import secrets
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from klondike.board import shortcuts
+from klondike.board import reviewing, shortcuts
 from klondike.board.advice import Advice, advise
+from klondike.board.hand import Hand
 from klondike.board.shelf import Shelf
 from klondike.board.table import Tone
 from klondike.board.threads import in_background
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from klondike.solver import Mistake
 
 T = TypeVar("T")
+
+MARKS = ("mark_1", "mark_2", "mark_3")  # the buttons for a review's worst choices
 
 _RANDOM_DEALS = 1_000_000  # a random deal's number is short enough to pass on
 _WINNABLE_TRIES, _WINNABLE_SECONDS = 100, 0.3  # deals, and the time for each
@@ -47,6 +51,7 @@ class Actions:
         self.shelf, self._words = shelf, words
         self.later: Callable[[Action], object] = lambda action: action()
         self.waiting: set[str] = set()  # "hint" and "solver", while they think
+        self._review: tuple[Hand, reviewing.Reviewed] | None = None
         self.buttons: dict[str, Action] = {
             "resume": self.resume,
             "undo": self.undo,
@@ -57,6 +62,8 @@ class Actions:
             "finish": self.finish,
             "can_win": self.can_win,
             "mistake": self.find_mistake,
+            "review": self.review,
+            **{name: partial(self.show_mark, rank) for rank, name in enumerate(MARKS)},
             "new_deal": self.new_deal,
             "winnable_deal": self.winnable_deal,
             "previous": self.previous,
@@ -66,8 +73,14 @@ class Actions:
     def game(self) -> Game:
         return self.shelf.hand.game
 
+    @property
+    def reviewed(self) -> reviewing.Reviewed | None:
+        """The latest review, while its hand is on the board."""
+        return self._review[1] if self._review and self._review[0] is self.shelf.hand else None
+
     def usable(self, game: Game) -> dict[str, bool]:
         idle, open_, begun = "solver" not in self.waiting, not game.view.won, bool(game.moves)
+        marks = len(self.reviewed.marks) if self.reviewed else 0
         return {
             "resume": self.shelf.offer is not None,
             "undo": begun,
@@ -78,6 +91,8 @@ class Actions:
             "finish": bool(shortcuts.finishing_moves(game)),
             "can_win": idle and open_,
             "mistake": idle and open_ and begun,
+            "review": idle and begun,
+            **{name: rank < marks for rank, name in enumerate(MARKS)},
             "new_deal": True,
             "winnable_deal": idle,
             "previous": self.shelf.has_previous,
@@ -96,6 +111,8 @@ class Actions:
         """A key reaches a button that is greyed out, and so may a late click."""
         if self.usable(self.game)[name]:
             return self.buttons[name]()
+        if name in MARKS:
+            return self.say("review.no_mark", "refusal")
         if name in self._words.text["unusable"]:
             return self.say(f"unusable.{name}", "refusal")
         return self.say("unusable.other", "refusal", button=self._words.text["controls"][name])
@@ -195,6 +212,37 @@ class Actions:
             return news._replace(hint=mistake.better)
 
         return self._consult("solver", "solver", _find_mistake, tell)
+
+    def review(self) -> News:
+        def ask(game: Game) -> reviewing.Reviewed:
+            def report(done: int) -> None:
+                counts = {"done": done, "total": len(game.moves)}
+                if self.shelf.hand.snapshot.views == game.views:
+                    self.later(partial(self.say, "review.progress", "advice", **counts))
+
+            return reviewing.reviewed(game, self._words, report)
+
+        def tell(review: reviewing.Reviewed) -> News:
+            if self.game.view.won:  # that line keeps the aids with which it was won
+                self.shelf.set_aside()
+            self._review = self.shelf.hand, review
+            with self.shelf.hand.turn("solver"):
+                return News(review.summary, "advice")
+
+        return self._consult("solver", "review", ask, tell)
+
+    def show_mark(self, rank: int) -> News:
+        """Go to just before a marked move. Redo plays on as the reviewed game did."""
+        assert self.reviewed
+        moves, mark = self.reviewed.game.moves, self.reviewed.marks[rank]
+        self.shelf.set_aside()
+        with self.shelf.hand.turn("solver") as game:
+            game.restart()
+            for move in moves:
+                game.play(move)
+            game.rewind(mark.number - 1)
+        message = f"{reviewing.explain(mark, self._words)} {self._words('review.kept')}"
+        return News(message, "advice", mark.better)
 
     def winnable_deal(self) -> News:
         def tell(game: Game | None) -> News:

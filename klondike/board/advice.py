@@ -1,6 +1,7 @@
 """Hints: the first move of the line that lookahead likes best, and that line's plan in words."""
 
 import reprlib
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -11,9 +12,11 @@ from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.lost import is_lost
 from klondike.engine.moves import Move
+from klondike.engine.unseen import guess_waste
 from klondike.engine.view import View, after
 
 _ANY_DEAL = Deal.from_seed(0)  # only a line's last move shows a new card, and that is not read
+_GUESSES = 9  # at the unknown cards of a parsed view's waste
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ def hint(view: View | Game, *, lang: str = "en") -> Advice:
 
 
 def advise(view: View, words: Words) -> Advice:
+    if None in view.waste:
+        return _by_vote(view, words)
     if view.won or is_lost(view):
         return Advice(None, words("refusals.won" if view.won else "hints.lost"))
     from klondike.strategies.hints import line_ahead  # loads Numba
@@ -43,8 +48,27 @@ def advise(view: View, words: Words) -> Advice:
     if not moves:
         return Advice(None, words("hints.no_way"))
     line = _Line(view, moves, words)
-    sentences = (line.order(), line.plan(), line.passed_over())
+    sentences = (_order(view, moves[0], words), line.plan(), line.passed_over())
     return Advice(moves[0], " ".join(filter(None, sentences)))
+
+
+def _by_vote(view: View, words: Words) -> Advice:
+    """The move advised for most guesses at the waste. A plan would name cards that are guessed."""
+    guesses = (guess_waste(view, seed) for seed in range(_GUESSES))
+    votes = Counter(move for guess in guesses if (move := advise(guess, words).move))
+    if not votes:
+        return Advice(None, words("hints.unknown_no_way"))
+    move = votes.most_common(1)[0][0]
+    unknown = words("hints.unknown", n=(view.waste + view.stock).count(None))
+    return Advice(move, f"{_order(view, move, words)} {unknown}")
+
+
+def _order(view: View, move: Move, words: Words) -> str:
+    if move.card is None:
+        return words("hints.draw" if view.stock else "hints.turn_over")
+    if move.column is None:
+        return words("hints.to_foundation", card=move.card)
+    return words("hints.to_column", card=move.card, column=move.column + 1)
 
 
 class _Line:
@@ -56,14 +80,6 @@ class _Line:
             moves, lambda before, move: after(before, move, _ANY_DEAL), initial=view
         )
         self.looks = self.end.stock.count(None) < view.stock.count(None)
-
-    def order(self) -> str:
-        move = self.moves[0]
-        if move.card is None:
-            return self.words("hints.draw" if self.view.stock else "hints.turn_over")
-        if move.column is None:
-            return self.words("hints.to_foundation", card=move.card)
-        return self.words("hints.to_column", card=move.card, column=move.column + 1)
 
     def plan(self) -> str:
         words, first, last = self.words, self.moves[0], self.moves[-1]

@@ -23,7 +23,7 @@ _GROUPS = (
         "safe": "s",
         "finish": "e",
     },
-    {"can_win": "q", "mistake": "l"},
+    {"can_win": "q", "mistake": "l", "review": "v"},
     {"new_deal": "n", "winnable_deal": "g", "previous": "p", "next": "n"},
 )
 _HALF_WIDTH = ("undo", "redo", "hint", "restart")
@@ -77,6 +77,8 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
         usable = self._actions.usable(game)
         for name, made in self.buttons.items():
             made.disabled = not usable[name]
+        if review := self.buttons.get("review"):
+            (review.remove_class if game.status == "playing" else review.add_class)("kl-due")
         if offer := self._actions.shelf.offer:
             self.buttons["resume"].description = self._words("news.resume", n=offer.notes.moves)
         rules, seed = game.rules, game.deal.seed

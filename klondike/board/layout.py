@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from klondike.engine.cards import BY_SUIT, SUITS, Card
+from klondike.engine.deals import Deal
 from klondike.engine.game import Game
-from klondike.engine.view import true_stock
+from klondike.engine.view import View, true_stock
 
 WIDTH, HEIGHT = 880, 630
 CARD_WIDTH, CARD_HEIGHT = 100, 140
@@ -14,6 +15,7 @@ COLUMN_TOP = 185
 _LEFT, _PITCH = 30, 120
 _FAN = 26  # between the cards of the waste
 _DOWN_STEP, _TIGHT_DOWN_STEP, _UP_STEP = 11, 5, 30  # between the cards of a column
+_ANY_DEAL = Deal.from_seed(0)
 
 
 class Spot(NamedTuple):
@@ -33,9 +35,12 @@ class Pile(NamedTuple):
     spots: list[Spot]  # bottom first
 
 
-def lay_out(game: Game) -> list[Pile]:
-    """The stock, the waste, the four foundations and the seven columns."""
-    view, deal = game.view, game.deal
+def lay_out(game: Game | View) -> list[Pile]:
+    """The stock, the waste, the four foundations and the seven columns.
+
+    A view has no deal, so its cards have no keys to speak of: it serves for a still picture.
+    """
+    view, deal = (game.view, game.deal) if isinstance(game, Game) else (game, _ANY_DEAL)
     keys = {card: key for key, card in enumerate(deal.cards)}
     xs = [_LEFT + _PITCH * i for i in range(7)]
 
@@ -47,7 +52,7 @@ def lay_out(game: Game) -> list[Pile]:
 
     buried = max(len(view.waste) - view.rules.draw, 0)
     fan = [
-        Spot(keys[card], card, xs[1] + _FAN * max(i - buried, 0), MARGIN)
+        Spot(keys.get(card, 0), card, xs[1] + _FAN * max(i - buried, 0), MARGIN)
         for i, card in enumerate(view.waste)
     ]
     piles.append(Pile("waste", xs[1], MARGIN, None, fan))
@@ -57,8 +62,9 @@ def lay_out(game: Game) -> list[Pile]:
         piles.append(Pile(suit, x, MARGIN, f"place-{suit}", spots))
 
     for i, (hidden, shown, x) in enumerate(zip(view.hidden, view.columns, xs, strict=True)):
-        column = zip(deal.columns[i][:hidden] + shown, _drops(hidden, len(shown)), strict=True)
-        spots = [Spot(keys[card], card if card in shown else None, x, y) for card, y in column]
+        faces, drops = (None,) * hidden + shown, _drops(hidden, len(shown))
+        column = zip(deal.columns[i][:hidden] + shown, faces, drops, strict=True)
+        spots = [Spot(keys[card], face, x, y) for card, face, y in column]
         piles.append(Pile(str(i + 1), x, COLUMN_TOP, "place-K", spots))
     return piles
 

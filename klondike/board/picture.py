@@ -11,18 +11,19 @@ from PIL import Image
 from klondike.board.art import INK, drawings, parts
 from klondike.board.layout import CARD_HEIGHT, CARD_WIDTH, MARGIN, WIDTH, Pile, Spot, lay_out
 from klondike.engine.game import Game
+from klondike.engine.view import View
 
 _SCALE = 0.7  # pixels to a unit of the layout
 _COLOURS = 64
 _FELT, _FELT_MARK, _FELT_TEXT = "#1d6b45", "#4f9572", "#cfe6d9"
 
 
-def mimebundle(game: Game) -> dict[str, str]:
-    """What a notebook shows for a game."""
+def mimebundle(game: Game | View) -> dict[str, str]:
+    """What a notebook shows for a game or a view."""
     return {"image/png": png([game]), "text/plain": repr(game)}
 
 
-def png(games: Sequence[Game], ink: dict[str, str] = INK) -> str:
+def png(games: Sequence[Game | View], ink: dict[str, str] = INK) -> str:
     """The games side by side, in base 64."""
     layouts = [lay_out(game) for game in games]
     lowest = max(pile.spots[-1].y if pile.spots else pile.y for pile in chain(*layouts))
@@ -38,7 +39,7 @@ def png(games: Sequence[Game], ink: dict[str, str] = INK) -> str:
     return base64.b64encode(file.getvalue()).decode("ascii")
 
 
-def _table(piles: list[Pile], game: Game, ink: dict[str, str]) -> Iterator[str]:
+def _table(piles: list[Pile], game: Game | View, ink: dict[str, str]) -> Iterator[str]:
     moved = _last_moved(game)
     for pile in piles:
         if pile.mark and not pile.spots:
@@ -65,9 +66,9 @@ def _showing(spots: list[Spot]) -> list[Spot]:
     return list({(spot.x, spot.y): spot for spot in spots}.values())
 
 
-def _last_moved(game: Game) -> Sequence[str]:
+def _last_moved(game: Game | View) -> Sequence[str]:
     """The cards that the last move played, or the one that it left on top of the waste."""
-    if not game.moves:
+    if isinstance(game, View) or not game.moves:
         return ()
     move = game.moves[-1]
     if move.card is None:

@@ -7,6 +7,7 @@ from klondike.board import art, folder, picture
 from klondike.board.actions import Action, Actions, News, random_seed
 from klondike.board.controls import Controls
 from klondike.board.panel import Panel
+from klondike.board.review_panel import ReviewPanel
 from klondike.board.shelf import Shelf
 from klondike.board.table import Request, Table, last_move
 from klondike.board.threads import LOCK, Follower
@@ -47,8 +48,10 @@ class Board(Panel):
         actions.later = self.act
         self._follower = Follower(partial(self._draw, None))
         self._controls = Controls(actions, words, bool(four_colour), self.act)
-        self._table = Table(words, self._received, list(self._controls.by_key), playable=True)
-        super().__init__([self._table, self._controls], words)
+        self._review = ReviewPanel(actions, words, self.act)
+        self._by_key = self._controls.by_key | self._review.by_key
+        self._table = Table(words, self._received, list(self._by_key), playable=True)
+        super().__init__([self._table, self._controls, self._review], words)
         self.add_class("kl-board")
         self._controls.four_colour.observe(lambda _: self._set_ink(), "value")
         self._set_ink()
@@ -120,7 +123,7 @@ class Board(Panel):
             case "move":
                 self.act(partial(self._move, request["move"], request["epoch"]))
             case "key":
-                self.act(self._controls.by_key[request["key"]])
+                self.act(self._by_key[request["key"]])
             case "shown":
                 self._wake()
             case "hidden":
@@ -145,3 +148,4 @@ class Board(Panel):
         message, tone, hint = news or News(last_move(game, words) or words("news.start"))
         self._table.show(game, message, tone, hint, self._epoch, record=record, warning=warning)
         self._controls.follow(game)
+        self._review.follow()

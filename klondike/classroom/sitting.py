@@ -11,7 +11,7 @@ from pathlib import Path
 import ipywidgets
 
 from klondike.board import folder, picture
-from klondike.board.actions import Actions, News
+from klondike.board.actions import MARKS, Actions, News
 from klondike.board.hand import cause_of
 from klondike.board.panel import Panel
 from klondike.board.shelf import SET_WORK, Shelf
@@ -24,7 +24,7 @@ from klondike.engine.game import Game
 
 LONGEST_NAME = 60
 _ALWAYS = ("safe", "finish")
-_AIDS = ("undo", "redo", "hint", "restart", "can_win", "mistake")
+_AIDS = ("undo", "redo", "hint", "restart", "can_win", "mistake", "review", *MARKS)
 
 
 class Sitting(Panel):

@@ -16,10 +16,7 @@ from klondike.engine.lost import is_lost
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules, as_rules
 from klondike.engine.saving import as_record, decode, encode, read_record
-from klondike.engine.view import View, after, opening
-
-# Only a notebook asks for a picture, so the engine runs without the module that paints one.
-PAINTER = "klondike.board.picture:mimebundle"
+from klondike.engine.view import PAINTER, View, after, opening
 
 
 class Game:

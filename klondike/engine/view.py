@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 from itertools import zip_longest
-from typing import NamedTuple, TypeVar
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, TypeVar
 
 from klondike.engine.cards import BY_SUIT, CHILDREN, KING, KINGS, SUITS, Card, suit_index
 from klondike.engine.deals import Deal
@@ -12,6 +13,9 @@ from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, M
 from klondike.engine.rules import Rules
 
 T = TypeVar("T")
+
+# Only a notebook asks for a picture, so the engine runs without the module that paints one.
+PAINTER = "klondike.board.picture:mimebundle"
 
 
 class View(NamedTuple):
@@ -21,11 +25,23 @@ class View(NamedTuple):
     columns: tuple[tuple[Card, ...], ...]  # the face-up cards of each column, bottom first
     hidden: tuple[int, ...]  # how many face-down cards lie beneath them
     stock: tuple[Card | None, ...]  # first drawn first; None for a card not seen yet
-    waste: tuple[Card, ...] = ()  # only the last can be played
+    waste: tuple[Card, ...] = ()  # only the last can be played; ``parse`` may put None under it
     foundations: tuple[int, ...] = (0, 0, 0, 0)  # how many clubs, diamonds, hearts, spades
     pass_number: int = 1  # which trip through the stock this is
     turn_overs: int = 0  # how often the waste was turned over since a card was last moved
     best: int = 0  # the most cards that the foundations have held
+
+    @staticmethod
+    def parse(
+        text: str | bytes, rules: Rules | None = None, *, pass_number: int | None = None
+    ) -> View:
+        """Read a position as ``print`` shows it, or with a line such as "3: ## ## 7H" for a column.
+
+        A card that the text does not name stays unknown: None, in the stock or the waste.
+        """
+        from klondike.engine.view_text import read_view  # which imports this module
+
+        return read_view(text, rules, pass_number)
 
     @property
     def won(self) -> bool:
@@ -77,11 +93,14 @@ class View(NamedTuple):
         tops = [
             suit[n - 1] if n else "--" for suit, n in zip(BY_SUIT, self.foundations, strict=True)
         ]
-        waste = " ".join(self.waste[-self.rules.draw :]) or "--"
+        waste = " ".join(card or "##" for card in self.waste[-self.rules.draw :]) or "--"
         piles = [["##"] * n + [*cards] for n, cards in zip(self.hidden, self.columns, strict=True)]
         rows = ["  ".join(row).rstrip() for row in zip_longest(*piles, fillvalue="  ")]
         top = f"stock {len(self.stock)}   waste {waste}   foundations {' '.join(tops)}"
         return "\n".join([top, " 1   2   3   4   5   6   7", *rows])
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        return resolve_name(PAINTER)(self)
 
 
 @cache

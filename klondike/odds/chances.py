@@ -1,0 +1,70 @@
+"""The chance that lookahead wins from a position: a share of quick rollouts, then a correction.
+
+Rollouts play worse than lookahead, the more so the more cards are face down. The correction is a
+logistic regression, whose weights tools/odds_calibration.py fits and writes to weights.json.
+"""
+
+import json
+import math
+import reprlib
+from importlib.resources import files
+
+from klondike.engine.game import Game
+from klondike.engine.lost import is_lost
+from klondike.engine.unseen import unseen_cards
+from klondike.engine.view import View
+from klondike.odds.outlook import Outlook
+from klondike.strategies.planning import few_passes
+
+EFFORT, SAMPLES = 150, 500  # rollouts to choose the line, and then to judge it
+_FACE_DOWN = 21  # at the start
+
+WEIGHTS: dict[str, float] = json.loads((files(__package__) / "weights.json").read_bytes())
+
+
+def chance(view: View | Game) -> float:
+    """From 0 to 1: how often ``strategies.lookahead()`` wins from here.
+
+    It uses only what the player has seen, and gives the same answer every time.
+    """
+    if not isinstance(view, View | Game):
+        raise TypeError(
+            f"chance needs a position, such as game.view or View.parse(text), "
+            f"not {reprlib.repr(view)}"
+        )
+    return Estimate(view.view if isinstance(view, Game) else view).chance
+
+
+class Estimate:
+    """``share`` of the rollouts were won. That is the chance itself if the result is ``certain``."""
+
+    def __init__(self, view: View) -> None:
+        self.outlook = outlook = Outlook(view, EFFORT)
+        lost = None not in view.waste and is_lost(view)
+        if view.won or lost or outlook.line is None:
+            self.share, self.certain = float(view.won), True
+        elif not unseen_cards(view) and outlook.wins(outlook.line, 1, 0).all():
+            self.share, self.certain = 1.0, True
+        else:
+            self.share, self.certain = float(outlook.wins(outlook.line, SAMPLES, 0).mean()), False
+
+    @property
+    def chance(self) -> float:
+        return self.share if self.certain else corrected(self.outlook, self.share)
+
+
+def terms(outlook: Outlook, share: float) -> dict[str, float]:
+    """What the correction weighs."""
+    view, wins = outlook.view, share * SAMPLES
+    rules = f"draw {view.rules.draw}{', few passes' * few_passes(view)}"
+    return {
+        "constant": 1.0,
+        "log odds of a rollout": math.log((wins + 0.5) / (SAMPLES - wins + 0.5)),
+        f"face down, {rules}": sum(view.hidden) / _FACE_DOWN,
+        "stock not seen": float(outlook.blind),
+    }
+
+
+def corrected(outlook: Outlook, share: float) -> float:
+    total = sum(WEIGHTS[name] * value for name, value in terms(outlook, share).items())
+    return 1 / (1 + math.exp(-total))

@@ -1,0 +1,167 @@
+"""Bad luck or bad play: what each move of a game did to the chance of a win."""
+
+import math
+import reprlib
+from collections.abc import Callable, Hashable
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+
+from klondike.engine.game import Game
+from klondike.engine.lost import within_reach
+from klondike.engine.moves import Move
+from klondike.engine.view import View
+from klondike.experiments.progress import progress_bar
+from klondike.odds import plot
+from klondike.odds.chances import EFFORT, SAMPLES, Estimate, corrected
+from klondike.odds.outlook import Outlook
+from klondike.solver import Mistake, find_mistake
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_MARKS = 3
+_LEAST_COST = 0.05  # of a move that is looked into
+_MOST_SUSPECTS = 8
+_SECOND_EFFORT, _SECOND_SAMPLES = 1000, 1500
+_STANDARD_ERRORS = 3  # by which the better line must lead on the second look
+_STATES = 3_000_000  # for the solver. Unlike a time limit, this gives the same answer everywhere
+
+
+class Mark(NamedTuple):
+    """A bad choice. ``line`` is lookahead's plan in its place."""
+
+    number: int  # of the move, from 1
+    move: Move
+    cost: float
+    line: list[Move]
+
+    @property
+    def better(self) -> Move:
+        return self.line[0]
+
+
+class Review:
+    """What ``review`` returns. In ``table``, before + choice + luck = chance for every move."""
+
+    def __init__(
+        self, game: Game, start: float, table: pd.DataFrame, marks: list[Mark], hindsight: Mistake
+    ) -> None:
+        self.game, self.start, self.table = game, start, table
+        self.marks, self.hindsight = marks, hindsight
+
+    def points(self) -> dict[str, str]:
+        """The start and the end, and what lies between, rounded so that they add up."""
+        start, choices = round(100 * self.start), round(100 * self.table["choice"].sum())
+        end = round(100 * [self.start, *self.table["chance"]][-1])
+        changes = {"choices": choices, "cards": end - start - choices}
+        signed = {name: f"{n:+}".replace("-", "−") if n else "0" for name, n in changes.items()}
+        return {"start": str(start), "end": str(end), **signed}
+
+    def plot(self, ax: "Axes | None" = None, *, title: str | None = None) -> "Axes":
+        """The chance through the game, with the worst choices and the solver's hindsight."""
+        return plot.draw(self, ax, plot.english, title)
+
+    def __repr__(self) -> str:
+        lines = [repr(self.game).splitlines()[0], plot.english("title", **self.points())]
+        for mark in self.marks:
+            cost = f"cost about {100 * mark.cost:.0f} points"
+            lines.append(f"Move {mark.number}, {mark.move}, {cost}; better: {_in_brief(mark.line)}")
+        lines += ["No move was clearly a bad bet"] * (not self.marks)
+        return "\n".join([*lines, f"Seeing every card: {self.hindsight}"])
+
+
+def review(game: Game, *, progress: bool = True) -> Review:
+    """Follow ``chance`` through a played game, and split each change into choice and luck."""
+    if not isinstance(game, Game):
+        raise TypeError(
+            f"review needs a Game that was played, such as board.game, not {reprlib.repr(game)}"
+        )
+    game = game.copy()  # a board may move on meanwhile
+    with progress_bar(len(game.moves), "moves", progress) as advance:
+        return assess(game, advance)
+
+
+def assess(game: Game, advance: Callable[[int], object]) -> Review:
+    """``advance`` is told how many more moves are done."""
+    views, chances, rows = game.views, {}, []
+
+    def chance_at(view: View) -> float:
+        if (key := _alike(view)) not in chances:
+            chances[key] = Estimate(view).chance
+        return chances[key]
+
+    for view, move, then in zip(views, game.moves, views[1:], strict=False):
+        before, after = chance_at(view), chance_at(then)
+        chosen = _before_news(view, move, before) if _is_news(view, then) else after
+        rows.append((move, before, chosen - before, after - chosen, after))
+        advance(1)
+    numbers = pd.RangeIndex(1, len(rows) + 1, name="number")
+    table = pd.DataFrame(rows, numbers, ["move", "before", "choice", "luck", "chance"])
+
+    suspects = sorted((row[2], i) for i, row in enumerate(rows) if row[2] <= -_LEAST_COST)
+    confirmed = (
+        Mark(i + 1, game.moves[i], -choice, line)
+        for choice, i in suspects[:_MOST_SUSPECTS]
+        if (line := _clearly_better(views[i], game.moves[i], views[i + 1]))
+    )
+    marks = list(islice(confirmed, MOST_MARKS))
+    better = {mark.number: mark.better for mark in marks}
+    table["better"] = pd.Series([better.get(number) for number in numbers], numbers, object)
+
+    hindsight = find_mistake(game, seconds=None, states=_STATES)
+    winnable = [_winnable(hindsight, number) for number in numbers]
+    table["winnable"] = pd.array(winnable, "boolean")
+    return Review(game, chance_at(views[0]), table, marks, hindsight)
+
+
+def _alike(view: View) -> Hashable:
+    """The same for views that differ only by draws which cost nothing and show nothing."""
+    if view.rules.passes:
+        return view
+    cards = view.waste + view.stock
+    return view.columns, view.foundations, view.best, cards, frozenset(within_reach(view))
+
+
+def _unknown(view: View) -> int:
+    return sum(view.hidden) + view.stock.count(None)
+
+
+def _is_news(view: View, then: View) -> bool:
+    """The last unseen card is no surprise."""
+    return _unknown(view) > max(_unknown(then), 1)
+
+
+def _before_news(view: View, move: Move, before: float) -> float:
+    """The chance once the move is made, but before the cards that it shows are looked at."""
+    outlook = Outlook(view, EFFORT)
+    if outlook.blind and move.card is None:  # just what lookahead does
+        return before
+    return corrected(outlook, float(outlook.wins(outlook.line_of(move), SAMPLES, 0).mean()))
+
+
+def _clearly_better(view: View, move: Move, then: View) -> list[Move]:
+    """Lookahead's line, if it beats the move on fresh deals, which had no say in the suspicion."""
+    here, there = Outlook(view, _SECOND_EFFORT), Outlook(then, _SECOND_EFFORT)
+    line = here.moves()
+    if not line or line[0] == move:
+        return []
+    ours = here.wins(here.line, _SECOND_SAMPLES, 1)
+    outlook, played = (here, here.line_of(move)) if _is_news(view, then) else (there, there.line)
+    theirs = outlook.wins(played, _SECOND_SAMPLES, 1)
+    ahead, behind = int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
+    return line if ahead - behind > _STANDARD_ERRORS * math.sqrt(ahead + behind) else []
+
+
+def _winnable(hindsight: Mistake, number: int) -> bool | None:
+    """After this many moves, for a player who sees every card."""
+    if hindsight.index is not None:
+        return number <= hindsight.index
+    return {"still winnable": True, "never winnable": False}.get(hindsight.verdict)
+
+
+def _in_brief(line: list[Move]) -> str:
+    runs = [(move, len(list(same))) for move, same in groupby(line)]
+    parts = [move if count == 1 else f"{count} draws" for move, count in runs]
+    return ", ".join(parts[:6] + ["..."] * (len(parts) > 6))

@@ -1,0 +1,86 @@
+import threading
+
+import pytest
+
+import klondike
+from boards import eventually, press, request, said, send, usable
+from klondike import Challenge, Game, Rules, View, strategies
+from klondike.board import picture, reviewing
+from klondike.odds import reviews
+from support import reference
+
+GAME = klondike.autoplay(strategies.tips(), 2, Rules(3))  # its 45th move loses on the spot
+
+
+@pytest.fixture(scope="module")
+def review():
+    return klondike.review(GAME)
+
+
+@pytest.fixture
+def quick(review, monkeypatch):
+    monkeypatch.setattr(reviews, "assess", lambda game, advance: review)
+
+
+def lost_board(lang="en"):
+    return send(klondike.play(2, Rules(3), lang=lang), " ".join(GAME.moves))
+
+
+@pytest.mark.usefixtures("quick")
+@pytest.mark.parametrize(("lang", "label"), [("en", "Move 45, the 9"), ("lt", "Ėjimas Nr. 45")])
+def test_marked_moves_are_shown_and_no_move_is_lost(review, lang, label):
+    board = press(lost_board(lang), "review")
+    assert board._review.buttons[0].description.startswith(label)
+    assert klondike.hands().aids.tolist() == [("solver",)]
+    for rank, mark in reversed(list(enumerate(review.marks))):
+        board._review.buttons[rank].click()
+        assert len(board.game.moves) == mark.number - 1
+        assert board.game.moves + board.game.undone == GAME.moves
+    assert said(board).startswith(label) and board._table.scene["hint"]
+
+    request(send(board, "draw")._table, "key", key="i")  # another line, and back to the mark
+    assert board.game.moves + board.game.undone == GAME.moves
+    lines = [game.moves for game in klondike.hands().game]
+    assert GAME.moves in lines and [*GAME.moves[:44], "draw"] in lines
+
+    request(press(board, "new_deal")._table, "key", key="i")
+    assert board._review.layout.display == "none" and board.game.moves == []
+
+
+@pytest.mark.usefixtures("quick")
+def test_a_win_stays_unaided():
+    record = reference(3)[0]
+    press(send(klondike.play(record["deal"], Rules(3)), record["solution"]), "review")
+    assert klondike.play(7)._table.scene["record"].endswith("1 played, 1 won, 1 won unaided")
+
+
+def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
+    go_on = threading.Event()
+
+    def slow(game, advance):
+        advance(3)
+        go_on.wait()
+        return review
+
+    monkeypatch.setattr(reviews, "assess", slow)
+    monkeypatch.setattr(reviewing, "_REPORT_SECONDS", -1)
+    board = lost_board()
+    request(board._table, "key", key="v")
+    eventually(lambda: "move 3 of 45" in said(board))
+    assert len(send(board, "draw").game.moves) == 46 and not usable(board, "review")
+    go_on.set()
+    eventually(lambda: "position changed" in said(board))
+    assert board._review.layout.display == "none"
+
+
+@pytest.mark.parametrize("aids", [True, False])
+def test_a_challenge_has_it_only_with_aids(aids):
+    sitting = Challenge("week", [2], aids=aids).play()
+    sitting._name.value = "Ona"
+    assert set("vijk") & set(sitting.board._table.setup["keys"]) == set("vijk" * aids)
+
+
+def test_a_view_draws_itself_as_its_game_does():
+    game = Game(7, Rules(3))
+    assert game.view._repr_mimebundle_()["image/png"] == picture.png([game])
+    assert picture.png([View.parse(repr(GAME))]) == picture.png([GAME.view])

@@ -1,0 +1,18 @@
+"""Reviewing a game in real JupyterLab."""
+
+from playwright.sync_api import expect
+
+LOST = """import klondike
+game = klondike.autoplay(klondike.strategies.tips(), 2, klondike.Rules(draw=3))
+board = klondike.play(game)
+board"""
+
+
+def test_a_review_shows_its_plot_and_leads_to_a_marked_move(lab):
+    lab.run(LOST)
+    board = lab.board()
+    board.felt.press("v")
+    expect(board.root.get_by_alt_text("The chance of a win went")).to_be_visible(timeout=300_000)
+    board.root.get_by_role("button", name="Move 45,").click()
+    expect(board.message).to_contain_text("Better:")
+    assert lab.python("(len(game.moves), len(game.undone))") == (44, 1)
