@@ -1,4 +1,4 @@
-"""Fit the correction in klondike.chance, and test it on other deals: python tools/odds_calibration.py
+"""Fit klondike.chance's correction, and test it on other deals: python tools/odds_calibration.py
 
 It rewrites klondike/odds/weights.json and the plot in the manual. Run it after any change to
 lookahead, once lookahead_runs.py and vegas_runs.py have remade the stored runs. The second half of

@@ -13,6 +13,6 @@ def unseen_cards(view: View) -> list[Card]:
 
 
 def guess_waste(view: View, seed: int = 0) -> View:
-    """A parsed view may have unknown cards in its waste. This one has unseen cards in their place."""
+    """The view with an unseen card in each unknown place of its waste, as parsing leaves them."""
     guesses = iter(shuffled(unseen_cards(view), seed))
     return view._replace(waste=tuple(card or next(guesses) for card in view.waste))

@@ -93,7 +93,7 @@ def _words_by_place(text: str) -> tuple[dict[str, list[str]], bool]:
             heading = line
         elif heading and 2 * sum(len(word) <= _LONGEST_MARK for word in words) > len(words):
             rows.append(line)
-        elif share_of_cards(words) > 0.5 or _FACE_DOWN.fullmatch(words[0]) and find_card(words[-1]):
+        elif share_of_cards([word for word in words if not _FACE_DOWN.fullmatch(word)]) > 0.5:
             raise ValueError(
                 f"the line {reprlib.repr(line.strip())} does not say where its cards lie. "
                 "Start it with a column's number, as in '3:', or with 'stock' or 'waste'"

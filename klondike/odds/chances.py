@@ -36,7 +36,7 @@ def chance(view: View | Game) -> float:
 
 
 class Estimate:
-    """``share`` of the rollouts were won. That is the chance itself if the result is ``certain``."""
+    """``share`` of the rollouts were won. That is the chance itself if it is ``certain``."""
 
     def __init__(self, view: View) -> None:
         self.outlook = outlook = Outlook(view, EFFORT)

@@ -67,7 +67,7 @@ def test_a_won_game_and_a_long_column_read_back():
 def test_other_ways_to_write_it(text):
     view = View.parse(text)
     assert view == View.parse(PRINTED) and view.rules == Rules(draw=3)
-    assert view.waste == (None,) * 9 + ("9C", "KD", "5H") and view.columns[4] == ("3S", "2H")
+    assert view.waste == (None,) * 8 + ("9C", "KD", "5H") and view.columns[4] == ("3S", "2H")
 
 
 def test_cards_that_are_named_are_known():
@@ -103,13 +103,13 @@ def test_a_pass_that_is_not_given_is_not_assumed_in_silence(capsys):
         ("1:\n", "", "column 1 is missing"),
         ("1:", "8:", "there is no column 8"),
         ("2: ", "", "does not say where its cards lie"),
-        ("12 cards", "23", "it has 54 cards"),
+        ("12 cards", "23", "it has 55 cards"),
         ("12 cards", "25", "starts with only 24"),
         ("12 cards", "QS ##", "all the cards of the stock, or only their number"),
         ("Stock: 12 cards", "", "how many cards the stock has"),
-        ("9♣, k♦, 5♥", "--", "it has 40 cards, not 52, and no waste"),
+        ("9♣, k♦, 5♥", "--", "it has 41 cards, not 52, and no waste"),
         ("5♥", "?", "the last card of the waste is face up"),
-        (" 2h", "", "the columns or the foundations lack 1"),
+        ("x x 3s 2h", "3s", "the columns or the foundations lack 2"),
         ("draw 3", "draw 2", "draw must be 1 or 3"),
         (TYPED, TYPED * 2, "one position at a time"),
         (TYPED, PRINTED.replace("        9D", "9D"), "'9D' in row 3 is not lined up"),
