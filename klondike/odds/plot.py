@@ -19,7 +19,7 @@ _ENGLISH = {  # a board has these in each of its languages
     "title": "From {start}% to {end}%: choices {choices} points, cards {cards}",
     "x": "Move\n{game}",
     "y": "Lookahead's chance of a win (%)",
-    "choice": "What a choice did",
+    "choice": "What a choice cost",
     "luck": "What the new cards did",
     "winnable": "Winnable, seeing every card",
     "unwinnable": "Not winnable, even so",

@@ -21,7 +21,7 @@ from klondike.solver import Mistake, find_mistake
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MOST_MARKS = 3
+_MOST_MARKS = 3
 _LEAST_COST = 0.05  # of a move that is looked into
 _MOST_SUSPECTS = 8
 _SECOND_EFFORT, _SECOND_SAMPLES = 1000, 1500
@@ -83,37 +83,53 @@ def review(game: Game, *, progress: bool = True) -> Review:
         return assess(game, advance)
 
 
+class _Prospect(NamedTuple):
+    """A chance, and what it rests on: this move from the view, or if None, lookahead's line."""
+
+    chance: float
+    view: View
+    move: Move | None = None
+
+
 def assess(game: Game, advance: Callable[[int], object]) -> Review:
-    """``advance`` is told how many more moves are done."""
-    views, chances, rows = game.views, {}, []
+    """``advance`` is told how many more moves are done.
 
-    def chance_at(view: View) -> float:
-        if (key := _alike(view)) not in chances:
-            chances[key] = Estimate(view).chance
-        return chances[key]
+    It works back from the end. Lookahead's search is bounded, and a player may find a better line:
+    so a position is worth at least what was reached from it before the next news.
+    """
+    views, moves, estimates = game.views, game.moves, {}
 
-    for view, move, then in zip(views, game.moves, views[1:], strict=False):
-        before, after = chance_at(view), chance_at(then)
-        chosen = _before_news(view, move, before) if _is_news(view, then) else after
-        rows.append((move, before, chosen - before, after - chosen, after))
+    def estimate(view: View) -> _Prospect:
+        if (key := _alike(view)) not in estimates:
+            estimates[key] = Estimate(view).chance
+        return _Prospect(estimates[key], view)
+
+    after, rows, suspects = estimate(game.view), [], []
+    for i, move in reversed(list(enumerate(moves))):
+        own = estimate(views[i])
+        chosen = _before_news(own, move) if _is_news(views[i], views[i + 1]) else after
+        before = own if own.chance > chosen.chance else chosen
+        choice, luck = chosen.chance - before.chance, after.chance - chosen.chance
+        rows.append((move, before.chance, choice, luck, after.chance))
+        suspects += [(choice, i, chosen)] * (choice <= -_LEAST_COST)
+        after = before
         advance(1)
-    numbers = pd.RangeIndex(1, len(rows) + 1, name="number")
-    table = pd.DataFrame(rows, numbers, ["move", "before", "choice", "luck", "chance"])
+    numbers = pd.RangeIndex(1, len(moves) + 1, name="number")
+    table = pd.DataFrame(rows[::-1], numbers, ["move", "before", "choice", "luck", "chance"])
 
-    suspects = sorted((row[2], i) for i, row in enumerate(rows) if row[2] <= -_LEAST_COST)
     confirmed = (
-        Mark(i + 1, game.moves[i], -choice, line)
-        for choice, i in suspects[:_MOST_SUSPECTS]
-        if (line := _clearly_better(views[i], game.moves[i], views[i + 1]))
+        Mark(i + 1, moves[i], -choice, line)
+        for choice, i, chosen in sorted(suspects)[:_MOST_SUSPECTS]
+        if (line := _clearly_better(views[i], moves[i], chosen))
     )
-    marks = list(islice(confirmed, MOST_MARKS))
+    marks = list(islice(confirmed, _MOST_MARKS))
     better = {mark.number: mark.better for mark in marks}
     table["better"] = pd.Series([better.get(number) for number in numbers], numbers, object)
 
     hindsight = find_mistake(game, seconds=None, states=_STATES)
     winnable = [_winnable(hindsight, number) for number in numbers]
     table["winnable"] = pd.array(winnable, "boolean")
-    return Review(game, chance_at(views[0]), table, marks, hindsight)
+    return Review(game, after.chance, table, marks, hindsight)
 
 
 def _alike(view: View) -> Hashable:
@@ -133,23 +149,23 @@ def _is_news(view: View, then: View) -> bool:
     return _unknown(view) > max(_unknown(then), 1)
 
 
-def _before_news(view: View, move: Move, before: float) -> float:
+def _before_news(start: _Prospect, move: Move) -> _Prospect:
     """The chance once the move is made, but before the cards that it shows are looked at."""
-    outlook = Outlook(view, EFFORT)
+    outlook = Outlook(start.view, EFFORT)
     if outlook.blind and move.card is None:  # just what lookahead does
-        return before
-    return corrected(outlook, float(outlook.wins(outlook.line_of(move), SAMPLES, 0).mean()))
+        return start
+    share = float(outlook.wins(outlook.line_of(move), SAMPLES, 0).mean())
+    return _Prospect(corrected(outlook, share), start.view, move)
 
 
-def _clearly_better(view: View, move: Move, then: View) -> list[Move]:
+def _clearly_better(view: View, move: Move, chosen: _Prospect) -> list[Move]:
     """Lookahead's line, if it beats the move on fresh deals, which had no say in the suspicion."""
-    here, there = Outlook(view, _SECOND_EFFORT), Outlook(then, _SECOND_EFFORT)
+    here, there = Outlook(view, _SECOND_EFFORT), Outlook(chosen.view, _SECOND_EFFORT)
     line = here.moves()
     if not line or line[0] == move:
         return []
-    ours = here.wins(here.line, _SECOND_SAMPLES, 1)
-    outlook, played = (here, here.line_of(move)) if _is_news(view, then) else (there, there.line)
-    theirs = outlook.wins(played, _SECOND_SAMPLES, 1)
+    played = there.line_of(chosen.move) if chosen.move else there.line
+    ours, theirs = here.wins(here.line, _SECOND_SAMPLES, 1), there.wins(played, _SECOND_SAMPLES, 1)
     ahead, behind = int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
     return line if ahead - behind > _STANDARD_ERRORS * math.sqrt(ahead + behind) else []
 

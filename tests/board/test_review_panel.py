@@ -66,7 +66,7 @@ def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
     monkeypatch.setattr(reviewing, "_REPORT_SECONDS", -1)
     board = lost_board()
     request(board._table, "key", key="v")
-    eventually(lambda: "move 3 of 45" in said(board))
+    eventually(lambda: "3 of 45" in said(board))
     assert len(send(board, "draw").game.moves) == 46 and not usable(board, "review")
     go_on.set()
     eventually(lambda: "position changed" in said(board))

@@ -19,7 +19,8 @@ def test_every_change_is_a_choice_or_luck(review):
     assert table["move"].tolist() == GAME.moves
     assert table["before"].tolist() == [review.start, *table["chance"][:-1]]
     assert table["chance"].tolist() == pytest.approx(table.eval("before + choice + luck").tolist())
-    assert table["chance"][30] == klondike.chance(views[30])
+    assert table["before"][45] == klondike.chance(views[44]) and table["choice"].max() == 0
+    assert table["chance"][30] >= klondike.chance(views[30])
     unknown = [sum(view.hidden) + view.stock.count(None) for view in views]
     news = [unknown[number] < unknown[number - 1] for number in table.index]
     assert (table["luck"] != 0).tolist() == news
