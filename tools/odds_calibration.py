@@ -39,10 +39,10 @@ class Run(NamedTuple):
 
 
 RUNS = [
-    Run("lookahead-draw3", "effort 1000", (600, 1000), (60, 200)),
+    Run("lookahead-draw3", "effort 1000", (1000, 1000), (200, 500)),
     Run("lookahead-draw1", "effort 1000", (300, 500), (30, 100)),
-    Run("vegas-draw3", "effort 100", (180, 200), (0, 0)),
-    Run("vegas-draw1", "effort 100", (180, 200), (0, 0)),
+    Run("vegas-draw3", "effort 100", (600, 400), (0, 0)),
+    Run("vegas-draw1", "effort 100", (600, 400), (0, 0)),
 ]
 
 
