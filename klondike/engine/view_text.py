@@ -3,6 +3,7 @@
 import re
 import reprlib
 from itertools import pairwise
+from typing import Any
 
 from klondike.engine.cards import DECK, SUITS, Card, find_card
 from klondike.engine.checks import whole_number
@@ -50,7 +51,8 @@ def _view(text: str, rules: Rules | None, pass_number: int | None) -> View:
             f"column {missing[0]} is missing. Give each a line, such as '3: ## ## 7H' or '4: --'"
         )
     stock = _stock(words.pop("stock"))
-    piles = {"waste": [], "foundation": []} | {name: _pile(w, name) for name, w in words.items()}
+    words = {"waste": [], "foundation": [], **words}
+    piles = {place: _pile(given, place) for place, given in words.items()}
     foundations = _foundations(piles.pop("foundation"))
     _check_each_once(piles | {"stock": stock}, foundations)
     columns = [_face_up(piles[f"column {n}"], int(n)) for n in _NUMBERS]
@@ -201,7 +203,7 @@ def _waste(shown: Pile, size: int, stock: int) -> Pile:
 
 
 def _rules(text: str, given: Rules | None, otherwise: Rules) -> Rules:
-    said: dict[str, int | None] = {}
+    said: dict[str, Any] = {}
     for match in _RULE.finditer(text):
         name = str(match.lastgroup)
         word = match[name].lower()
