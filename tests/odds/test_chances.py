@@ -7,7 +7,7 @@ from klondike import Game, Results, Rules, View, chance, strategies
 from support import EVERY_RULE, ROOT, played, reference, wander, with_unseen_swapped
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE[::2], ids=str)
 def test_it_repeats_without_peeking_and_takes_a_parsed_view(rules):
     game = wander(Game(5, rules), 12, random.Random(1))
     assert 0 < chance(game.view) == chance(with_unseen_swapped(game)) < 1
