@@ -92,18 +92,20 @@ class _Line:
             return words("hints.look", n=self.view.stock.count(None))
         if self.end.won and len(self.moves) == 1:
             return words("hints.wins")
-        step = self._step()
+        step, helped = self._step()
         if step is None and first.card and first.column is None and is_safe(first.card, self.view):
             return words("hints.safe")
         step = step or words("steps.prepares")
         if opened is not None:
+            if helped == last.card:
+                return words("hints.so_that", step=step, column=opened + 1)
             return words("hints.to_reveal", step=step, card=last.card, column=opened + 1)
         if self.end.won:
             return words("hints.to_win", step=step, n=len(self.moves))
         return words("hints.to_go_on", step=step)
 
-    def _step(self) -> str | None:
-        """What the first move does for the earliest move that it helps."""
+    def _step(self) -> tuple[str | None, Card | None]:
+        """What the first move does for the earliest card that it helps, and that card."""
         view, first = self.view, self.moves[0]
         card, source = first.card, view.column_of(first.card)
         freed = _top(self.views[1], source) if source is not None and self.views[1:] else None
@@ -123,8 +125,8 @@ class _Line:
                 "shifts": card in view.waste and view.rules.draw == 3 and in_stock,
             }
             if step := next((name for name, holds in steps.items() if holds), None):
-                return self.words(f"steps.{step}", card=later)
-        return None
+                return self.words(f"steps.{step}", card=later), later
+        return None, None
 
     def passed_over(self) -> str | None:
         """Why not the move that most players would make?"""

@@ -1,14 +1,14 @@
 """One decision of the lookahead strategy: list the lines ahead, try them out, spell the best."""
 
 import math
-from itertools import chain
 from random import Random
 
 import numpy as np
 
-from klondike.engine.cards import DECK, Card
+from klondike.engine.cards import DECK
 from klondike.engine.deals import Deal
 from klondike.engine.moves import DRAW, Move
+from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View
 from klondike.kernels import jit
 from klondike.kernels.cards import TWIN_NUMBER, Ints
@@ -39,6 +39,8 @@ def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
     Be ``wary`` if the plan may be dropped halfway: taking a card back, only for another plan to
     send it home again, could go on for ever.
     """
+    if None in view.waste:
+        raise ValueError("lookahead needs to know the whole waste; klondike.hint(view) does not")
     if None in view.stock and not few_passes(view):
         return {view: DRAW}  # looking through the stock is free
     with jit.announced():
@@ -71,14 +73,9 @@ def few_passes(view: View) -> bool:
     return turns_left(view) < min(FEW_TURNS, len(view.waste + view.stock))
 
 
-def _unseen(view: View) -> list[Card]:
-    seen = {*chain(*view.columns), *view.waste, *view.stock}
-    return [card for card in DECK if card not in seen and card.rank > view.height(card.suit)]
-
-
 def imagined(view: View) -> Deal:
     """A deal that has the unseen cards, in some order, in the places that the view hides."""
-    unseen = _unseen(view)
+    unseen = unseen_cards(view)
     secret, known = iter(unseen), (card for card in DECK if card not in unseen)
     columns = [
         [next(secret if row < hidden else known) for row in range(i + 1)]
@@ -91,7 +88,7 @@ class Choice:
     """The lines ahead from a view. A line is known by its row in ``lines``."""
 
     def __init__(self, view: View, take_back: bool = True, scope: Scope = THOROUGH) -> None:
-        start, unseen = encode(view, imagined(view)), [TWIN_NUMBER[c] for c in _unseen(view)]
+        start, unseen = encode(view, imagined(view)), [TWIN_NUMBER[c] for c in unseen_cards(view)]
         places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
         game = rollouts.Imagined(blank(LAYOUT), start, sum(1 << card for card in unseen), places)
         allowed = start._replace(take_back=take_back and start.take_back)
