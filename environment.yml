@@ -35,6 +35,7 @@ dependencies:
   - nbval>=0.11
   - notebook>=7.4
   - pytest>=8.3
+  - pytest-xdist>=3.8
   - pyyaml>=6.0.2
   - pip:
       - playwright>=1.50

@@ -106,7 +106,7 @@ def test_nbval_fails_a_wrong_number_and_passes_the_rest(lesson, tmp_path):
     wrong = tmp_path / "wrong.ipynb"
     wrong.write_bytes(lesson.read_bytes().replace(b"42 cards", b"43 cards"))
     command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-p", "conftest", wrong]
-    command += ["-p", "no:cacheprovider", "--color=no"]
+    command += ["-p", "no:cacheprovider", "--color=no", "-n0"]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", errors="replace")
     assert "1 failed, 2 passed" in run.stdout
     assert "43 cards 1" in run.stdout

@@ -75,7 +75,7 @@ def test_a_large_file_opens_after_a_tool_has_rewritten_it(results, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"version": 1', '"version": 2', "version is 2.*upgrade"),
+        ('"version": 1', '"version": 3', "version is 3.*upgrade"),
         ("klondike-results", "klondike-game", "not a file of results"),
         ("[52,3,7]", "[52,3]", "'foundation' of 'mine' must be 3 whole numbers"),
         ("[52,3,7]", "[53,3,7]", "from 0 to 52"),
