@@ -96,15 +96,16 @@ def test_the_compiler_ends_when_its_pipe_closes(tmp_path):
 
 def test_after_warming_up_nothing_is_left_to_compile():
     warm_up()
-    code = """import klondike as k
-rules = k.Rules(3, 2)
-k.compare([k.strategies.tips(), k.scored(lambda move: move.card.suit == "H")], 9, rules)
-k.solve_many(3, rules, states=9)
-k.find_mistake(k.autoplay(k.strategies.lookahead(10), 3, rules), states=9999)
-k.hint(k.Game(1))"""
-    environment = os.environ | {"KLONDIKE_QUIET": "", "NUMBA_DEBUG_CACHE": "1"}
-    said = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    assert "data loaded" in said and "data saved" not in said
+    code = """import klondike as k, numba.core.event
+with numba.core.event.install_recorder("numba:compile") as compiles:
+    rules = k.Rules(3, 2)
+    k.compare([k.strategies.tips(), k.scored(lambda move: move.card.suit == "H")], 9, rules)
+    k.solve_many(3, rules, states=9)
+    k.find_mistake(k.autoplay(k.strategies.lookahead(10), 3, rules), states=9999)
+    k.hint(k.Game(1))
+    k.chance(k.Game(1).view)
+print(len(compiles.buffer))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0\n"
 
 
 def test_a_file_in_place_of_the_folder(launched, tmp_path):
