@@ -168,6 +168,12 @@ def jupyterlab(home: Path) -> Iterator[Lab]:
         browser.close()
 
 
+def _is_compiler(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return "klondike.warmup" in process.cmdline()
+    return False
+
+
 class Server:
     """The ``klondike`` command. With ``notebook``, Notebook 7 on the folder that it delivers."""
 
@@ -213,6 +219,10 @@ class Server:
                 raise RuntimeError(f"Jupyter did not start:\n{log.read_text('utf-8')}")
             time.sleep(0.1)
         self._url = json.loads(info)["url"]
+        self.compilers = [p for p in self.process.children() if _is_compiler(p)]
+        for compiler in self.compilers:  # the tests compile for themselves, and need the core
+            with suppress(psutil.NoSuchProcess):
+                compiler.suspend()
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -111,13 +111,14 @@ def test_the_hand_survives_keys_reloads_and_restarts(running_lab, tmp_path, fron
             expect_moves(lab, 0)
 
 
-def test_a_phone_gives_the_lesson_its_width_and_nothing_outlives_the_command(running_lab, tmp_path):
+def test_a_phone_gives_the_lesson_its_width_and_nothing_outlives_the_command(
+    running_lab, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))
     phone = {"width": 390, "height": 800}
     browser = running_lab.page.context.browser
     with Server(tmp_path) as server, closing(browser.new_page(viewport=phone)) as page:
-        compilers = server.process.children()
-        assert ["klondike.warmup" in process.cmdline() for process in compilers] == [True]
-        compilers[0].suspend()  # so that it cannot end by finishing
+        assert len(server.compilers) == 1  # suspended, so it cannot end by finishing
         open_lesson(page, server)
         assert page.locator(".jp-NotebookPanel").bounding_box()["width"] > 300
         started = server.process.children(recursive=True)
