@@ -21,7 +21,7 @@ def hand_of(game: Game, folder: Path, origin: str) -> "Hand":
     if hand := _BY_GAME.get(id(game)):
         return hand
     notes = Notes(secrets.token_hex(8), origin, _now(), _now())
-    return Hand(game, notes.aided("code") if game.moves else notes, folder)
+    return Hand(game, notes.aided("code") if _line(game) else notes, folder)
 
 
 class Hand:

@@ -80,6 +80,13 @@ def test_the_coming_move_is_said_in_words(lang, words):
     assert klondike.replay(["draw"], 7, lang=lang)._tables[0].scene["message"].endswith(words)
 
 
+def test_redoing_a_replays_moves_is_not_unaided():
+    replay = klondike.replay(["draw"], 7)
+    request(replay._tables[0], "key", key="t")
+    press(replay.board, "redo")
+    assert list(klondike.hands().aids) == [("code",)]
+
+
 def test_taking_over_twice_keeps_both_hands_and_closes_whole():
     before = set(ipywidgets.widgets.widget._instances)
     replay = klondike.replay(["draw"] * 5, 7)
