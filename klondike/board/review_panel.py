@@ -26,7 +26,7 @@ class ReviewPanel(ipywidgets.Box):  # type: ignore[misc]
             if name in actions.buttons
         }
         self.buttons = [button("", key, words, partial(act, do)) for key, do in self.by_key.items()]
-        self.plot = ipywidgets.HTML()
+        self.plot = ipywidgets.HTML(tooltip="")
         marks = ipywidgets.Box(self.buttons).add_class("kl-group")
         super().__init__([self.plot, marks], layout={"display": "none"})
         self.add_class("kl-reviewed")

@@ -74,10 +74,11 @@ def parse_json(text: str) -> Any:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    for name, count in Counter(name for name, _ in pairs).items():
-        if count > 1:
-            raise ValueError(f"it has {reprlib.repr(name)} more than once")
-    return dict(pairs)
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        ((name, _),) = Counter(name for name, _ in pairs).most_common(1)
+        raise ValueError(f"it has {reprlib.repr(name)} more than once")
+    return record
 
 
 def entry(record: dict[str, Any], name: str, kind: type[T]) -> T:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import t
+from scipy.special import stdtr, stdtrit  # Student's distribution, and its inverse
 
 from klondike.experiments.statistics import Difference, paired, wilson
 
@@ -41,7 +41,7 @@ def rate(wins: Wins) -> tuple[float, float, float]:
     if wins.independent:
         return float(wins.won.mean()), *wilson(int(wins.won.sum()), len(wins.won))
     estimate, error, freedom = _jackknife(lambda w: _mean(w, w.won), [wins], lowest=0)
-    margin = error * float(t.ppf(0.975, freedom))
+    margin = error * float(stdtrit(freedom, 0.975))
     return estimate, max(estimate - margin, 0), min(estimate + margin, 1)
 
 
@@ -60,9 +60,9 @@ def difference(first: str, second: str, ours: Wins, theirs: Wins) -> Difference:
         )
 
     estimate, error, freedom = _jackknife(_mean_gap, [ours, theirs], lowest=-1)
-    margin = error * float(t.ppf(0.975, freedom))
+    margin = error * float(stdtrit(freedom, 0.975))
     low, high = max(estimate - margin, -1), min(estimate + margin, 1)
-    p_value = 2 * float(t.sf(abs(estimate) / error, freedom))
+    p_value = 2 * float(stdtr(freedom, -abs(estimate) / error))
     gaps = _gaps(ours, theirs)
     counts = int(np.sum(gaps == 1)), int(np.sum(gaps == -1)), len(np.unique(ours.deal))
     return Difference(first, second, estimate, low, high, p_value, *counts)

@@ -6,15 +6,17 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
-from scipy.stats import binomtest, norm
+from scipy.special import ndtr, ndtri  # scipy.stats would add a second to the first comparison
 
-_Z = float(norm.ppf(0.975))
+_Z = float(ndtri(0.975))
 
 
 def wilson(wins: int, games: int) -> tuple[float, float]:
     """Wilson's interval for a win rate."""
-    interval = binomtest(wins, games).proportion_ci(method="wilson")
-    return float(interval.low), float(interval.high)
+    centre, size = wins + _Z**2 / 2, games + _Z**2
+    margin = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
+    low, high = (centre - margin) / size, (centre + margin) / size
+    return low if wins else 0.0, high if wins < games else 1.0
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def paired(first: str, second: str, won: NDArray[np.bool_], other: NDArray[np.bo
     of zero that test is McNemar's, so the interval leaves out zero just when p is below 0.05.
     """
     ahead, behind, deals = int(np.sum(won & ~other)), int(np.sum(other & ~won)), len(won)
-    p_value = 2 * float(norm.sf(abs(ahead - behind) / sqrt(max(ahead + behind, 1))))
+    p_value = 2 * float(ndtr(-abs(ahead - behind) / sqrt(max(ahead + behind, 1))))
     low, high = -_upper_end(behind, ahead, deals), _upper_end(ahead, behind, deals)
     estimate = (ahead - behind) / deals
     return Difference(first, second, estimate, low, high, p_value, ahead, behind, deals)

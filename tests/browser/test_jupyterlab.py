@@ -203,7 +203,8 @@ def test_the_lithuanian_board(lab):
     expect(board.root.get_by_role("group", name="Rezervinė kaladė, 24 kortos")).to_be_attached()
     expect(board.root.get_by_role("img", name="kryžių valetas")).to_be_visible()
     assert FOUR_COLOUR_INK["C"] in board.card("JC").evaluate(FETCH_FACE)
-    expect(board.root.locator('[title="null"], [title="undefined"]')).to_have_count(0)
+    untitled = board.root.locator('[title="null"], [title="undefined"]')
+    assert untitled.evaluate_all("all => all.map(each => each.outerHTML)") == []
     board.play("3H>F")
     expect(board.message).to_contain_text("dabar jai reikia širdžių tūzo.")
     board.play("draw")
@@ -236,5 +237,5 @@ def test_a_picture_shows_in_a_notebook_that_was_never_run_here(lab):
     output = nbformat.v4.new_output("display_data", klondike.play(7)._repr_mimebundle_())
     cell = nbformat.v4.new_code_cell("klondike.play(7)", outputs=[output])
     lab.open("stored.ipynb", nbformat.v4.new_notebook(cells=[cell]))
-    expect(lab.page.locator(".jp-OutputArea-output img")).to_be_visible()
+    expect(lab.page.locator(".jp-OutputArea-output img:visible")).to_be_visible()
     lab.command("docmanager:open", path="solitaire.ipynb")

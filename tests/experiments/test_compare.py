@@ -7,7 +7,7 @@ import traceback
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import chi2, multinomial
+from scipy.stats import binomtest, chi2, multinomial
 
 from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, scored, solve, solve_many
 from klondike.experiments import memory, verdicts
@@ -254,3 +254,9 @@ def test_solving_in_bulk_gives_solves_verdicts_and_unknowns_widen_the_interval()
     assert f"{solved.unknown} unknown" in repr(solved)
     won = compare(expert, 60, rules).games.won
     assert "unwinnable" not in set(solved.table.verdict[won])
+
+
+@pytest.mark.parametrize(("wins", "games"), [(0, 1), (1, 1), (0, 50), (7, 50), (384_100, 10**6)])
+def test_wilsons_interval_is_scipys(wins, games):
+    expected = binomtest(wins, games).proportion_ci(method="wilson")
+    assert wilson(wins, games) == pytest.approx(tuple(expected), abs=1e-12)
