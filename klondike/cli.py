@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="klondike",
         usage="%(prog)s [-h] [--version] [--copy-only] [FOLDER] [-- JUPYTERLAB OPTIONS]",
         description="Copy the lessons into FOLDER and open the first in JupyterLab. "
-        "A file that is already there is never overwritten.",
+        "Your work there is never overwritten.",
         epilog="Whatever follows -- goes to JupyterLab: klondike -- --no-browser --port 8890",
         allow_abbrev=False,
     )

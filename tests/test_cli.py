@@ -1,5 +1,6 @@
 """The klondike command. tools/try_wheel.py tries it installed, with a real JupyterLab."""
 
+import hashlib
 import os
 import stat
 import subprocess
@@ -68,6 +69,19 @@ def test_it_never_overwrites_and_brings_back_what_is_missing(launched, tmp_path,
     assert contents(folder) == {cli.FIRST_LESSON: b"my work", "data/run.csv": b"original"}
     assert "1 copied, 1 already there" in capsys.readouterr().out
     assert launched == []
+
+
+@pytest.mark.parametrize(
+    ("found", "left"),
+    [(b"old\n", b"original"), (b"old\r\n", b"original"), (b"old, edited\n", b"old, edited\n")],
+)
+def test_an_earlier_releases_stored_run_is_renewed(launched, tmp_path, monkeypatch, found, left):
+    monkeypatch.setattr(copies, "_OUTDATED", {hashlib.sha256(b"old\n").hexdigest()})
+    run = tmp_path / cli.DEFAULT_FOLDER / "data" / "run.csv"
+    run.parent.mkdir(parents=True)
+    run.write_bytes(found)
+    cli.main(["--copy-only"])
+    assert run.read_bytes() == left
 
 
 def test_a_clone_gets_a_copy_too_and_is_told_of_work_in_the_originals(launched, tmp_path, capsys):

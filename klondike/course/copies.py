@@ -1,5 +1,6 @@
 """The student's folder of lessons."""
 
+import hashlib
 import os
 import subprocess
 from contextlib import suppress
@@ -16,6 +17,13 @@ IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()  # a wheel has them inside t
 ORIGINALS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "notebooks"
 
 _LITTER = (".", "__", "klondike-hand")  # the last begins the folders of a person's own hands
+# The SHA-256 of earlier releases' stored runs, which today's lookahead would not match in lesson 7.
+_OUTDATED = {
+    "a2fdd1b5f13515bcf6a080ace9a9e5757a7c8ce7ee2fcdb2dda458a92427733c",
+    "de1e00e0ac1a0e98bd3a93e0f99a702f9a3cb3b2c8d859a3755c40b8644273db",
+    "96fea961c4413bcedc54e21d17d9682399f7fe6664794ec18e1c46bab1e276d0",
+    "f00fe58daa01a27d72a8fb11217382097714f594f0a00d0fe6e0afe0639e1bd0",
+}
 
 
 def copy_missing(folder: Path) -> tuple[int, int]:
@@ -31,12 +39,19 @@ def copy_missing(folder: Path) -> tuple[int, int]:
                 _trust(data)
             except ValueError as error:
                 raise ValueError(f"{ORIGINALS / name} is damaged: {error}") from None
-        if not os.path.lexists(folder / name):
+        if not os.path.lexists(folder / name) or _outdated(folder / name):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             # Contents without permissions, so that copies from a read-only install can be edited.
             write_atomically(folder / name, data)
             copied += 1
     return copied, len(names) - copied
+
+
+def _outdated(path: Path) -> bool:
+    """Is it a file of ours that nobody has changed, and that a newer one replaces?"""
+    with suppress(OSError):
+        return hashlib.sha256(path.read_bytes().replace(b"\r", b"")).hexdigest() in _OUTDATED
+    return False
 
 
 def _trust(notebook: bytes) -> None:
