@@ -65,7 +65,9 @@ def report() -> None:
     ax.set_xscale("log")
     ax.set_xticks(EFFORTS, [f"{effort:,}" for effort in EFFORTS])
     ax.minorticks_off()
-    ax.set_xlabel("Effort: imagined games for each decision\nUnlimited passes, take-back allowed")
+    ax.set_xlabel(
+        "Effort: imagined games for a close decision\nUnlimited passes, take-back allowed"
+    )
     ax.set_ylabel("Games won (%), with 95% intervals")
     ax.set_title(f"Lookahead reaches {best[1]:.0f}% in draw 1 and {best[3]:.0f}% in draw 3")
     ax.spines[["top", "right"]].set_visible(False)

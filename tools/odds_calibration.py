@@ -1,128 +1,117 @@
 """Fit klondike.chance's correction, and test it on other deals: python tools/odds_calibration.py
 
 It rewrites klondike/odds/weights.json and the plot in the manual. Run it after any change to
-lookahead, once lookahead_runs.py and vegas_runs.py have remade the stored runs. The second half of
-each run's deals is for fitting, and the first half for testing.
+lookahead. A deal gives at most one position, from which lookahead plays on to the end.
 """
 
-import argparse
 import json
-import math
-import shelve
-import tempfile
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from random import Random
+from typing import NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from klondike import Game, Results, Rules, View, autoplay, strategies
+from klondike import Game, Rules, Strategy, autoplay, strategies
 from klondike.experiments.plots import BLUE, GREY, VERMILION
+from klondike.experiments.statistics import wilson
 from klondike.odds.chances import WEIGHTS, Estimate, terms
 
 ROOT = Path(__file__).parent.parent
-EVERY = 25  # moves between the positions taken from a whole game
-
-Row = dict[str, Any]
-Kept = MutableMapping[str, list[Row]]
+# Who make the positions.
+PLAYERS: list[Strategy] = [strategies.tips(), strategies.expert, strategies.lookahead(1)]
+MOST_MOVES = 150
+TUNING = 1_000_000_000
 
 
 class Run(NamedTuple):
-    """A stored run. Each pair says how many deals are fitted, and how many tested."""
+    """Positions are taken until each fifth of the range has its quota, or the seeds run out."""
 
-    file: str
-    player: str
-    early: tuple[int, int]  # one position before the first choice; the run knows how it ends
-    whole: tuple[int, int]  # played again, for positions all through the game
+    rules: Rules
+    effort: int
+    quota: int
+    seeds: range
 
 
-RUNS = [
-    Run("lookahead-draw3", "effort 1000", (1000, 1000), (200, 500)),
-    Run("lookahead-draw1", "effort 1000", (300, 500), (30, 100)),
-    Run("vegas-draw3", "effort 100", (600, 400), (0, 0)),
-    Run("vegas-draw1", "effort 100", (600, 400), (0, 0)),
+FITTING = [
+    Run(Rules(3), 1000, 300, range(TUNING, TUNING + 4000)),
+    Run(Rules(1), 1000, 300, range(TUNING, TUNING + 4000)),
+    Run(Rules(3, passes=3), 100, 250, range(TUNING, TUNING + 2500)),
+    Run(Rules(1, passes=1), 100, 250, range(TUNING, TUNING + 5000)),
+]
+TESTING = [
+    Run(Rules(3), 1000, 600, range(8000)),
+    Run(Rules(1), 1000, 600, range(10_000)),
+    Run(Rules(3, passes=3), 100, 250, range(2500)),
+    Run(Rules(1, passes=1), 100, 250, range(5000)),
 ]
 
 
-def row(view: View, won: bool) -> Row:
-    estimate = Estimate(view)
-    known = {"won": float(won), "share": estimate.share, "certain": estimate.certain}
-    return known | terms(estimate.outlook, estimate.share)
+def position(rules: Rules, seed: int) -> Game | None:
+    """At a move number drawn beforehand: a choice by the game's length would know its result."""
+    rng = Random(seed)
+    game, number = autoplay(rng.choice(PLAYERS), seed, rules), rng.randrange(MOST_MOVES)
+    if number > len(game.moves):
+        return None
+    game.rewind(number)
+    return game
 
 
-def early(rules: Rules, seed: int, won: bool) -> list[Row]:
-    """With unlimited passes lookahead first looks through the stock. A third stop on the way."""
-    draws = 0 if rules.passes else math.ceil(24 / rules.draw)
-    if draws and seed % 3 == 0:
-        draws = seed // 3 % draws
-    return [row(Game.from_moves(seed, rules, ["draw"] * draws).view, won)]
+def lookahead_wins(game: Game, effort: int) -> bool:
+    player, rng = strategies.lookahead(effort), Random(0)
+    while move := player(game.view, rng):
+        game.play(move)
+    return game.view.won
 
 
-def whole(rules: Rules, seed: int, won: bool) -> list[Row]:
-    """Positions at fixed move numbers: a choice by the game's length would know its result."""
-    game = autoplay(strategies.lookahead(), seed, rules)
-    if game.view.won != won:
-        raise SystemExit(f"deal {seed} no longer ends as stored: run lookahead_runs.py first")
-    return [row(view, won) for view in game.views[seed % EVERY :: EVERY]]
+def measure(run: Run, say: Callable[[Estimate], float]) -> pd.DataFrame:
+    """Positions whose result is certain are left out, as they would flatter the calibration."""
+    rows, wanted = [], [run.quota] * 5
+    for seed in run.seeds:
+        game = position(run.rules, seed)
+        if game is None or (estimate := Estimate(game.view)).certain:
+            continue
+        if wanted[fifth := min(int(5 * say(estimate)), 4)]:
+            wanted[fifth] -= 1
+            row = {"fifth": fifth, "said": say(estimate), "won": lookahead_wins(game, run.effort)}
+            rows.append(row | terms(estimate.outlook, estimate.share))
+    return pd.DataFrame(rows)
 
 
-def positions(testing: bool, kept: Kept) -> Iterator[Row]:
-    """Those whose result is certain are left out, as they would flatter the calibration."""
-    for run in RUNS:
-        results = Results.load(ROOT / "notebooks" / "data" / f"{run.file}.json")
-        won = results.games[results.games["strategy"] == run.player].set_index("deal")["won"]
-        half = won.iloc[: len(won) // 2] if testing else won.iloc[len(won) // 2 :]
-        for measure, count in ((early, run.early[testing]), (whole, run.whole[testing])):
-            for seed in half.index[:count].tolist():
-                key = f"{run.file} {measure.__name__} {seed}"
-                if key not in kept:
-                    kept[key] = measure(results.rules, seed, bool(won[seed]))
-                source = {"rules": str(results.rules), "kind": measure.__name__, "deal": seed}
-                yield from (source | each for each in kept[key] if not each["certain"])
-
-
-def predict(table: pd.DataFrame, weights: "pd.Series[float]") -> "pd.Series[float]":
-    return 1 / (1 + math.e ** -(table[list(weights.index)].fillna(0) @ weights))
-
-
-def fit(table: pd.DataFrame) -> "pd.Series[float]":
+def fit(table: pd.DataFrame) -> dict[str, float]:
     """Logistic regression, by Newton's method."""
-    weights = pd.Series(0.0, list(WEIGHTS))
-    x = table[list(WEIGHTS)].fillna(0).to_numpy()
+    inputs = table.drop(columns=["fifth", "said", "won"]).fillna(0)
+    x, won, weights = inputs.to_numpy(), table["won"].to_numpy(), np.zeros(inputs.shape[1])
     for _ in range(25):
-        p = predict(table, weights).to_numpy()
-        weights += np.linalg.solve(x.T * (p * (1 - p)) @ x, x.T @ (table["won"].to_numpy() - p))
-    return weights.round(3)
+        p = 1 / (1 + np.exp(-x @ weights))
+        weights += np.linalg.solve(x.T * (p * (1 - p)) @ x, x.T @ (won - p))
+    return dict(sorted(zip(inputs.columns, weights.round(3).tolist(), strict=True)))
 
 
 def fifths(table: pd.DataFrame) -> pd.DataFrame:
-    """In points. Positions of one deal share a result, so the interval counts deals."""
+    """In points."""
     rows = []
-    for _, part in table.groupby(np.minimum(5 * table["chance"], 4).astype(int)):
-        miss = part["won"] - part["chance"]
-        by_deal = (miss - miss.mean()).groupby(part["deal"]).sum()
-        margin = 196 * math.sqrt((by_deal**2).sum()) / len(part)
-        said, won = 100 * part["chance"].mean(), 100 * part["won"].mean()
-        rows.append((len(part), len(by_deal), said, won, won - said, margin))
-    return pd.DataFrame(rows, columns=["positions", "deals", "said", "won", "miss", "margin"])
+    for _, part in table.groupby("fifth"):
+        low, high = wilson(int(part["won"].sum()), len(part))
+        rows.append((len(part), *(100 * x for x in (*part[["said", "won"]].mean(), low, high))))
+    bins = pd.DataFrame(rows, columns=["positions", "said", "won", "low", "high"])
+    return bins.assign(miss=bins["won"] - bins["said"], margin=(bins["high"] - bins["low"]) / 2)
 
 
-def report(table: pd.DataFrame) -> None:
-    for (rules, kind), part in table.groupby(["rules", "kind"]):
-        print(f"\n{rules}; {kind}", fifths(part).round(1).to_string(index=False), sep="\n")
+def plot(bins_by_rules: dict[Rules, pd.DataFrame]) -> None:
     figure, axes = plt.subplots(1, 2, figsize=(9, 4.9), sharey=True, layout="constrained")
     for ax, draw, colour in zip(axes, (3, 1), (VERMILION, BLUE), strict=True):
-        part = table[table["rules"] == str(Rules(draw))]
-        bins = fifths(part)
-        print(f"\n{Rules(draw)}; all", bins.round(1).to_string(index=False), sep="\n")
+        bins = bins_by_rules[Rules(draw)]
         ax.fill_between([0, 100], [-5, 95], [5, 105], color="#e8e8e8", label="within 5 points")
         ax.plot([0, 100], [0, 100], color=GREY, linewidth=0.8)
-        ax.errorbar(bins["said"], bins["won"], bins["margin"], fmt="o", color=colour, capsize=3)
+        spread = [bins["won"] - bins["low"], bins["high"] - bins["won"]]
+        ax.errorbar(bins["said"], bins["won"], spread, fmt="o", color=colour, capsize=3)
         worst = bins["miss"].abs().max()
         ax.set_title(f"Draw {draw}: the worst fifth is {worst:.1f} points off", weight="bold")
-        basis = f"{len(part):,} positions of {part['deal'].nunique():,} unseen deals"
+        basis = f"{bins['positions'].sum():,} positions, each from its own unseen deal"
         ax.set_xlabel(f"chance(view) (%), by fifth of its range\n{basis}\n{Rules(draw)}")
         ax.set(xlim=(0, 100), ylim=(0, 100))
         ax.spines[["top", "right"]].set_visible(False)
@@ -131,18 +120,19 @@ def report(table: pd.DataFrame) -> None:
     figure.savefig(ROOT / "docs" / "images" / "calibration.png", dpi=100)
 
 
-def main(keep: str) -> None:
-    with shelve.open(keep) as kept:
-        weights = fit(pd.DataFrame(positions(False, kept)))
-        text = json.dumps(weights.to_dict(), indent=2) + "\n"
+def main() -> None:
+    with ThreadPoolExecutor() as pool:
+        weights = fit(pd.concat(pool.map(lambda run: measure(run, lambda e: e.share), FITTING)))
+        text = json.dumps(weights, indent=2) + "\n"
         (ROOT / "klondike" / "odds" / "weights.json").write_text(text, "utf-8")
-        print(text)
-        tested = pd.DataFrame(positions(True, kept))
-    report(tested.assign(chance=predict(tested, weights)))
+        print(text, flush=True)
+        WEIGHTS.update(weights)
+        tables = pool.map(lambda run: fifths(measure(run, lambda e: e.chance)), TESTING)
+        bins_by_rules = {run.rules: bins for run, bins in zip(TESTING, tables, strict=True)}
+    for rules, bins in bins_by_rules.items():
+        print(rules, bins.round(1).to_string(index=False), sep="\n", end="\n\n")
+    plot(bins_by_rules)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keep", help="a file for the measurements, so that a run can be resumed")
-    with tempfile.TemporaryDirectory() as folder:
-        main(parser.parse_args().keep or f"{folder}/measurements")
+    main()

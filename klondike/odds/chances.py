@@ -1,4 +1,4 @@
-"""The chance that lookahead wins from a position: a share of quick rollouts, then a correction.
+"""The chance that lookahead wins from a position: the mean reward of rollouts, corrected.
 
 Rollouts play worse than lookahead, the more so the more cards are face down. The correction is a
 logistic regression, whose weights tools/odds_calibration.py fits and writes to weights.json.
@@ -14,9 +14,9 @@ from klondike.engine.lost import is_lost
 from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View
 from klondike.odds.outlook import Outlook
-from klondike.strategies.planning import few_passes
+from klondike.strategies.imagining import limited
 
-EFFORT, SAMPLES = 150, 500  # rollouts to choose the line, and then to judge it
+EFFORT, SAMPLES = 150, 300  # rollouts to choose the line, and then to judge it
 _FACE_DOWN = 21  # at the start
 
 WEIGHTS: dict[str, float] = json.loads((files(__package__) / "weights.json").read_bytes())
@@ -36,17 +36,18 @@ def chance(view: View | Game) -> float:
 
 
 class Estimate:
-    """``share`` of the rollouts were won. That is the chance itself if it is ``certain``."""
+    """``share`` is the rollouts' mean reward. That is the chance itself if it is ``certain``."""
 
     def __init__(self, view: View) -> None:
         self.outlook = outlook = Outlook(view, EFFORT)
         lost = None not in view.waste and is_lost(view)
         if view.won or lost or outlook.line is None:
             self.share, self.certain = float(view.won), True
-        elif not unseen_cards(view) and outlook.wins(outlook.line, 1, 0).all():
+        elif not unseen_cards(view) and outlook.rewards(outlook.line, 1, 0)[0] == 1:
             self.share, self.certain = 1.0, True
         else:
-            self.share, self.certain = float(outlook.wins(outlook.line, SAMPLES, 0).mean()), False
+            self.share = float(outlook.rewards(outlook.line, SAMPLES, 0).mean())
+            self.certain = False
 
     @property
     def chance(self) -> float:
@@ -56,10 +57,10 @@ class Estimate:
 def terms(outlook: Outlook, share: float) -> dict[str, float]:
     """What the correction weighs."""
     view, wins = outlook.view, share * SAMPLES
-    rules = f"draw {view.rules.draw}{', few passes' * few_passes(view)}"
+    rules = f"draw {view.rules.draw}{', pass limit' * limited(view)}"
     return {
-        "constant": 1.0,
-        "log odds of a rollout": math.log((wins + 0.5) / (SAMPLES - wins + 0.5)),
+        f"constant, {rules}": 1.0,
+        f"log odds, {rules}": math.log((wins + 0.5) / (SAMPLES - wins + 0.5)),
         f"face down, {rules}": sum(view.hidden) / _FACE_DOWN,
         "stock not seen": float(outlook.blind),
     }

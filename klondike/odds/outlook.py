@@ -8,25 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.moves import Move
-from klondike.engine.unseen import guess_waste, unseen_cards
 from klondike.engine.view import View
 from klondike.kernels import jit
 from klondike.kernels.cards import TWIN_NUMBER
-from klondike.kernels.lookahead import rollouts
-from klondike.kernels.lookahead.lines import Scope, tree_for
-from klondike.kernels.search.position import (
-    DRAW_STEP,
-    END,
-    LAYOUT,
-    ONTO_COLUMN,
-    Step,
-    blank,
-    encode,
-)
+from klondike.kernels.lookahead.evaluation import WIN
+from klondike.kernels.search.position import DRAW_STEP, ONTO_COLUMN, Step
 from klondike.solver.spelling import spell
-from klondike.strategies.planning import Choice, few_passes, imagined
-
-_SCOPE = Scope(enough=40, broad=300, most=1500)  # of a rollout's searches
+from klondike.strategies.imagining import Sampler, few_passes, imagined, limited
+from klondike.strategies.planning import Choice
 
 
 class Outlook:
@@ -55,24 +44,13 @@ class Outlook:
             return self._look or [DRAW_STEP]
         return [TWIN_NUMBER[move.card] + ONTO_COLUMN * (move.column is not None), *self._look]
 
-    def wins(self, line: list[Step] | None, samples: int, seed: int) -> NDArray[np.bool_]:
-        """Whether a rollout after a line wins, on each of some imagined deals.
+    def rewards(self, line: list[Step] | None, samples: int, seed: int) -> NDArray[np.float64]:
+        """From 0 to 1: how a rollout after a line does, on each of some imagined deals.
 
         The deals follow from the seed and the unseen cards, so they stay the same until news.
         """
-        won = np.zeros(samples, np.bool_)
         if line is None:
-            return won
-        game, tree, rng = self._imagine(), tree_for(_SCOPE), Random(seed)
-        path = np.array([[*line, END]], np.int64)
+            return np.zeros(samples)
         with jit.announced():
-            for i in range(samples):
-                reward = rollouts.try_out(game, _SCOPE, tree, path, rng.getrandbits(63), 1)
-                won[i] = reward[0] == rollouts.WIN
-        return won
-
-    def _imagine(self) -> rollouts.Imagined:
-        view, unseen = guess_waste(self.view), [TWIN_NUMBER[c] for c in unseen_cards(self.view)]
-        start = encode(view, imagined(view))
-        places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
-        return rollouts.Imagined(blank(LAYOUT), start, sum(1 << card for card in unseen), places)
+            rewards = Sampler(self.view).rewards([line], samples, Random(seed))[:, 0] / WIN
+        return np.floor(rewards) if limited(self.view) else rewards  # a loss counts for nothing

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 _MOST_MARKS = 3
 _LEAST_COST = 0.05  # of a move that is looked into
 _MOST_SUSPECTS = 8
-_SECOND_EFFORT, _SECOND_SAMPLES = 1000, 1500
-_STANDARD_ERRORS = 3  # by which the better line must lead on the second look
+_SECOND_EFFORT, _SECOND_SAMPLES = 1000, 1000
+_LEAST_LEAD, _STANDARD_ERRORS = 0.02, 3  # the better line leads by both, on the second look
 _STATES = 3_000_000  # for the solver. Unlike a time limit, this gives the same answer everywhere
 
 
@@ -154,7 +154,7 @@ def _before_news(start: _Prospect, move: Move) -> _Prospect:
     outlook = Outlook(start.view, EFFORT)
     if outlook.blind and move.card is None:  # just what lookahead does
         return start
-    share = float(outlook.wins(outlook.line_of(move), SAMPLES, 0).mean())
+    share = float(outlook.rewards(outlook.line_of(move), SAMPLES, 0).mean())
     return _Prospect(corrected(outlook, share), start.view, move)
 
 
@@ -165,9 +165,9 @@ def _clearly_better(view: View, move: Move, chosen: _Prospect) -> list[Move]:
     if not line or line[0] == move:
         return []
     played = there.line_of(chosen.move) if chosen.move else there.line
-    ours, theirs = here.wins(here.line, _SECOND_SAMPLES, 1), there.wins(played, _SECOND_SAMPLES, 1)
-    ahead, behind = int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
-    return line if ahead - behind > _STANDARD_ERRORS * math.sqrt(ahead + behind) else []
+    lead = here.rewards(here.line, _SECOND_SAMPLES, 1) - there.rewards(played, _SECOND_SAMPLES, 1)
+    noise = _STANDARD_ERRORS * lead.std() / math.sqrt(_SECOND_SAMPLES)
+    return line if lead.mean() > _LEAST_LEAD + noise else []
 
 
 def _winnable(hindsight: Mistake, number: int) -> bool | None:

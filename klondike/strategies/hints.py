@@ -36,7 +36,8 @@ from klondike.solver import decide
 from klondike.solver.searching import Limits, Search
 from klondike.solver.spelling import spell
 from klondike.solver.tidying import tidied
-from klondike.strategies.planning import THOROUGH, Choice, few_passes, imagined, turns_left
+from klondike.strategies.imagining import Sampler, few_passes, imagined, limited
+from klondike.strategies.planning import THOROUGH, Choice
 
 _EFFORT = 150
 _STATES = 5_000_000  # for the solver, once every card is known
@@ -100,7 +101,7 @@ def _safe_steps(view: View, deal: Deal) -> tuple[list[Step], View]:
 def _settled(view: View) -> View:
     """One view for all those that differ only by draws which cost nothing."""
     cards = view.waste + view.stock
-    if None in cards or turns_left(view) < len(cards):
+    if None in cards or limited(view):
         return view
     if not len(view.waste) % view.rules.draw:
         view = view._replace(waste=tuple(filter(None, cards)), stock=())
@@ -159,5 +160,5 @@ def _compile() -> None:
     decide(game, states=1)
     with jit.announced():
         _safe_steps(game.view, game.deal)
-        Choice(game.view).rewards([0], 1, Random(0))
+        Sampler(game.view).rewards([Choice(game.view).path(0)], 1, Random(0))
         rearrangements(blank(LAYOUT), encode(game.view, game.deal))

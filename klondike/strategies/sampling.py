@@ -38,7 +38,7 @@ class _Lookahead:
 def lookahead(effort: int = DEFAULT_EFFORT) -> Strategy:
     """A strategy that searches for lines that turn up a card, and tries them on imagined deals.
 
-    ``effort`` is about how many imagined games it plays out for each decision. It counts work,
+    ``effort`` is about how many imagined games it plays for a close decision. It counts work,
     not time, so results repeat on any machine. The strategy never sees a hidden card.
     """
     return _Lookahead(whole_number(effort, "effort", 1, MAX_EFFORT))

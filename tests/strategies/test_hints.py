@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from klondike import Card, Game, Rules, View, solve
+from klondike import Card, Game, Rules, View, autoplay, solve, strategies
 from klondike.engine.view import after
 from klondike.strategies import hints
 from klondike.strategies.hints import line_ahead
-from klondike.strategies.planning import imagined
+from klondike.strategies.imagining import imagined
 from support import EVERY_RULE, ROOT, played, unseen, wander, with_unseen_swapped
 
 DRAW_3 = Rules(draw=3)
@@ -45,7 +45,8 @@ def position(rules, columns, waste, stock, foundations):
 
 @pytest.mark.parametrize("deal", [1, 4])
 def test_it_wins_where_the_expert_gives_up_with_every_card_face_up(deal):
-    game = Game(deal, DRAW_3)
+    game = autoplay(strategies.expert, deal, DRAW_3)
+    assert not any(game.view.hidden) and not game.view.won
     assert follow(game.view, game.deal)[-1].won
 
 

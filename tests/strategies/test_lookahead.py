@@ -11,7 +11,7 @@ import pytest
 
 from klondike import Game, Results, Rules, autoplay, compare, strategies
 from klondike.kernels.cards import TWIN_DECK
-from klondike.strategies import planning
+from klondike.strategies import imagining, planning
 from klondike.strategies.playing import rng_for
 from klondike.strategies.sampling import DEFAULT_EFFORT
 from support import EVERY_RULE, ROOT, played, reference, unseen, wander, with_unseen_swapped
@@ -102,21 +102,38 @@ def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeyp
         found = []
         for seed in range(3):
             twin = with_unseen_swapped(game, seed)
-            monkeypatch.setattr(planning, "imagined", lambda _, twin=twin: twin.deal)
+            monkeypatch.setattr(imagining, "imagined", lambda _, twin=twin: twin.deal)
             found.append(planning.Choice(game.view).lines.tolist())
         assert found[0] == found[1] == found[2]
 
 
 def test_samples_put_each_unseen_card_in_each_unseen_place_alike():
     game, firsts = Game(1, Rules(passes=1)), []
-    choice, rng = planning.Choice(game.view), Random(0)
+    sampler, rng = imagining.Sampler(game.view), Random(0)
     for _ in range(900):
-        choice.rewards([0], 1, rng)
-        firsts.append(choice._game.start.piles[[6, 7], [0, 23]])
+        sampler.rewards([[]], 1, rng)
+        firsts.append(sampler.game.start.piles[[6, 7], [0, 23]])
     for place in np.transpose(firsts):
         cards, counts = np.unique(place, return_counts=True)
         assert {TWIN_DECK[card] for card in cards} == set(unseen(game))
-        assert counts.max() < 40  # 20 are expected
+        assert set(counts) == {20}
+    assert len(np.unique(firsts, axis=0)) > 600  # and with ever new company
+
+
+def test_a_race_ends_early_when_it_is_clear_and_never_much_exceeds_the_effort(monkeypatch):
+    views = autoplay(strategies.lookahead(1), 0, Rules(3)).views[8:90:4]
+    spent, rewards = [], imagining.Sampler.rewards
+
+    def counted(sampler, paths, samples, rng):
+        spent[-1] += len(paths) * samples
+        return rewards(sampler, paths, samples, rng)
+
+    monkeypatch.setattr(imagining.Sampler, "rewards", counted)
+    for choice in (planning.Choice(view) for view in views if sum(view.hidden) > 1):
+        if len(choice.lines) > 1:
+            spent.append(0)
+            choice.best(100, Random(0))
+    assert min(spent) < 50 and 100 <= max(spent) <= 112
 
 
 @pytest.mark.parametrize("draw", [1, 3])

@@ -12,7 +12,6 @@ from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ALL, Cards, Ints
 from klondike.kernels.chance import GAMMA
 from klondike.kernels.jit import helper
-from klondike.kernels.lookahead.evaluation import evaluate
 from klondike.kernels.search.position import (
     DRAW_STEP,
     END,
@@ -29,7 +28,7 @@ from klondike.kernels.search.position import (
     store,
     unlimited,
 )
-from klondike.kernels.search.search import promising
+from klondike.kernels.search.search import needed_now, promising
 
 FEW_TURNS = 6
 
@@ -49,6 +48,7 @@ class Scope(NamedTuple):
     broad: int  # it goes breadth first until here, and then depth first
     most: int  # under 65,000, so that a node's number fits a slot
     few_turns: int = FEW_TURNS  # with fewer left, passes are few
+    idle: bool = False  # whether to take, in draw 1, the steps that no line needs
 
 
 class Tree(NamedTuple):
@@ -75,6 +75,11 @@ def face_down(position: Position) -> Cards:
 
 
 @helper
+def has_few_passes(position: Position, scope: Scope) -> bool:
+    return position.turns < scope.few_turns and not unlimited(position)
+
+
+@helper
 def _with_waste(position: Position, waste: int, turns: int) -> Position:
     face_up, heads, home, stock, _, _, key = position
     return Position(face_up, heads, home, stock, waste, turns, key)
@@ -89,6 +94,11 @@ def take(layout: Layout, position: Position, step: Step) -> Position:
     if position.waste == size:
         return _with_waste(position, 0, position.turns - 1)
     return _with_waste(position, min(position.waste + layout.draw, size), position.turns)
+
+
+@helper
+def end_of(layout: Layout, tree: Tree, line: int) -> Position:
+    return take(layout, load(tree.nodes, tree.lines[line, NODE]), tree.lines[line, LAST_STEP])
 
 
 @helper
@@ -116,10 +126,15 @@ def _enter(tree: Tree, size: int, position: Position, parent: int, step: Step) -
 
 
 @helper
-def _steps(layout: Layout, position: Position, few_passes: bool) -> tuple[Cards, Cards, bool]:
+def _steps(
+    layout: Layout, position: Position, few_passes: bool, idle: bool
+) -> tuple[Cards, Cards, bool]:
     """The solver's steps, and whether to draw. With few passes no step may hide a draw."""
     to_foundation, to_column = promising(layout, position)
     if not few_passes:
+        if layout.draw == 1 and unlimited(position) and not idle:
+            homing, placing = needed_now(layout, position)
+            return to_foundation & homing, to_column & placing, False
         return to_foundation, to_column, False
     cards, at_hand = (to_foundation | to_column) & position.stock, ALL
     while cards:
@@ -132,15 +147,10 @@ def _steps(layout: Layout, position: Position, few_passes: bool) -> tuple[Cards,
 
 
 @helper
-def explore(
-    layout: Layout, root: Position, secret: Cards, scope: Scope, tree: Tree
-) -> tuple[int, int]:
-    """Fill the tree, and return how many nodes and lines it has.
-
-    No face-down card sways it, nor does any of the stock cards in ``secret``.
-    """
+def explore(layout: Layout, root: Position, scope: Scope, tree: Tree) -> tuple[int, int]:
+    """Fill the tree, and return how many nodes and lines it has. No unseen card sways it."""
     nodes, lines, stack, _ = tree
-    few_passes = root.turns < scope.few_turns and not unlimited(root)
+    few_passes = has_few_passes(root, scope)
     broad = scope.broad if few_passes or face_down(root) else 0  # a win is far, and rarely hard
     _enter(tree, 0, root if few_passes else _plain(layout, root), END, END)
     size, found, taken, stacked = 1, 0, 0, 0
@@ -155,7 +165,7 @@ def explore(
             node, taken, stacked = stack[stacked - 1], size, stacked - 1
 
         position = load(nodes, node)
-        to_foundation, to_column, can_draw = _steps(layout, position, few_passes)
+        to_foundation, to_column, can_draw = _steps(layout, position, few_passes, scope.idle)
         foundation_steps, column_steps = to_foundation, to_column
         while to_foundation | to_column or can_draw:
             if to_foundation:
@@ -169,7 +179,7 @@ def explore(
                 step, old, can_draw = DRAW_STEP, 0, False
             then = take(layout, position, step)
             if then.home == ALL:
-                lines[0, NODE], lines[0, LAST_STEP], lines[0, VALUE] = node, step, 0
+                lines[0, NODE], lines[0, LAST_STEP] = node, step
                 return size, 1
 
             shown = then.face_up & face_down(position)
@@ -179,8 +189,6 @@ def explore(
                 nodes[row, _OLD_COLUMN_STEPS] |= column_steps
                 size += row == size
             elif not old >> card_of(step) & 1:  # or the step before could have waited for it
-                end = then if shown else position
                 lines[found, NODE], lines[found, LAST_STEP] = node, step
-                lines[found, VALUE] = evaluate(layout, end, shown, secret, few_passes)
                 found += 1
     return size, found

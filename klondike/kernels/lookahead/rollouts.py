@@ -8,20 +8,13 @@ from klondike.kernels.bits import count
 from klondike.kernels.cards import Cards, Ints
 from klondike.kernels.chance import below
 from klondike.kernels.jit import helper, kernel
-from klondike.kernels.lookahead.lines import (
-    LAST_STEP,
-    NODE,
-    VALUE,
-    Scope,
-    Tree,
-    explore,
-    face_down,
-    take,
-)
-from klondike.kernels.search.position import END, Layout, Position, Start, arrange, load
+from klondike.kernels.lookahead.evaluation import WIN, evaluate
+from klondike.kernels.lookahead.lines import VALUE, Scope, Tree, end_of, explore, face_down, take
+from klondike.kernels.lookahead.network import Network
+from klondike.kernels.search.position import END, Layout, Position, Start, arrange
 
-WIN = 1000  # the reward for a won game; a lost one gets a little for each card turned up
 _PER_CARD, _FACE_DOWN = 10, 21
+_FAINT = 0.15  # a rollout stops once the rest of it would have less than this share
 
 
 class Imagined(NamedTuple):
@@ -31,39 +24,67 @@ class Imagined(NamedTuple):
     start: Start
     unseen: Cards
     places: Ints  # where those lie in the start's piles: a row and a column for each
-
-
-@kernel
-def survey(game: Imagined, scope: Scope, tree: Tree) -> tuple[int, int]:
-    """See ``explore``."""
-    return explore(game.layout, arrange(game.layout, game.start), game.unseen, scope, tree)
+    network: Network
 
 
 @helper
-def _rollout(game: Imagined, position: Position, scope: Scope, tree: Tree) -> int:
-    """The reward for always taking the line that looks best."""
-    lines, turns = tree.lines, position.turns
-    while face_down(position) or position.stock:
-        secret = game.unseen if position.turns == turns else 0  # a turn has shown the whole stock
-        _, found = explore(game.layout, position, secret, scope, tree)
-        if not found:
-            return _PER_CARD * (_FACE_DOWN - count(face_down(position)))
-        best = 0
-        for i in range(1, found):
-            if lines[i, VALUE] > lines[best, VALUE]:
-                best = i
-        position = take(game.layout, load(tree.nodes, lines[best, NODE]), lines[best, LAST_STEP])
-    return WIN
+def _survey(
+    game: Imagined, position: Position, secret: Cards, scope: Scope, tree: Tree
+) -> tuple[int, int, int]:
+    size, found = explore(game.layout, position, scope, tree)
+    return size, found, evaluate(game.layout, secret, scope, tree, found, game.network)
 
 
 @kernel
-def try_out(game: Imagined, scope: Scope, tree: Tree, paths: Ints, seed: int, samples: int) -> Ints:
-    """Each path's total reward. For each sample, the unseen cards are shuffled where they lie."""
+def survey(game: Imagined, scope: Scope, tree: Tree) -> tuple[int, int, int]:
+    """Fill the tree. Returns how many nodes and lines it has, and the line that looks best."""
+    return _survey(game, arrange(game.layout, game.start), game.unseen, scope, tree)
+
+
+@helper
+def _rollout(game: Imagined, position: Position, scope: Scope, tree: Tree, fade: float) -> int:
+    """The reward for always taking the line that looks best.
+
+    It blends the evaluations on the way, each leaving ``fade`` of its share to the next. With a
+    fade of 1 only the end counts, and then a lost game gets a little for each card turned up.
+    """
+    turns, reward, share = position.turns, 0.0, 1.0
+    while face_down(position) or position.stock:
+        secret = game.unseen if position.turns == turns else 0  # a turn has shown the whole stock
+        _, found, best = _survey(game, position, secret, scope, tree)
+        if not found:
+            return int(reward) + (fade == 1) * _PER_CARD * (_FACE_DOWN - count(face_down(position)))
+        if not face_down(position) and fade < 1:  # the line is a win
+            break
+        if share * fade < _FAINT:
+            return int(reward + share * tree.lines[best, VALUE])
+        reward, share = reward + share * (1 - fade) * tree.lines[best, VALUE], share * fade
+        position = end_of(game.layout, tree, best)
+    return int(reward + share * WIN)
+
+
+@kernel
+def try_out(
+    game: Imagined,
+    scope: Scope,
+    tree: Tree,
+    fade: float,
+    paths: Ints,
+    seed: int,
+    done: int,
+    rewards: Ints,
+) -> None:
+    """Fill in a row of rewards for each sample, after the ``done`` that this game has had.
+
+    The unseen cards are shuffled where they lie, and then move on one place for each sample until
+    each has been everywhere. That evens out the luck of the next card.
+    """
     piles, places, state = game.start.piles, game.places, np.uint64(seed)
-    rewards = np.zeros(len(paths), np.int64)
-    for _ in range(samples):
+    for sample in range(len(rewards)):
         for i in range(len(places) - 1, 0, -1):
-            state, j = below(state, i + 1)
+            j = i - 1
+            if not (done + sample) % len(places):
+                state, j = below(state, i + 1)
             a, b = (places[i, 0], places[i, 1]), (places[j, 0], places[j, 1])
             piles[a], piles[b] = piles[b], piles[a]
         root = arrange(game.layout, game.start)
@@ -72,5 +93,4 @@ def try_out(game: Imagined, scope: Scope, tree: Tree, paths: Ints, seed: int, sa
             for step in paths[line]:
                 if step != END:
                     position = take(game.layout, position, step)
-            rewards[line] += _rollout(game, position, scope, tree)
-    return rewards
+            rewards[sample, line] = _rollout(game, position, scope, tree, fade)

@@ -28,7 +28,7 @@ END = -1  # closes a row of cards or steps
 
 FIRST_TWINS = ALL // 3  # 0101...
 _FIRST_PAIRS = ALL // 5  # 0011...
-_THIRDS = 0x1249249  # bits 0, 3, ... 24
+THIRDS = 0x1249249  # bits 0, 3, ... 24
 
 STOCK_SIZES = STOCK + 1  # the lengths that a stock or a waste can have
 FOUNDATION_STATES = (KING + 1) ** len(SUITS)
@@ -198,16 +198,16 @@ def unlimited(position: Position) -> bool:
 @helper
 def _this_pass(position: Position, draw: int) -> int:
     """The lengths that the waste can have before it is turned over, as a set."""
-    return (_THIRDS if draw == 3 else -1) << position.waste | 1 << count(position.stock)
+    return (THIRDS if draw == 3 else -1) << position.waste | 1 << count(position.stock)
 
 
 @helper
-def _within_reach(layout: Layout, position: Position, cards: Cards) -> Cards:
+def within_reach(layout: Layout, position: Position, cards: Cards) -> Cards:
     """Those of some stock cards that drawing can bring to the top of the waste."""
     draw = layout.draw
     if draw == 1 and position.turns:
         return cards
-    lengths = _this_pass(position, draw) | (_THIRDS if position.turns else 0)
+    lengths = _this_pass(position, draw) | (THIRDS if position.turns else 0)
     found = 0
     while cards:
         card = lowest(cards)
@@ -241,7 +241,7 @@ def legal(layout: Layout, position: Position) -> tuple[Cards, Cards]:
     face_up, heads, home, stock = position.face_up, position.heads, position.home, position.stock
     uncovered, fitting = openings(face_up, heads)
     wanted = next_home(home)
-    reach = _within_reach(layout, position, stock & (wanted | fitting))
+    reach = within_reach(layout, position, stock & (wanted | fitting))
     returning = tops(home) if layout.take_back else 0
     return wanted & (face_up & uncovered | reach), fitting & (heads | reach | returning)
 

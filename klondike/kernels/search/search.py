@@ -53,7 +53,7 @@ def promising(layout: Layout, position: Position) -> tuple[Cards, Cards]:
 
 
 @helper
-def _needed_now(layout: Layout, position: Position) -> tuple[Cards, Cards]:
+def needed_now(layout: Layout, position: Position) -> tuple[Cards, Cards]:
     """With a free stock: the cards worth sending home, and those worth moving to a column.
 
     A card in the stock or on a foundation can wait there until a card in the columns needs it.
@@ -115,7 +115,7 @@ def _worth_trying(layout: Layout, position: Position) -> tuple[Cards, Cards]:
     if layout.draw == 1:
         ready = to_foundation & position.stock & safe(position.home, layout.take_back)
         if unlimited(position):
-            homing, placing = _needed_now(layout, position)
+            homing, placing = needed_now(layout, position)
         elif ready:
             homing, placing = _before_safe(layout, position, ready)
     return to_foundation & homing, to_column & placing

@@ -1,0 +1,242 @@
+"""What the network is told about the end of a line: ten features for each card that is not home.
+
+A feature is a combination of facts, such as "a head, with one parent unseen and one in the stock",
+and has a number of its own. None names a suit, so what is learnt about one holds for all four.
+After any change here, run tools/train_network.py.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.engine.cards import DECK, KING
+from klondike.engine.moves import COLUMNS
+from klondike.kernels.bits import count, lowest
+from klondike.kernels.cards import ALL, KINGS, TWIN_DECK, TWIN_NUMBER, Cards, Ints, TwinCard
+from klondike.kernels.jit import helper
+from klondike.kernels.search.position import (
+    THIRDS,
+    Layout,
+    Position,
+    either,
+    next_home,
+    openings,
+    within_reach,
+)
+
+FEATURES, EACH = 2048, 10  # there are no more than this in all, and this many in a row
+SHAPE = 1 + len(DECK), EACH  # a row about the whole position, then one for each card
+Features = NDArray[np.uint16]
+Fact: TypeAlias = tuple[int, int]  # a number from 0, and how many it is one of
+
+# A card's state. In the stock, add 1 if it fits, and 2 if it is out of reach or 4 if far out.
+_HOME, _UNSEEN, _STACKED, _HEAD, _FITTING_HEAD, _IN_STOCK = range(6)
+_STATES = _IN_STOCK + 6
+_PAIRS = _STATES * (_STATES + 1) // 2  # of states, in either order
+_CARDS = len(DECK)
+STATE_SLOTS = _CARDS + 8  # two ranks above the kings count as home
+_UNSEEN_COUNTS = 22
+_LOWER_IN_SUIT = np.array(
+    [
+        sum(1 << TWIN_NUMBER[c] for c in DECK if c.suit == o.suit and c.rank < o.rank)
+        for o in TWIN_DECK
+    ]
+)
+
+
+class _Scene(NamedTuple):
+    """A position as the player sees it, and what follows from that at a glance."""
+
+    position: Position
+    unseen: Cards
+    empty: int  # columns
+    uncovered: Cards
+    to_column: Cards  # a column has a place for them
+    fitting: Cards  # a column or a foundation has
+    soon: Cards  # would fit after some of the cards within reach were played
+    some_day: Cards  # would fit after any of the stock's were
+    near: Cards  # of the stock, within reach
+    later: Cards  # within reach once one of those is played
+
+
+@helper
+def depth(layout: Layout, cards: Cards) -> int:
+    """How many face-down cards lie under some cards."""
+    total = 0
+    while cards:
+        beneath = layout.beneath[lowest(cards)]
+        total, cards = total + (beneath != 0), cards & cards - 1 | beneath
+    return total
+
+
+@helper
+def without(position: Position, shown: Cards) -> Position:
+    """The position just before a card that was turned up is looked at."""
+    face_up, heads, home, stock, waste, turns, key = position
+    return Position(face_up & ~shown, heads & ~shown, home, stock, waste, turns, key)
+
+
+@helper
+def _shifted_in(layout: Layout, stock: Cards, playable: Cards, cards: Cards) -> Cards:
+    """Those of some stock cards that playing one of the others brings within reach, in draw 3."""
+    places = found = 0
+    while playable:
+        place = count(stock & layout.ahead[lowest(playable)])
+        places |= 1 << place - 1 | THIRDS << 1 >> place << place
+        playable &= playable - 1
+    while cards:
+        found |= (places >> count(stock & layout.ahead[lowest(cards)]) & 1) << lowest(cards)
+        cards &= cards - 1
+    return found
+
+
+@helper
+def _in_the_end(to_column: Cards, home: Cards, ends: Cards, supply: Cards) -> Cards:
+    """The cards that fit somewhere if any of ``supply`` may be played, and ``ends`` may go home."""
+    while either(to_column & supply) >> 4 & ~to_column:
+        to_column |= either(to_column & supply) >> 4
+    while next_home(home) & (supply | ends):
+        home |= next_home(home) & (supply | ends)
+    return to_column | home | next_home(home)
+
+
+@helper
+def _scene(layout: Layout, end: Position, shown: Cards) -> _Scene:
+    position = without(end, shown)
+    face_up, heads, home, stock = position.face_up, position.heads, position.home, position.stock
+    empty = COLUMNS - count(heads | face_up & KINGS) - count(shown)
+    uncovered, to_column = openings(face_up, heads)
+    to_column &= ALL if empty else ~KINGS
+    fitting = to_column | next_home(home) & (uncovered | ~face_up)
+    near = within_reach(layout, position, stock)
+    return _Scene(
+        position,
+        ALL & ~(face_up | home | stock),
+        empty,
+        uncovered,
+        to_column,
+        fitting,
+        _in_the_end(to_column, home, face_up & uncovered, near),
+        _in_the_end(to_column, home, face_up & uncovered, stock),
+        near,
+        _shifted_in(layout, stock, near & fitting, stock & ~near),
+    )
+
+
+@helper
+def _state(scene: _Scene, card: TwinCard) -> int:
+    position, fits = scene.position, scene.fitting >> card & 1
+    delay = 2 - 2 * (scene.near >> card & 1) - (scene.later >> card & 1)
+    return (
+        (scene.unseen >> card & 1) * _UNSEEN
+        + (position.face_up >> card & 1) * _STACKED
+        + (position.heads >> card & 1) * (_HEAD - _STACKED + fits)
+        + (position.stock >> card & 1) * (_IN_STOCK + fits + 2 * delay)
+    )
+
+
+@helper
+def _pair(states: Ints, card: TwinCard) -> int:
+    """The states of a card and its twin."""
+    high, low = max(states[card], states[card ^ 1]), min(states[card], states[card ^ 1])
+    return int(high * (high + 1) // 2 + low)
+
+
+@helper
+def _of(number: int, size: int) -> Fact:
+    return min(number, size - 1), size
+
+
+@helper
+def _joint(*facts: Fact) -> Fact:
+    number, size = 0, 1
+    for each, each_size in facts:
+        number, size = number * each_size + each, size * each_size
+    return number, size
+
+
+@helper
+def _about_position(layout: Layout, scene: _Scene, shown: Cards) -> tuple[Fact, ...]:
+    position, fitting = scene.position, scene.fitting
+    return (
+        _of(count(scene.unseen), _UNSEEN_COUNTS),
+        _of(depth(layout, shown), COLUMNS),
+        _of(scene.empty, 4),
+        _of(count(position.stock), 25),
+        _of(count(position.home) // 4, KING),
+        _of(count(position.heads), COLUMNS),
+        _of(count(fitting & scene.near), 6),
+        _of(count(fitting & position.stock), 8),
+        _of(depth(layout, fitting & position.heads), 13),
+        _of(count(fitting & scene.unseen), 13),
+    )
+
+
+@helper
+def _about_card(layout: Layout, scene: _Scene, states: Ints, card: TwinCard) -> tuple[Fact, ...]:
+    face_up, heads, home, stock, _, _, _ = scene.position
+    bit, rank, state, twin = 1 << card, card >> 2, states[card], card ^ 1
+    kind = _of((state > _UNSEEN) + (state > _STACKED) + (state >= _IN_STOCK), 4)
+    prospect = _of(2 if scene.fitting & bit else scene.soon >> card & 1, 3)
+    far_prospect = _of((scene.some_day >> card & 1) + (next_home(home) >> card & 1), 3)
+    parents = _PAIRS + scene.empty if bit & KINGS else _pair(states, card + 4)
+    lower = _LOWER_IN_SUIT[card] & ~home  # these must go home first
+
+    if stock & bit:
+        ahead = stock & layout.ahead[card] ^ bit
+        shifters = ahead & scene.fitting
+        place, _ = _joint(
+            _of(count(ahead) % 3, 3),
+            _of(count(ahead) // 6, 4),
+            _of(count(shifters), 4),
+            _of(count(shifters & scene.near), 3),
+        )
+        place += 3 * _UNSEEN_COUNTS
+        holds_up = count(stock & ~layout.ahead[card] & ~scene.near & scene.some_day)
+    else:
+        place = kind[0] * _UNSEEN_COUNTS + count(scene.unseen)
+        holds_up = (scene.uncovered >> card & 1) + 2 * (scene.to_column >> card & 1)
+        if heads & bit:
+            holds_up = depth(layout, bit)
+    return (
+        _joint(kind, _of(rank, KING)),
+        _joint(_of(state, _STATES), _of(states[twin], _STATES)),
+        _joint(kind, _of(parents, _PAIRS + 3)),
+        _joint(kind, _of(_pair(states, card + 8), _PAIRS)),
+        _joint(kind, _of(_pair(states, card - 4) if rank else _HOME, _PAIRS)),
+        _joint(kind, _of(states[card - 4 ^ 2] if rank else _HOME, _STATES), prospect),
+        _joint(
+            kind,
+            _of(count(lower & scene.unseen), 5),
+            _of(count(lower & stock & ~scene.near), 3),
+            _of(count(lower & face_up & ~scene.uncovered), 3),
+        ),
+        _joint(
+            kind, _of(count(lower), 6), _of(count((_LOWER_IN_SUIT[twin] | 1 << twin) & ~home), 7)
+        ),
+        _joint(kind, prospect, far_prospect, _of(holds_up, 7)),
+        _of(place, 3 * _UNSEEN_COUNTS + 3 * 4 * 4 * 3),
+    )
+
+
+@helper
+def _write(features: Features, row: int, first: int, facts: tuple[Fact, ...]) -> int:
+    """Give each fact its own range of numbers, from ``first``, and return where the last ends."""
+    for i, (number, size) in enumerate(facts):
+        features[row, i], first = first + number, first + size
+    return first
+
+
+@helper
+def describe(layout: Layout, end: Position, shown: Cards, states: Ints, features: Features) -> int:
+    """Fill in the features, and return how many rows they take. ``shown`` counts as unseen."""
+    scene = _scene(layout, end, shown)
+    for card in range(_CARDS):
+        states[card] = _state(scene, card)
+    first = _write(features, 0, 0, _about_position(layout, scene, shown))
+    rows, cards = 1, ALL & ~end.home
+    while cards:
+        _write(features, rows, first, _about_card(layout, scene, states, lowest(cards)))
+        rows, cards = rows + 1, cards & cards - 1
+    return rows

@@ -1,0 +1,84 @@
+"""Imagined deals that agree with a view, and the rewards of playing paths out on them."""
+
+import math
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from klondike.engine.cards import DECK
+from klondike.engine.deals import Deal
+from klondike.engine.unseen import guess_waste, unseen_cards
+from klondike.engine.view import View
+from klondike.kernels.cards import TWIN_NUMBER, Ints
+from klondike.kernels.lookahead import rollouts
+from klondike.kernels.lookahead.lines import FEW_TURNS, Scope, tree_for
+from klondike.kernels.lookahead.network import learnt, network_of
+from klondike.kernels.search.position import END, LAYOUT, Step, blank, encode
+
+
+class Style(NamedTuple):
+    """How imagined games are played, and how far the evaluation is believed beside them."""
+
+    scope: Scope
+    fade: float  # see the kernel's rollout
+    trust: int  # a line's evaluation counts for as much as this many samples
+    doubt: int  # and may be off by about this many thousandths
+
+
+# The network knows nothing of pass limits, so under one a rollout goes on to the end.
+FREE = Style(Scope(enough=160, broad=300, most=1500), fade=0.6, trust=6, doubt=50)
+LIMITED = Style(Scope(enough=40, broad=300, most=1500), fade=1.0, trust=40, doubt=200)
+_SLICE = 64  # samples in one call of the kernel, which cannot be interrupted
+
+
+def turns_left(view: View) -> float:
+    return (view.rules.passes or math.inf) - view.pass_number
+
+
+def limited(view: View) -> bool:
+    """No card needs more than one turn-over, so one for each is as good as no limit."""
+    return turns_left(view) < len(view.waste + view.stock)
+
+
+def few_passes(view: View) -> bool:
+    return limited(view) and turns_left(view) < FEW_TURNS
+
+
+def imagined(view: View) -> Deal:
+    """A deal that has the unseen cards, in some order, in the places that the view hides."""
+    unseen = unseen_cards(view)
+    secret, known = iter(unseen), (card for card in DECK if card not in unseen)
+    columns = [
+        [next(secret if row < hidden else known) for row in range(i + 1)]
+        for i, hidden in enumerate(view.hidden)
+    ]
+    return Deal(columns, [*known, *secret])
+
+
+class Sampler:
+    """An endless series of imagined deals, which follows from the unseen cards and the ``rng``."""
+
+    def __init__(self, view: View) -> None:
+        unseen, whole = [TWIN_NUMBER[card] for card in unseen_cards(view)], guess_waste(view)
+        start, network = encode(whole, imagined(whole)), network_of(learnt(view.rules.draw))
+        places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
+        secret = sum(1 << card for card in unseen)
+        self.game = rollouts.Imagined(blank(LAYOUT), start, secret, places, network)
+        self.style = LIMITED if limited(view) else FREE
+        self._tree, self._done = tree_for(self.style.scope), 0
+
+    def rewards(self, paths: list[list[Step]], samples: int, rng: Random) -> Ints:
+        """In thousandths of a win: a row for each imagined deal, and a column for each path."""
+        if len(self.game.places) < 2 and samples > 1:  # there is only one to imagine
+            return self.rewards(paths, 1, rng).repeat(samples, axis=0)
+        padded = np.full((len(paths), max(map(len, paths)) + 1), END, np.int64)
+        for row, path in zip(padded, paths, strict=True):
+            row[: len(path)] = path
+        rewards = np.empty((samples, len(paths)), np.int64)
+        setting = self.game, self.style.scope, self._tree, self.style.fade, padded
+        for first in range(0, samples, _SLICE):
+            part = rewards[first : first + _SLICE]
+            rollouts.try_out(*setting, rng.getrandbits(63), self._done, part)
+            self._done += len(part)
+        return rewards
