@@ -62,7 +62,6 @@ def terms(outlook: Outlook, share: float) -> dict[str, float]:
         f"constant, {rules}": 1.0,
         f"log odds, {rules}": math.log((wins + 0.5) / (SAMPLES - wins + 0.5)),
         f"face down, {rules}": sum(view.hidden) / _FACE_DOWN,
-        "stock not seen": float(outlook.blind),
     }
 
 
