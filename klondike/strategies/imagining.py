@@ -13,6 +13,7 @@ from klondike.engine.view import View
 from klondike.kernels.cards import TWIN_NUMBER, Ints
 from klondike.kernels.lookahead import rollouts
 from klondike.kernels.lookahead.lines import FEW_TURNS, Scope, tree_for
+from klondike.kernels.lookahead.memo import empty_memo
 from klondike.kernels.lookahead.network import learnt, network_of
 from klondike.kernels.search.position import END, LAYOUT, Step, blank, encode
 
@@ -64,7 +65,7 @@ class Sampler:
         start, network = encode(whole, imagined(whole)), network_of(learnt(view.rules.draw))
         places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
         secret = sum(1 << card for card in unseen)
-        self.game = rollouts.Imagined(blank(LAYOUT), start, secret, places, network)
+        self.game = rollouts.Imagined(blank(LAYOUT), start, secret, places, network, empty_memo())
         self.style = LIMITED if limited(view) else FREE
         self._tree, self._done = tree_for(self.style.scope), 0
 

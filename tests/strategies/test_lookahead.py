@@ -107,6 +107,24 @@ def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeyp
         assert found[0] == found[1] == found[2]
 
 
+@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(3, 3), Rules(3, 8)], ids=str)
+def test_the_memo_changes_no_reward(rules):
+    views = autoplay(strategies.lookahead(1), 4, rules).views[::12]
+    remembered = 0
+    for view in (view for view in views if any(view.hidden)):
+        choice = planning.Choice(view)
+        paths = [choice.path(line) for line in range(min(3, len(choice.lines)))] or [[]]
+        sampler, rng = imagining.Sampler(view), Random(0)
+        together = np.vstack([sampler.rewards(paths, 1, rng) for _ in range(25)])
+        remembered += np.count_nonzero(sampler.game.memo.any(axis=1))
+        for path, rewards in zip(paths, together.T, strict=True):
+            forgetful, rng = imagining.Sampler(view), Random(0)
+            for reward in rewards:
+                forgetful.game.memo[:] = 0
+                assert forgetful.rewards([path], 1, rng) == reward
+    assert remembered > 100
+
+
 def test_samples_put_each_unseen_card_in_each_unseen_place_alike():
     game, firsts = Game(1, Rules(passes=1)), []
     sampler, rng = imagining.Sampler(game.view), Random(0)

@@ -9,9 +9,28 @@ from klondike.kernels.cards import Cards, Ints
 from klondike.kernels.chance import below
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.lookahead.evaluation import WIN, evaluate
-from klondike.kernels.lookahead.lines import VALUE, Scope, Tree, end_of, explore, face_down, take
+from klondike.kernels.lookahead.lines import (
+    LAST_STEP,
+    NODE,
+    VALUE,
+    Scope,
+    Tree,
+    explore,
+    face_down,
+    take,
+)
+from klondike.kernels.lookahead.memo import EVALUATION, LOOK, look_up
 from klondike.kernels.lookahead.network import Network
-from klondike.kernels.search.position import END, Layout, Position, Start, arrange
+from klondike.kernels.search.position import (
+    END,
+    STEP,
+    Layout,
+    Position,
+    Start,
+    arrange,
+    load,
+    store,
+)
 
 _PER_CARD, _FACE_DOWN = 10, 21
 _FAINT = 0.15  # a rollout stops once the rest of it would have less than this share
@@ -25,6 +44,7 @@ class Imagined(NamedTuple):
     unseen: Cards
     places: Ints  # where those lie in the start's piles: a row and a column for each
     network: Network
+    memo: Ints
 
 
 @helper
@@ -42,6 +62,20 @@ def survey(game: Imagined, scope: Scope, tree: Tree) -> tuple[int, int, int]:
 
 
 @helper
+def _choose(game: Imagined, position: Position, secret: Cards, scope: Scope, tree: Tree) -> int:
+    """The row of the memo that has the line which looks best. Its step is END if there is none."""
+    row, look = look_up(game.layout, position, secret)
+    if game.memo[row, LOOK] != look:
+        _, found, best = _survey(game, position, secret, scope, tree)
+        game.memo[row, LOOK], game.memo[row, STEP] = look, END
+        if found:
+            line = tree.lines[best]
+            store(game.memo, row, load(tree.nodes, line[NODE]), END, line[LAST_STEP])
+            game.memo[row, EVALUATION] = line[VALUE]
+    return row
+
+
+@helper
 def _rollout(game: Imagined, position: Position, scope: Scope, tree: Tree, fade: float) -> int:
     """The reward for always taking the line that looks best.
 
@@ -51,15 +85,16 @@ def _rollout(game: Imagined, position: Position, scope: Scope, tree: Tree, fade:
     turns, reward, share = position.turns, 0.0, 1.0
     while face_down(position) or position.stock:
         secret = game.unseen if position.turns == turns else 0  # a turn has shown the whole stock
-        _, found, best = _survey(game, position, secret, scope, tree)
-        if not found:
+        row = _choose(game, position, secret, scope, tree)
+        step, value = game.memo[row, STEP], game.memo[row, EVALUATION]
+        if step == END:
             return int(reward) + (fade == 1) * _PER_CARD * (_FACE_DOWN - count(face_down(position)))
         if not face_down(position) and fade < 1:  # the line is a win
             break
         if share * fade < _FAINT:
-            return int(reward + share * tree.lines[best, VALUE])
-        reward, share = reward + share * (1 - fade) * tree.lines[best, VALUE], share * fade
-        position = end_of(game.layout, tree, best)
+            return int(reward + share * value)
+        reward, share = reward + share * (1 - fade) * value, share * fade
+        position = take(game.layout, load(game.memo, row), step)
     return int(reward + share * WIN)
 
 
