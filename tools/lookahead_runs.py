@@ -1,18 +1,16 @@
-"""Win rate against effort, on one core: python tools/lookahead_runs.py [--draw 1 3]
+"""Win rate against effort: python tools/lookahead_runs.py [--draw 1 3]
 
 It rewrites the runs stored for the lessons and the plot in the manual. With an empty ``--draw``
 it only reports on the stored runs and redraws the plot.
 """
 
 import argparse
-import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-from klondike import Results, Rules, autoplay, compare, strategies
+from klondike import Results, Rules, compare, strategies
 from klondike.experiments.plots import BLUE, GREY, VERMILION
 
 ROOT = Path(__file__).parent.parent
@@ -26,16 +24,12 @@ def stored(draw: int) -> Path:
 
 
 def play(draw: int) -> None:
-    autoplay(strategies.lookahead(10), 0)  # compile before the clock starts
     runs = []
     for effort in EFFORTS:
-        player, start = {f"effort {effort}": strategies.lookahead(effort)}, time.process_time()
-        with ThreadPoolExecutor(1) as one_core:
-            runs.append(compare(player, DEALS[draw], Rules(draw), executor=one_core))
+        player = {f"effort {effort}": strategies.lookahead(effort)}
+        runs.append(compare(player, DEALS[draw], Rules(draw)))
         if runs[-1].partial:
             raise SystemExit("interrupted: the stored run is unchanged")
-        seconds = (time.process_time() - start) / DEALS[draw]
-        print(f"draw {draw}, effort {effort}: {seconds:.3f} CPU s a game", flush=True)
     stored(draw).parent.mkdir(exist_ok=True)
     reduce(Results.join, runs).save(stored(draw))
 

@@ -36,14 +36,15 @@ class Run(NamedTuple):
     seeds: range
 
 
+# Effort 100 wins about as often as the default, and gives more positions for the time.
 FITTING = [
-    Run(Rules(3), 1000, 750, range(TUNING, TUNING + 7000)),
-    Run(Rules(1), 1000, 300, range(TUNING, TUNING + 4000)),
+    Run(Rules(3), 100, 1400, range(TUNING, TUNING + 14_000)),
+    Run(Rules(1), 100, 400, range(TUNING, TUNING + 5000)),
     Run(Rules(3, passes=3), 100, 250, range(TUNING, TUNING + 2500)),
     Run(Rules(1, passes=1), 100, 250, range(TUNING, TUNING + 5000)),
 ]
 TESTING = [
-    Run(Rules(3), 1000, 600, range(10_000, 17_000)),
+    Run(Rules(3), 1000, 800, range(20_000, 31_000)),
     Run(Rules(1), 1000, 600, range(10_000)),
     Run(Rules(3, passes=3), 100, 250, range(2500)),
     Run(Rules(1, passes=1), 100, 250, range(5000)),
