@@ -10,7 +10,10 @@ dependencies:
   - cloudpickle>=3.0
   - ipython>=8.24
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.4
+  - lazy-loader>=0.4
+  - llvmlite>=0.44
   - loky>=3.5
   - matplotlib-base>=3.9
   - nbformat>=5.10

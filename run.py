@@ -29,10 +29,10 @@ NO_WHEEL = """
 The Python may be too new, or an unusual build. Do one of these:
   - Install the usual 64-bit Python 3.13, and start run.py with it: python3.13 run.py klondike
     (on Windows, py -3.13 run.py klondike). If there is a folder {venv}, delete it first.
-  - Use conda, which has builds of its own: see docs/install.md."""
+  - Use conda, which has builds of its own: see docs/students/install.md."""
 NOT_SET_UP = """
 uv could not set up the environment; its message above says why.
-It does not read pip's settings: see "Behind a mirror or proxy" in docs/install.md."""
+It does not read pip's settings: see "Behind a mirror or proxy" in docs/students/install.md."""
 
 
 def fetch_uv() -> None:

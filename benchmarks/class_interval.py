@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from klondike.experiments.clusters import Wins, difference, rate
+from klondike.experiments.statistics.clustered import Wins, difference, rate
 
 DEAL_SPREAD = 2.0  # on the logit scale: many deals are nearly sure, or nearly hopeless
 

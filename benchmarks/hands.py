@@ -10,8 +10,8 @@ from pathlib import Path
 import pandas  # noqa: F401 (its import is not timed)
 
 import klondike
-from klondike.board.folder import NAME
-from klondike.board.hand import hand_of
+from klondike.board.history.folder import NAME
+from klondike.board.history.hand import hand_of
 
 HANDS = 5000
 

@@ -7,8 +7,8 @@ import time
 import numpy as np
 
 from klondike import Game, Rules
-from klondike.experiments.statistics import wilson
-from klondike.strategies.hints import line_ahead
+from klondike.experiments.statistics.intervals import wilson
+from klondike.strategies.planning.hints import line_ahead
 
 
 def main() -> None:

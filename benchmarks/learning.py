@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 
 from klondike import Rules
-from klondike.experiments.statistics import wilson
+from klondike.experiments.statistics.intervals import wilson
 
 NAME = "klondike.learning:Klondike-v0"
 DRAW = 416

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from klondike import Game, Rules
-from klondike.engine.files import write_atomically
-from klondike.experiments.statistics import wilson
+from klondike.experiments.statistics.intervals import wilson
 from klondike.solver import VERDICTS, decide
+from klondike.support.files import write_atomically
 
 SETTINGS = [Rules(draw, passes) for draw in (1, 3) for passes in (1, 3)]
 STATES = 10_000_000  # for each deal, so that the counts are the same on any machine

@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 
 from klondike import Move, Rules, View, compare, solve_many, strategies
-from klondike.strategies.playing import Strategy
+from klondike.strategies.autoplay import Strategy
 
 TIPS = [strategies.tips(*switches) for switches in product((False, True), repeat=3)]
 EIGHT_STRATEGIES = """
@@ -97,8 +97,8 @@ def speed() -> None:
 
 
 def tips() -> None:
-    """The tips of docs/tips.md: speed beside the three tips, by CPU time, and gains."""
-    page = (Path(__file__).parent.parent / "docs" / "tips.md").read_text("utf-8")
+    """The tips of docs/students/tips.md: speed beside the three tips, by CPU time, and gains."""
+    page = (Path(__file__).parent.parent / "docs/students/tips.md").read_text("utf-8")
     names: dict[str, Any] = {}
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
 

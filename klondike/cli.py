@@ -18,8 +18,8 @@ DEFAULT_FOLDER = "klondike-lessons"
 
 # A teacher's commands are options, since any plain word may be the name of a folder.
 TEACHING = {
-    "--tournament": ("klondike.classroom.tournament_command", "play a folder of entries"),
-    "--course": ("klondike.classroom.course_command", "lay out an nbgrader course"),
+    "--tournament": ("klondike.classroom.tournament.command", "play a folder of entries"),
+    "--course": ("klondike.classroom.grading.course_command", "lay out an nbgrader course"),
 }
 
 

@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.cards import BY_SUIT, Card
-from klondike.engine.checks import MAX_SEED, as_seed, whole_number
+from klondike.engine.dead_ends import is_lost, within_reach
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game
-from klondike.engine.lost import is_lost, within_reach
 from klondike.engine.moves import ALL_MOVES, DRAW, Move
 from klondike.engine.rules import Rules, as_rules
 from klondike.engine.view import View, after, opening
-from klondike.strategies.playing import MAX_MOVES
-from klondike.strategies.tableau import tableau_of
-from klondike.strategies.useful import ORDER, options
+from klondike.strategies.autoplay import MAX_MOVES
+from klondike.strategies.scored.tableau import tableau_of
+from klondike.strategies.scored.useful import ORDER, options
+from klondike.support.validation import MAX_SEED, as_seed, whole_number
 
 try:
     import gymnasium
@@ -136,7 +136,7 @@ class KlondikeEnv(gymnasium.Env[Observation, Any]):
 
 
 class _Observer:
-    """The views of one game as numbers, laid out as in docs/learning.md.
+    """The views of one game as numbers, laid out as in docs/students/learning.md.
 
     It rewrites only the piles that have changed since the last view.
     """
@@ -202,7 +202,7 @@ def _pixels(game: Game) -> NDArray[np.uint8]:
     """The board's picture, always of one size, as a video needs."""
     from PIL import Image
 
-    from klondike.board import layout, picture
+    from klondike.board.rendering import layout, picture
 
     image = Image.open(io.BytesIO(base64.b64decode(picture.png([game])))).convert("RGB")
     rows = np.arange(image.width * layout.HEIGHT // layout.WIDTH)

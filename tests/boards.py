@@ -2,7 +2,7 @@
 
 import time
 
-from klondike.board.threads import LOCK
+from klondike.board.widgets.threads import LOCK
 
 
 def request(table, action, **details):

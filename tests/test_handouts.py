@@ -1,4 +1,4 @@
-"""A student's copy gives nothing away, and every lesson keeps the rules of docs/lessons.md."""
+"""A student's copy gives nothing away, and every lesson keeps to the house style."""
 
 import ast
 import re

@@ -90,8 +90,8 @@ def small_runs(monkeypatch, tmp_path):
     monkeypatch.setattr(klondike, "find_mistake", short(klondike.find_mistake))
     monkeypatch.setattr(strategies, "lookahead", lambda effort: strategies.expert)
     for name in ("chances.SAMPLES", "reviews.SAMPLES", "reviews._SECOND_SAMPLES"):
-        monkeypatch.setattr(f"klondike.odds.{name}", 10)
-    monkeypatch.setattr("klondike.odds.reviews._STATES", 2_000)
+        monkeypatch.setattr(f"klondike.analysis.{name}", 10)
+    monkeypatch.setattr("klondike.analysis.reviews._STATES", 2_000)
     monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
     monkeypatch.setenv("KLONDIKE_QUIET", "1")
     shutil.copytree(lessons.ROOT / "notebooks" / "data", tmp_path / "data")

@@ -13,22 +13,20 @@ from support import ROOT
 
 CONDA_NAMES = {"matplotlib": "matplotlib-base", "dask[distributed]": "distributed"}
 LINTERS = re.compile(r"ruff|mypy|types-|\w+-stubs")  # CI runs these through uv only
-FOR_ALL = {"__version__", "notices"}
-ALLOWED = {
-    "engine": set(),
-    "kernels": {"engine"},
-    "solver": {"engine", "kernels"},
-    "strategies": {"engine", "kernels", "solver"},
-    "experiments": {"engine", "kernels", "solver", "strategies"},
-    "odds": {"engine", "kernels", "solver", "strategies", "experiments"},
-    "board": {"engine", "kernels", "solver", "strategies", "odds"},
-    "course": {"engine", "solver", "strategies", "experiments", "board"},
-    "classroom": {"engine", "solver", "strategies", "experiments", "board", "course"},
-    "learning": {"engine", "strategies", "board"},
-    "cli": {"engine", "course", "classroom"},
-    "warmup": set(),
-    "notices": set(),
-}
+LAYERS = [  # a part may import from its own layer, and from those before it
+    {"__version__", "support"},
+    {"engine", "formats"},
+    {"languages", "kernels"},
+    {"solver"},
+    {"strategies"},
+    {"experiments"},
+    {"analysis"},
+    {"board"},
+    {"course", "learning"},
+    {"classroom"},
+    {"cli", "warmup"},
+]
+LAYER_OF = {part: number for number, layer in enumerate(LAYERS) for part in layer}
 
 
 def read(name):
@@ -65,9 +63,8 @@ def imports(path):
 
 
 HOMES = {  # the part that each name exported by the package comes from
-    name.split(".")[-1]: name.split(".")[1]
-    for name in imports(ROOT / "klondike" / "__init__.py")
-    if name.startswith("klondike.")
+    name: part
+    for part, name in re.findall(r"from \.(\w+).* as (\w+)", read("klondike/__init__.pyi"))
 }
 
 
@@ -79,9 +76,9 @@ def test_imports_run_one_way(part):
         for name in imports(path):
             package, *inner = name.split(".")
             if package == "klondike" and inner:
-                home = inner[0] if inner[0] in ALLOWED else HOMES.get(inner[0], inner[0])
-                assert home in {part.stem, *FOR_ALL, *ALLOWED[part.stem]}, (path, name)
-            elif part.stem == "engine":
+                home = inner[0] if inner[0] in LAYER_OF else HOMES.get(inner[0], inner[0])
+                assert LAYER_OF[home] <= LAYER_OF[part.stem], (path, name)
+            elif part.stem in ("engine", "formats"):
                 assert package in sys.stdlib_module_names, (path, name)
 
 

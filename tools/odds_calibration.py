@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 from klondike import Game, Rules, Strategy, autoplay, strategies
+from klondike.analysis.chances import WEIGHTS, Estimate, terms
 from klondike.experiments.plots import BLUE, GREY, VERMILION
-from klondike.experiments.statistics import wilson
-from klondike.odds.chances import WEIGHTS, Estimate, terms
+from klondike.experiments.statistics.intervals import wilson
 
 ROOT = Path(__file__).parent.parent
 # Who make the positions.

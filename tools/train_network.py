@@ -1,7 +1,7 @@
 """Learn lookahead's network from its own play: python tools/train_network.py [--draw 3 1]
 
 It rewrites the weights in klondike/kernels/lookahead/, the same on any number of cores. Draw 1
-starts from the weights of draw 3. docs/lookahead.md has the method, and what to run afterwards.
+starts from the weights of draw 3. docs/internals/lookahead.md has the method and the next steps.
 """
 
 import argparse
@@ -16,8 +16,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.formats.layout import STOCK
 from klondike.engine.moves import COLUMNS
+from klondike.formats.dealt_cards import STOCK
 from klondike.kernels.cards import Ints
 from klondike.kernels.lanes import WIDTH, Floats, get, plus, put, spread, times, where_positive
 from klondike.kernels.lookahead import network as net

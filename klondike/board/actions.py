@@ -6,18 +6,18 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from klondike.board import reviewing, shortcuts
+from klondike.board import reviewing, safe_moves
 from klondike.board.advice import Advice, advise
-from klondike.board.hand import Hand
-from klondike.board.shelf import Shelf
-from klondike.board.table import Tone
-from klondike.board.threads import in_background
-from klondike.board.words import Words
-from klondike.engine.checks import MAX_SEED
+from klondike.board.history.hand import Hand
+from klondike.board.history.history import Shelf
+from klondike.board.widgets.felt import Tone
+from klondike.board.widgets.threads import in_background
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules
+from klondike.languages.catalogue import Words
+from klondike.support.validation import MAX_SEED
 
 if TYPE_CHECKING:
     from klondike.solver import Mistake
@@ -87,8 +87,8 @@ class Actions:
             "redo": bool(game.undone),
             "hint": open_,
             "restart": begun,
-            "safe": bool(shortcuts.safe_move(game.view)),
-            "finish": bool(shortcuts.finishing_moves(game)),
+            "safe": bool(safe_moves.safe_move(game.view)),
+            "finish": bool(safe_moves.finishing_moves(game)),
             "can_win": idle and open_,
             "mistake": idle and open_ and begun,
             "review": idle and begun,
@@ -139,12 +139,12 @@ class Actions:
 
     def send_safe(self) -> News:
         start = len(self.game.moves)
-        while move := shortcuts.safe_move(self.game.view):
+        while move := safe_moves.safe_move(self.game.view):
             self.move(move)
         return self.say("news.safe", n=len(self.game.moves) - start)
 
     def finish(self) -> None:
-        for move in shortcuts.finishing_moves(self.game):
+        for move in safe_moves.finishing_moves(self.game):
             self.move(move)
 
     # Changing hands

@@ -5,15 +5,15 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
-from klondike.board.shortcuts import is_safe
-from klondike.board.words import Words
+from klondike.board.safe_moves import is_safe
 from klondike.engine.cards import KING, Card
+from klondike.engine.dead_ends import is_lost
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
-from klondike.engine.lost import is_lost
 from klondike.engine.moves import Move
 from klondike.engine.unseen import guess_waste
 from klondike.engine.view import View, after
+from klondike.languages.catalogue import Words
 
 _ANY_DEAL = Deal.from_seed(0)  # only a line's last move shows a new card, and that is not read
 _GUESSES = 9  # at the unknown cards of a parsed view's waste
@@ -42,7 +42,7 @@ def advise(view: View, words: Words) -> Advice:
         return _by_vote(view, words)
     if view.won or is_lost(view):
         return Advice(None, words("refusals.won" if view.won else "hints.lost"))
-    from klondike.strategies.hints import line_ahead  # loads Numba
+    from klondike.strategies.planning.hints import line_ahead  # loads Numba
 
     moves = line_ahead(view)
     if not moves:

@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from klondike.board.words import Words
 from klondike.engine.game import Game
+from klondike.languages.catalogue import Words
 
 if TYPE_CHECKING:
-    from klondike.odds.reviews import Mark
+    from klondike.analysis.reviews import Mark
 
 _REPORT_SECONDS = 1.0
 
@@ -26,8 +26,8 @@ def reviewed(game: Game, words: Words, report: Callable[[int], object]) -> Revie
     """``report`` is told now and then how many moves are done."""
     from matplotlib.figure import Figure  # not pyplot, which belongs to the notebook's thread
 
-    from klondike.odds import plot
-    from klondike.odds.reviews import assess  # loads Numba
+    from klondike.analysis import plot
+    from klondike.analysis.reviews import assess  # loads Numba
 
     done, due = 0, time.monotonic() + _REPORT_SECONDS
 

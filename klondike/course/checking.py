@@ -10,7 +10,7 @@ from typing import Any
 from klondike.course.checks import NotYet
 from klondike.course.exercises import Exercise, find
 from klondike.course.limits import Stuck, little_printing, time_limit
-from klondike.strategies.scoring import Scored
+from klondike.strategies.scored.scoring import Scored
 
 # What is said of a blank answer, and before the feedback on a wrong one.
 _ENGLISH = "Not answered yet: replace each ... with your answer.", "Not yet."

@@ -10,7 +10,7 @@ import nbformat
 from nbformat.sign import NotebookNotary
 
 from klondike.course.handouts import handout
-from klondike.engine.files import write_atomically
+from klondike.support.files import write_atomically
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()  # a wheel has them inside the package

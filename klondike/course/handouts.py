@@ -1,4 +1,4 @@
-"""The student's copy of a stored lesson, which asks before it tells. See docs/lessons.md."""
+"""The student's copy of a stored lesson, which asks before it tells."""
 
 import json
 import re

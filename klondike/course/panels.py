@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from klondike.board import still
+from klondike.board.widgets import still
 
 
 class _Panel(ipywidgets.interactive):  # type: ignore[misc]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 
-from klondike.engine.spelling import spelt
+from klondike.support.typos import spelt
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"

@@ -9,12 +9,12 @@ from itertools import islice
 from typing import TypeVar
 
 from klondike.engine.cards import DECK, Card, find_card
-from klondike.engine.chance import shuffled
-from klondike.engine.checks import as_seed
-from klondike.engine.formats import read_layouts
-from klondike.engine.formats.layout import STOCK
-from klondike.engine.formats.pysol_games import pysol_layout
 from klondike.engine.moves import COLUMNS
+from klondike.engine.random import shuffled
+from klondike.formats.dealt_cards import STOCK
+from klondike.formats.pasted_deals import read_layouts
+from klondike.formats.pysol_games import pysol_layout
+from klondike.support.validation import as_seed
 
 T = TypeVar("T")
 

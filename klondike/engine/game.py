@@ -9,14 +9,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal
 
-from klondike.engine.checks import whole_number
+from klondike.engine.dead_ends import is_lost
 from klondike.engine.deals import Deal, as_deal
-from klondike.engine.files import MAX_INPUT, write_atomically
-from klondike.engine.lost import is_lost
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules, as_rules
-from klondike.engine.saving import as_record, decode, encode, read_record
 from klondike.engine.view import PAINTER, View, after, opening
+from klondike.formats.saved_games import as_record, decode, encode, read_record
+from klondike.support.files import MAX_INPUT, write_atomically
+from klondike.support.validation import whole_number
 
 
 class Game:

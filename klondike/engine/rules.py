@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from klondike.engine.checks import whole_number
+from klondike.support.validation import whole_number
 
 MAX_PASSES = 1_000_000
 

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from klondike.engine.cards import DECK, Card
-from klondike.engine.chance import shuffled
+from klondike.engine.random import shuffled
 from klondike.engine.view import View
 
 

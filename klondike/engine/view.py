@@ -15,7 +15,7 @@ from klondike.engine.rules import Rules
 T = TypeVar("T")
 
 # Only a notebook asks for a picture, so the engine runs without the module that paints one.
-PAINTER = "klondike.board.picture:mimebundle"
+PAINTER = "klondike.board.rendering.picture:mimebundle"
 
 
 class View(NamedTuple):
@@ -39,7 +39,7 @@ class View(NamedTuple):
 
         A card that the text does not name stays unknown: None, in the stock or the waste.
         """
-        from klondike.engine.view_text import read_view  # which imports this module
+        from klondike.formats.positions import read_view  # which imports this module
 
         return read_view(text, rules, pass_number)
 

@@ -8,18 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from klondike.engine.checks import as_seed
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
-from klondike.experiments.batches import Batch, as_batch, batch_of, mention_repeats
 from klondike.experiments.outcomes import FIELDS
+from klondike.experiments.parallel.batches import Batch, as_batch, batch_of, mention_repeats
+from klondike.experiments.parallel.runner import Job
 from klondike.experiments.results import Results, missing_returns
-from klondike.experiments.runner import Job
 from klondike.experiments.storage import Record
 from klondike.experiments.trial import Trial
 from klondike.kernels.jit import announced
-from klondike.notices import notice
-from klondike.strategies.playing import (
+from klondike.strategies.autoplay import (
     MAX_MOVES,
     Strategy,
     StrategyError,
@@ -27,9 +25,11 @@ from klondike.strategies.playing import (
     exit_as_error,
     name_of,
 )
-from klondike.strategies.scoring import Scored, Uncompilable
-from klondike.strategies.tables import ScoreTable
-from klondike.strategies.watching import Link, Watch
+from klondike.strategies.scored.lookup import ScoreTable
+from klondike.strategies.scored.scoring import Scored, Uncompilable
+from klondike.support.notices import notice
+from klondike.support.validation import as_seed
+from klondike.support.watchdog import Link, Watch
 
 _DEALS_TO_BLAME = 50
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from klondike.experiments.batches import places, same_deals
+from klondike.experiments.parallel.batches import places, same_deals
 from klondike.experiments.storage import Record
 
 

@@ -11,8 +11,8 @@ import pandas as pd
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
-from klondike.experiments.clusters import Wins, rate
 from klondike.experiments.outcomes import WON
+from klondike.experiments.statistics.clustered import Wins, rate
 
 # One player's games, the table of klondike.hands(), or either by player.
 Games = Iterable[Game] | pd.DataFrame | Mapping[str, Iterable[Game] | pd.DataFrame]

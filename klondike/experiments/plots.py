@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from klondike.experiments.outcomes import WON
-from klondike.experiments.statistics import Difference
+from klondike.experiments.statistics.intervals import Difference
 from klondike.experiments.verdicts import Verdicts
 
 if TYPE_CHECKING:

@@ -14,17 +14,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from klondike.engine.deals import Deal
-from klondike.engine.files import write_atomically
 from klondike.engine.rules import Rules
-from klondike.experiments import clusters, people, plots
-from klondike.experiments.batches import caption, distinct, places
+from klondike.experiments import people, plots
 from klondike.experiments.joining import joined
 from klondike.experiments.outcomes import CAPPED, FOUNDATION, GIVEN_UP, MOVES, UNRECORDED, WON
-from klondike.experiments.spreadsheets import as_cell, write_csv
-from klondike.experiments.statistics import Difference, paired, wilson
+from klondike.experiments.parallel.batches import caption, distinct, places
+from klondike.experiments.statistics import clustered
+from klondike.experiments.statistics.intervals import Difference, paired, wilson
 from klondike.experiments.storage import Record, encode, read
 from klondike.experiments.verdicts import Verdicts
-from klondike.strategies.playing import MISSING_RETURN
+from klondike.strategies.autoplay import MISSING_RETURN
+from klondike.support.files import write_atomically
+from klondike.support.spreadsheets import as_cell, write_csv
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -128,7 +129,7 @@ class Results:
     def difference(self, first: str, second: str) -> Difference:
         """How much more often ``first`` wins than ``second``, deal for deal."""
         if self._record.hands:
-            return clusters.difference(first, second, self._wins(first), self._wins(second))
+            return clustered.difference(first, second, self._wins(first), self._wins(second))
         return paired(
             first, second, self._foundation(first) == WON, self._foundation(second) == WON
         )
@@ -197,11 +198,11 @@ class Results:
         cards: NDArray[np.int32] = self._counted[names.index(name), FOUNDATION]
         return cards
 
-    def _wins(self, name: str) -> clusters.Wins:
+    def _wins(self, name: str) -> clustered.Wins:
         if hands := self._record.groups.get(name):
             return people.wins(hands, self._places)
         deal = np.arange(len(self._record.deals))[distinct(self._record.deals)]
-        return clusters.Wins(deal, np.zeros_like(deal), self._foundation(name) == WON)
+        return clustered.Wins(deal, np.zeros_like(deal), self._foundation(name) == WON)
 
     @cached_property
     def _places(self) -> dict[Deal, int]:

@@ -12,16 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike import __version__
-from klondike.engine.checks import as_seed
 from klondike.engine.deals import Deal, as_deal
-from klondike.engine.files import entry, parse_json
 from klondike.engine.rules import Rules
-from klondike.engine.saving import read_header, read_rules
-from klondike.experiments.batches import Batch, batch_of, places
-from klondike.experiments.memory import memory_limit
 from klondike.experiments.outcomes import FIELDS, GIVEN_UP, UNRECORDED, WON
+from klondike.experiments.parallel.batches import Batch, batch_of, places
+from klondike.experiments.parallel.resources import memory_limit
 from klondike.experiments.people import ENDS, Played
-from klondike.strategies.playing import MAX_MOVES, as_max_moves
+from klondike.formats.saved_games import read_header, read_rules
+from klondike.strategies.autoplay import MAX_MOVES, as_max_moves
+from klondike.support.files import entry, parse_json
+from klondike.support.validation import as_seed
 
 FORMAT, VERSION = "klondike-results", 1
 WITH_HANDS = 2  # the version of a file with people's hands, which an older reader would drop

@@ -13,14 +13,14 @@ from klondike.engine.cards import DECK
 from klondike.engine.deals import as_deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
-from klondike.experiments.batches import Batch
 from klondike.experiments.outcomes import FIELDS, GIVEN_UP
-from klondike.strategies.playing import Strategy, StrategyError, deal_name, exit_as_error, play_out
-from klondike.strategies.scoring import Scored
-from klondike.strategies.watching import Link, Overdue, Watch
+from klondike.experiments.parallel.batches import Batch
+from klondike.strategies.autoplay import Strategy, StrategyError, deal_name, exit_as_error, play_out
+from klondike.strategies.scored.scoring import Scored
+from klondike.support.watchdog import Link, Overdue, Watch
 
 if TYPE_CHECKING:  # a worker that plays no scored strategy need not load Numba
-    from klondike.strategies.tables import ScoreTable
+    from klondike.strategies.scored.lookup import ScoreTable
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _among(deals: Batch) -> str:
 
 
 def _decks(deals: Batch) -> NDArray[np.int8]:
-    from klondike.kernels.chance import shuffled_decks
+    from klondike.kernels.random import shuffled_decks
 
     if deals.dtype == np.int64:
         return shuffled_decks(np.array(deals))  # a writable copy: Numba compiles for that type

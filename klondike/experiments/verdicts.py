@@ -11,14 +11,20 @@ from numpy.typing import NDArray
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules, as_rules
-from klondike.experiments.batches import Batch, as_batch, caption, distinct, mention_repeats
-from klondike.experiments.memory import memory_limit
-from klondike.experiments.runner import Job
-from klondike.experiments.statistics import wilson
-from klondike.experiments.workers import cores
-from klondike.notices import notice
+from klondike.experiments.parallel.batches import (
+    Batch,
+    as_batch,
+    caption,
+    distinct,
+    mention_repeats,
+)
+from klondike.experiments.parallel.resources import memory_limit
+from klondike.experiments.parallel.runner import Job
+from klondike.experiments.parallel.workers import cores
+from klondike.experiments.statistics.intervals import wilson
 from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
-from klondike.strategies.watching import Link
+from klondike.support.notices import notice
+from klondike.support.watchdog import Link
 
 FAIR_SHARE = 250 * 10**6  # bytes for a search: rather than give it less, use fewer cores
 

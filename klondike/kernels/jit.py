@@ -17,8 +17,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import caching, event, serialize
 
-from klondike.engine.files import write_atomically
-from klondike.notices import notice, quiet
+from klondike.support.files import write_atomically
+from klondike.support.notices import notice, quiet
 
 F = TypeVar("F", bound=Callable[..., Any])
 

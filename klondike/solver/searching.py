@@ -10,13 +10,13 @@ from functools import cache
 
 import numpy as np
 
-from klondike.engine.checks import whole_number
 from klondike.engine.game import Game
 from klondike.kernels import jit
 from klondike.kernels.search import search
 from klondike.kernels.search.paths import rehearse
 from klondike.kernels.search.position import LAYOUT, Start, Step, blank, encode, path_to
 from klondike.kernels.search.transpositions import COUNTERS, STACK_ROW, Outcome, Workspace, rehash
+from klondike.support.validation import whole_number
 
 SECONDS, MEMORY = 10, 10**9  # the default limits
 _LEAST_MEMORY = 10**7

@@ -12,8 +12,8 @@ from klondike.engine.view import View
 from klondike.kernels.cards import Ints
 from klondike.kernels.search.paths import rehearse
 from klondike.kernels.search.position import ONTO_COLUMN, Start, Step, encode
+from klondike.solver.path_moves import card_moved, spell
 from klondike.solver.searching import Search
-from klondike.solver.spelling import card_moved, spell
 
 
 def solution(view: View, deal: Deal, path: list[Step], seconds: float) -> list[Move]:

@@ -1,6 +1,6 @@
 """Ready-made strategies. Each is a function of ``(view, rng)``: a move, or None to give up."""
 
-from klondike.strategies.sampling import lookahead
-from klondike.strategies.simple import expert, random, tips
+from klondike.strategies.builtin import expert, random, tips
+from klondike.strategies.planning.lookahead import lookahead
 
 __all__ = ["expert", "lookahead", "random", "tips"]

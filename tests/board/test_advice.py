@@ -2,7 +2,7 @@ import pytest
 
 import klondike
 from klondike import Game, Rules, hint, strategies
-from klondike.board.words import Words
+from klondike.languages.catalogue import Words
 from support import played, with_unseen_swapped
 
 

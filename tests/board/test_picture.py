@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from PIL import Image, ImageChops
 
 from klondike import Game, Rules
-from klondike.board import art, layout, picture
+from klondike.board.rendering import art, layout, picture
 from klondike.engine.cards import DECK
 from support import longest_column, played, reference, with_unseen_swapped
 

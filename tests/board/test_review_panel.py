@@ -5,8 +5,9 @@ import pytest
 import klondike
 from boards import eventually, press, request, said, send, usable
 from klondike import Challenge, Game, Rules, View, strategies
-from klondike.board import picture, reviewing
-from klondike.odds import reviews
+from klondike.analysis import reviews
+from klondike.board import reviewing
+from klondike.board.rendering import picture
 from support import reference
 
 GAME = klondike.autoplay(strategies.tips(), 2, Rules(3))  # its 45th move loses on the spot

@@ -13,7 +13,7 @@ import klondike
 import klondike.solver
 from boards import eventually, moves_shown, press, request, said, send, usable
 from klondike import Game, Rules, strategies
-from klondike.board import actions, shortcuts
+from klondike.board import actions, safe_moves
 from klondike.engine.view import foundation_ends
 from klondike.kernels.cards import TWIN_NUMBER
 from klondike.kernels.search.paths import ready_and_safe
@@ -135,7 +135,7 @@ def test_finish_is_offered_only_when_it_wins():
         for record in [record for record in reference(draw) if "solution" in record][:6]:
             game = Game(record["deal"], Rules(draw))
             for move in record["solution"].split():
-                if moves := shortcuts.finishing_moves(game):
+                if moves := safe_moves.finishing_moves(game):
                     offers += 1
                     assert not any(game.view.hidden)
                     assert played(game.deal, game.rules, game.moves + moves).status == "won"
@@ -172,7 +172,7 @@ def test_the_safe_cards_are_the_solvers(rules):
         then = view._replace(foundations=heights)
         ready = ready_and_safe(home_of(then), rules.take_back)
         for card in foundation_ends(heights)[0]:
-            assert shortcuts.is_safe(card, then) == bool(ready >> TWIN_NUMBER[card] & 1)
+            assert safe_moves.is_safe(card, then) == bool(ready >> TWIN_NUMBER[card] & 1)
 
 
 def test_every_button_has_a_key_of_its_own():

@@ -3,9 +3,9 @@ import string
 import pytest
 
 from klondike import Card, IllegalMove, Move
-from klondike.board.words import LANGUAGES, Words
 from klondike.engine.cards import DECK
 from klondike.engine.moves import REFUSALS
+from klondike.languages.catalogue import LANGUAGES, Words
 
 GRAMMAR = {"card", "kind", "ranks", "suits", "colours", "counts"}
 

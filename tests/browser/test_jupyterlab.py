@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 import klondike
 from klondike import Card, Game, Move, Rules
-from klondike.board.art import FOUR_COLOUR_INK
-from klondike.board.words import Words
+from klondike.board.rendering.art import FOUR_COLOUR_INK
+from klondike.languages.catalogue import Words
 from support import longest_column, played, reference
 
 # After OPENING, JH heads a run of three in column 2 that fits on column 7.

@@ -9,7 +9,7 @@ from string import Template
 import nbformat
 import pytest
 
-from klondike.classroom import assignments
+from klondike.classroom.grading import assignments
 from klondike.classroom.marking import expect
 from klondike.course import NotYet, solution_text
 

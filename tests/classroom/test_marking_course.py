@@ -11,7 +11,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from klondike import cli
-from klondike.classroom import assignments, course_command
+from klondike.classroom.grading import assignments, course_command
 
 NAMES = list(assignments.ALL)
 HOUSE_RULES = {"handicap": 3, "points-table": 3, "points-reveal": 2}

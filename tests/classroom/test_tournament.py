@@ -17,10 +17,10 @@ from numba.core import event
 
 import klondike
 from klondike import Results, Rules, cli, strategies
-from klondike.classroom.contestant import FreeCompiling
-from klondike.classroom.meter import GLANCE, Meter
-from klondike.classroom.ranks import ranks
-from klondike.classroom.referee import Budget, Verdict
+from klondike.classroom.tournament.contestant import FreeCompiling
+from klondike.classroom.tournament.meter import GLANCE, Meter
+from klondike.classroom.tournament.ranks import ranks
+from klondike.classroom.tournament.referee import Budget, Verdict
 from klondike.experiments.outcomes import FIELDS, FOUNDATION, WON
 from support import ROOT
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from klondike import Game, autoplay
-from klondike.classroom import entries
+from klondike.classroom.tournament import entries
 
 ANSWER = "def strategy(view, rng):\n    return 'draw'  # traukiame kortą\n"
 

@@ -8,8 +8,8 @@ import pytest
 
 from klondike import Card, Deal, Game, IllegalMove, Move, Rules
 from klondike.engine.cards import DECK
-from klondike.engine.chance import SplitMix64
 from klondike.engine.moves import ALL_MOVES
+from klondike.engine.random import SplitMix64
 
 PINNED = {
     0: (
@@ -32,7 +32,7 @@ PINNED = {
 
 
 def documented_shuffle(seed):
-    """The recipe in docs/rules.md, sharing no code with the engine."""
+    """The recipe in docs/reference/rules.md, sharing no code with the engine."""
     deck, state, mask = [r + s for r in "A23456789TJQK" for s in "CDHS"], seed, 2**64 - 1
     n = 52
     while n > 1:

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from klondike.engine.files import write_atomically
+from klondike.support.files import write_atomically
 
 
 @pytest.mark.skipif(os.name != "posix", reason="only POSIX files have a group")

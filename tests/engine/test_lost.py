@@ -8,7 +8,7 @@ from positions import position
 
 from klondike import Deal, Game, Rules
 from klondike.engine.cards import BY_SUIT, CHILDREN
-from klondike.engine.lost import is_lost
+from klondike.engine.dead_ends import is_lost
 from klondike.engine.view import after
 from support import EVERY_RULE
 

@@ -9,7 +9,7 @@ import re
 import pytest
 
 from klondike import Deal, Game, Rules
-from klondike.engine.files import write_atomically
+from klondike.support.files import write_atomically
 from support import DATA, EVERY_RULE, played, wander
 
 SAVED = DATA / "saved-game-v1.json"  # never to be regenerated: users have files like it

@@ -10,8 +10,9 @@ import pytest
 from scipy.stats import binomtest, chi2, multinomial
 
 from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, scored, solve, solve_many
-from klondike.experiments import memory, verdicts
-from klondike.experiments.statistics import paired, wilson
+from klondike.experiments import verdicts
+from klondike.experiments.parallel import resources
+from klondike.experiments.statistics.intervals import paired, wilson
 from klondike.strategies import expert, tips
 from support import played
 
@@ -209,10 +210,14 @@ def test_exiting_is_an_error(strategy):
     ],
 )
 def test_the_size_guard_heeds_a_container_and_jupyterhub(membership, file, tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "CGROUPS", tmp_path)
-    monkeypatch.setattr(memory, "MEMBERSHIP", tmp_path / "cgroup")
+    monkeypatch.setattr(resources, "CGROUPS", tmp_path)
+    monkeypatch.setattr(resources, "MEMBERSHIP", tmp_path / "cgroup")
     monkeypatch.setenv("MEM_LIMIT", "" if file else "128000000")
-    files = {"cgroup": membership, "pod/mine/memory.max": "max\n", file or "other": "128000000\n"}
+    files = {
+        "cgroup": membership,
+        "pod/mine/memory.max": "max\n",
+        file or "other": "128000000\n",
+    }
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from klondike.experiments import progress
+from klondike.support import progress
 
 
 @pytest.mark.parametrize(

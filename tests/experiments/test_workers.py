@@ -15,10 +15,12 @@ import numpy as np
 import pytest
 
 from klondike import Game, Results, Rules, StrategyError, compare, scored, solve_many
-from klondike.experiments import runner, verdicts
-from klondike.strategies import expert, tips, watching
-from klondike.strategies.scoring import Uncompilable
-from klondike.strategies.tables import ScoreTable
+from klondike.experiments import verdicts
+from klondike.experiments.parallel import runner
+from klondike.strategies import expert, tips
+from klondike.strategies.scored.lookup import ScoreTable
+from klondike.strategies.scored.scoring import Uncompilable
+from klondike.support import watchdog
 
 RULES, LIMITS = Rules(3), {"seconds": None, "states": 3000}
 
@@ -261,14 +263,14 @@ def mine(view, rng):
 def test_a_stuck_worker_names_its_strategy_and_deal(eager, monkeypatch, capsys):
     source = """
 def mine(view, rng):
-    watching.PATIENCE = 0.3
+    watchdog.PATIENCE = 0.3
     while view.columns == victim:
         pass"""
     said = []
-    monkeypatch.setattr(watching, "PATIENCE", watching.PATIENCE)  # restored afterwards
-    monkeypatch.setattr(watching, "notice", said.append)
+    monkeypatch.setattr(watchdog, "PATIENCE", watchdog.PATIENCE)  # restored afterwards
+    monkeypatch.setattr(watchdog, "notice", said.append)
     interrupt_when(monkeypatch, lambda: said)
-    assert compare(cell(source, watching=watching, victim=Game(9).view.columns), 30).partial
+    assert compare(cell(source, watchdog=watchdog, victim=Game(9).view.columns), 30).partial
     assert re.match(r"Strategy 'mine' has not answered .* on deal 9 .* at move 1, in line", said[0])
     assert said[1].startswith("Strategy 'mine' was interrupted on deal 9 ")
     assert not multiprocessing.active_children()
@@ -287,8 +289,8 @@ def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeyp
             raise
         return 1
 
-    monkeypatch.setattr(watching, "PATIENCE", 1)
-    monkeypatch.setattr(watching, "notice", said.append)
+    monkeypatch.setattr(watchdog, "PATIENCE", 1)
+    monkeypatch.setattr(watchdog, "notice", said.append)
     interrupt_when(monkeypatch, lambda: said)
     assert compare(mine, range(9000, 9500)).partial
     assert left.is_set()

@@ -16,14 +16,14 @@ import pytest
 from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, scored, strategies
 from klondike.engine.cards import DECK
 from klondike.engine.view import after
-from klondike.kernels.chance import shuffled_decks
+from klondike.kernels.random import shuffled_decks
 from klondike.kernels.scored.grades import FORK, NO_MOVE, grades_of
 from klondike.kernels.scored.play import DRAW_MOVE, HOMEWARD, SECOND_COLUMN
-from klondike.strategies import tables
-from klondike.strategies.facts import CORE_FACTS, OPEN_FACTS, every_combination
-from klondike.strategies.scoring import Uncompilable
-from klondike.strategies.tables import ScoreTable, _index
-from klondike.strategies.useful import useful_moves
+from klondike.strategies.scored import lookup
+from klondike.strategies.scored.facts import CORE_FACTS, OPEN_FACTS, every_combination
+from klondike.strategies.scored.lookup import ScoreTable, _index
+from klondike.strategies.scored.scoring import Uncompilable
+from klondike.strategies.scored.useful import useful_moves
 from support import EVERY_RULE, ROOT
 
 
@@ -49,7 +49,7 @@ def swayed_by(*facts):
 
 
 def folk_tips():
-    page, names = (ROOT / "docs" / "tips.md").read_text("utf-8"), {}
+    page, names = (ROOT / "docs/students/tips.md").read_text("utf-8"), {}
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)).split("results =")[0], names)
     return names["TIPS"]
 
@@ -124,9 +124,9 @@ def test_games_do_not_depend_on_threads_chunks_order_pickling_or_forgetting(monk
         parts = list(threads.map(lambda chunk: shared.play(chunk, 0, LOG.copy()), chunks))
     assert np.array_equal(np.hstack(parts)[:, ::-1], expected)
 
-    monkeypatch.setattr(tables, "TREE_SIZE", whole._used * 2 // 3)
-    monkeypatch.setattr(tables, "FEWEST_GAMES", 1)
-    monkeypatch.setattr(tables, "GAMES_AT_ONCE", 4)
+    monkeypatch.setattr(lookup, "TREE_SIZE", whole._used * 2 // 3)
+    monkeypatch.setattr(lookup, "FEWEST_GAMES", 1)
+    monkeypatch.setattr(lookup, "GAMES_AT_ONCE", 4)
     forgetful = ScoreTable(strategy, "", Rules(3))
     first_tree = forgetful._tree
     assert np.array_equal(forgetful.play(decks, 0, LOG), expected)
@@ -134,7 +134,7 @@ def test_games_do_not_depend_on_threads_chunks_order_pickling_or_forgetting(monk
 
 
 def test_facts_that_never_repeat_are_left_to_the_plain_engine(monkeypatch):
-    monkeypatch.setattr(tables, "TREE_SIZE", 20_000)
+    monkeypatch.setattr(lookup, "TREE_SIZE", 20_000)
     table = ScoreTable(swayed_by(*COMPILED_FACTS), "greedy", Rules())
     with pytest.raises(Uncompilable, match="seldom the same twice"):
         table.play(shuffled_decks(np.arange(50)), 0, LOG)

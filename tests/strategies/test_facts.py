@@ -24,7 +24,7 @@ from klondike import (
     strategies,
     useful_moves,
 )
-from klondike.strategies.facts import CORE_FACTS, NoPosition
+from klondike.strategies.scored.facts import CORE_FACTS, NoPosition
 
 
 def cards(text):
@@ -159,7 +159,7 @@ def test_the_wrong_kind_of_argument_is_named():
 @pytest.mark.parametrize("run", [autoplay, compare])
 @pytest.mark.parametrize("fact", ["rank", "card"])
 def test_only_the_first_lines_of_a_print_are_shown(run, fact, capsys, monkeypatch):
-    monkeypatch.setattr("klondike.strategies.printing.PAUSE", 600)
+    monkeypatch.setattr("klondike.support.printing.PAUSE", 600)
     stdout = sys.stdout
     run(scored(lambda move: print("at", getattr(move, fact)) or 0), 30)
     *shown, last = capsys.readouterr().out.splitlines()

@@ -9,9 +9,9 @@ import pytest
 
 from klondike import Card, Game, Rules, View, autoplay, solve, strategies
 from klondike.engine.view import after
-from klondike.strategies import hints
-from klondike.strategies.hints import line_ahead
-from klondike.strategies.imagining import imagined
+from klondike.strategies.planning import hints
+from klondike.strategies.planning.hints import line_ahead
+from klondike.strategies.planning.sampling import imagined
 from support import EVERY_RULE, ROOT, played, unseen, wander, with_unseen_swapped
 
 DRAW_3 = Rules(draw=3)
@@ -115,7 +115,7 @@ def test_a_line_depends_on_the_view_alone():
         assert list(pool.map(line_ahead, views[::-1])) == lines[::-1]
 
     code = (
-        "import klondike; from klondike.strategies.hints import line_ahead\n"
+        "import klondike; from klondike.strategies.planning.hints import line_ahead\n"
         "game = klondike.Game(2, klondike.Rules(3))\n"
         "for _ in range(40): print(line := line_ahead(game.view)); game.play(line[0])"
     )

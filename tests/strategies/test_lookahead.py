@@ -11,9 +11,9 @@ import pytest
 
 from klondike import Game, Results, Rules, autoplay, compare, strategies
 from klondike.kernels.cards import TWIN_DECK
-from klondike.strategies import imagining, planning
-from klondike.strategies.playing import rng_for
-from klondike.strategies.sampling import DEFAULT_EFFORT
+from klondike.strategies.autoplay import rng_for
+from klondike.strategies.planning import decision, sampling
+from klondike.strategies.planning.lookahead import DEFAULT_EFFORT
 from support import EVERY_RULE, ROOT, played, reference, unseen, wander, with_unseen_swapped
 
 RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8)]  # 8 passes turn short mid-game
@@ -102,8 +102,8 @@ def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeyp
         found = []
         for seed in range(3):
             twin = with_unseen_swapped(game, seed)
-            monkeypatch.setattr(imagining, "imagined", lambda _, twin=twin: twin.deal)
-            found.append(planning.Choice(game.view).lines.tolist())
+            monkeypatch.setattr(sampling, "imagined", lambda _, twin=twin: twin.deal)
+            found.append(decision.Choice(game.view).lines.tolist())
         assert found[0] == found[1] == found[2]
 
 
@@ -112,13 +112,13 @@ def test_the_memo_changes_no_reward(rules):
     views = autoplay(strategies.lookahead(1), 4, rules).views[::12]
     remembered = 0
     for view in (view for view in views if any(view.hidden)):
-        choice = planning.Choice(view)
+        choice = decision.Choice(view)
         paths = [choice.path(line) for line in range(min(3, len(choice.lines)))] or [[]]
-        sampler, rng = imagining.Sampler(view), Random(0)
+        sampler, rng = sampling.Sampler(view), Random(0)
         together = np.vstack([sampler.rewards(paths, 1, rng) for _ in range(25)])
         remembered += np.count_nonzero(sampler.game.memo.any(axis=1))
         for path, rewards in zip(paths, together.T, strict=True):
-            forgetful, rng = imagining.Sampler(view), Random(0)
+            forgetful, rng = sampling.Sampler(view), Random(0)
             for reward in rewards:
                 forgetful.game.memo[:] = 0
                 assert forgetful.rewards([path], 1, rng) == reward
@@ -127,7 +127,7 @@ def test_the_memo_changes_no_reward(rules):
 
 def test_samples_put_each_unseen_card_in_each_unseen_place_alike():
     game, firsts = Game(1, Rules(passes=1)), []
-    sampler, rng = imagining.Sampler(game.view), Random(0)
+    sampler, rng = sampling.Sampler(game.view), Random(0)
     for _ in range(900):
         sampler.rewards([[]], 1, rng)
         firsts.append(sampler.game.start.piles[[6, 7], [0, 23]])
@@ -140,14 +140,14 @@ def test_samples_put_each_unseen_card_in_each_unseen_place_alike():
 
 def test_a_race_ends_early_when_it_is_clear_and_never_much_exceeds_the_effort(monkeypatch):
     views = autoplay(strategies.lookahead(1), 0, Rules(3)).views[8:90:4]
-    spent, rewards = [], imagining.Sampler.rewards
+    spent, rewards = [], sampling.Sampler.rewards
 
     def counted(sampler, paths, samples, rng):
         spent[-1] += len(paths) * samples
         return rewards(sampler, paths, samples, rng)
 
-    monkeypatch.setattr(imagining.Sampler, "rewards", counted)
-    for choice in (planning.Choice(view) for view in views if sum(view.hidden) > 1):
+    monkeypatch.setattr(sampling.Sampler, "rewards", counted)
+    for choice in (decision.Choice(view) for view in views if sum(view.hidden) > 1):
         if len(choice.lines) > 1:
             spent.append(0)
             choice.best(100, Random(0))

@@ -9,8 +9,8 @@ import time
 import pytest
 
 from klondike import Deal, StrategyError, autoplay, compare, scored
-from klondike.strategies import watching
-from klondike.strategies.playing import rng_for
+from klondike.strategies.autoplay import rng_for
+from klondike.support import watchdog
 
 
 @pytest.mark.parametrize(
@@ -51,9 +51,9 @@ def test_autoplay_asks_about_a_missing_return(capsys):
 
 @pytest.fixture
 def said(monkeypatch):
-    monkeypatch.setattr(watching, "GLANCE", 0.01)
-    monkeypatch.setattr(watching, "PATIENCE", 0.1)
-    monkeypatch.setattr(watching, "notice", (texts := []).append)
+    monkeypatch.setattr(watchdog, "GLANCE", 0.01)
+    monkeypatch.setattr(watchdog, "PATIENCE", 0.1)
+    monkeypatch.setattr(watchdog, "notice", (texts := []).append)
     return texts
 
 
@@ -81,7 +81,7 @@ def test_a_stuck_strategy_is_named_after_a_while_and_when_interrupted(play, plac
 
 
 def test_a_long_game_of_quick_moves_is_not_called_stuck(said, monkeypatch):
-    monkeypatch.setattr(watching, "PATIENCE", 1)
+    monkeypatch.setattr(watchdog, "PATIENCE", 1)
 
     def steady(view, rng):
         time.sleep(0.05)

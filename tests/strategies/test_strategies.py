@@ -5,8 +5,8 @@ import random
 import pytest
 
 from klondike import Deal, Game, Rules, autoplay, compare, strategies
-from klondike.strategies.playing import rng_for
-from klondike.strategies.useful import useful_moves
+from klondike.strategies.autoplay import rng_for
+from klondike.strategies.scored.useful import useful_moves
 from support import EVERY_RULE, played, wander, with_unseen_swapped
 
 BUILT_IN = [

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ALL, Cards, Ints
-from klondike.kernels.chance import GAMMA
 from klondike.kernels.jit import helper
+from klondike.kernels.random import GAMMA
 from klondike.kernels.search.position import (
     DRAW_STEP,
     END,

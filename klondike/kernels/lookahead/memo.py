@@ -7,8 +7,8 @@ import numpy as np
 
 from klondike.kernels.bits import lowest
 from klondike.kernels.cards import Cards, Ints
-from klondike.kernels.chance import advance
 from klondike.kernels.jit import helper
+from klondike.kernels.random import advance
 from klondike.kernels.search.position import ROW, Layout, Position
 
 # A row has the chosen line's last node and step, its evaluation, and the look of its start.

@@ -6,7 +6,6 @@ import numpy as np
 
 from klondike.kernels.bits import count
 from klondike.kernels.cards import Cards, Ints
-from klondike.kernels.chance import below
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.lookahead.evaluation import WIN, evaluate
 from klondike.kernels.lookahead.lines import (
@@ -21,6 +20,7 @@ from klondike.kernels.lookahead.lines import (
 )
 from klondike.kernels.lookahead.memo import EVALUATION, LOOK, look_up
 from klondike.kernels.lookahead.network import Network
+from klondike.kernels.random import below
 from klondike.kernels.search.position import (
     END,
     STEP,

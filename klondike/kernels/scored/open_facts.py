@@ -1,4 +1,4 @@
-"""Any one fact about a move, as a small number. strategies/questions.py turns it into a value."""
+"""Any one fact about a move, as a small number. questions.py turns it into a value."""
 
 from enum import IntEnum
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from klondike.engine.moves import COLUMNS
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import KINGS, Cards
-from klondike.kernels.chance import advance
 from klondike.kernels.jit import helper, kernel
+from klondike.kernels.random import advance
 from klondike.kernels.scored.core_facts import KING_WAITING, king_waiting
 from klondike.kernels.scored.grades import ASKED, NO_MOVE, Player, Questions, grade_of
 from klondike.kernels.scored.position import (
@@ -124,7 +124,7 @@ def _break_tie(player: Player, position: Position, tied: int) -> int:
 
 @helper
 def _rng_for(position: Position, seed: int) -> np.uint64:
-    """As in strategies/playing.py: from the seed and the seven cards that show at the start."""
+    """As in strategies/autoplay.py: from the seed and the seven cards that show at the start."""
     _, rng = advance(np.uint64(seed))
     for i in range(COLUMNS):
         rng ^= np.uint64(lowest(position.runs[i]) << 6 * i)

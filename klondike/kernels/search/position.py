@@ -1,4 +1,4 @@
-"""A position as the search sees it, and its steps. docs/solver.md explains why this is enough.
+"""A position as the search sees it, and its steps. See docs/internals/solver.md.
 
 A step is a TwinCard, plus ONTO_COLUMN unless the card goes to its foundation. A position's key is
 exact. Its low bits say which cards have left the stock, and above them are digits of mixed base::
@@ -14,9 +14,9 @@ import numpy as np
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, SUITS
 from klondike.engine.deals import Deal
-from klondike.engine.formats.layout import STOCK
 from klondike.engine.moves import COLUMNS
 from klondike.engine.view import View, true_stock
+from klondike.formats.dealt_cards import STOCK
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ACES, ALL, KINGS, TWIN_NUMBER, Cards, Ints, TwinCard
 from klondike.kernels.jit import helper

@@ -1,4 +1,4 @@
-"""Depth-first search for a win. docs/solver.md explains why each cut is sound."""
+"""Depth-first search for a win. docs/internals/solver.md explains why each cut is sound."""
 
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ALL, Cards, Ints, TwinCard

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from klondike.engine.formats.layout import STOCK
+from klondike.formats.dealt_cards import STOCK
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import Cards, Ints
-from klondike.kernels.chance import GAMMA
 from klondike.kernels.jit import helper, kernel
+from klondike.kernels.random import GAMMA
 from klondike.kernels.search.position import (
     KEYS,
     ONTO_COLUMN,

@@ -1,0 +1,1 @@
+"""Drawing cards and positions, with no widgets."""

@@ -1,0 +1,1 @@
+"""The live board and replay, as Jupyter widgets."""

@@ -1,0 +1,226 @@
+"""Watching a game move by move, or two side by side."""
+
+import os
+import reprlib
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, TypeGuard
+
+import ipywidgets
+
+from klondike.board.actions import News
+from klondike.board.rendering import art, picture
+from klondike.board.widgets.board import Board, actions_for
+from klondike.board.widgets.felt import Request, Table, last_move
+from klondike.board.widgets.panel import Panel, button
+from klondike.engine.deals import Deal
+from klondike.engine.game import Game, as_game
+from klondike.engine.moves import IllegalMove
+from klondike.engine.rules import Rules
+from klondike.languages.catalogue import Words
+from klondike.strategies.autoplay import autoplay
+
+if TYPE_CHECKING:
+    from klondike.solver import Answer
+
+_STEP_MS = 450
+_LONGEST_NAME = 150  # a deal as text is longer
+
+
+def replay(
+    what: object,
+    deal: Game | Deal | int | None = None,
+    rules: Rules | None = None,
+    *,
+    seed: int = 0,
+    lang: str = "en",
+    four_colour: bool = False,
+) -> "Replay":
+    """Watch a game with a slider and a play button, and take over from any move.
+
+    ``what`` is a Game, the path of a saved game, a strategy (with ``deal``, ``rules`` and the
+    ``seed`` of its random choices), a solver's answer, or a list of moves (with the deal, or the
+    Game that they go on from). A dict of two of these, by name, shows them side by side.
+    """
+    words = Words(lang)
+    named = what if isinstance(what, Mapping) else {"": what}
+    if len(named) not in (1, 2):
+        raise ValueError(f"replay shows one game or two side by side, not {len(named)}")
+    start = len(deal.moves) if isinstance(deal, Game) else 0
+    if answer := next((each.game for each in named.values() if _is_answer(each)), None):
+        start = len(answer.moves)
+        deal = answer if deal is None else deal
+        rules = rules or (None if isinstance(deal, Game) else answer.rules)
+    games = [_played(each, deal, rules, seed) for each in named.values()]
+    if len({(game.deal, game.rules) for game in games}) > 1:
+        raise ValueError("games shown side by side must have the same deal and rules")
+    return Replay([str(name) for name in named], games, start, words, four_colour)
+
+
+def _is_answer(what: object) -> TypeGuard["Answer"]:
+    """Asked without loading the solver, and Numba with it: no answer exists until it is loaded."""
+    solver = sys.modules.get("klondike.solver")
+    return solver is not None and isinstance(what, solver.Answer)
+
+
+def _played(what: Any, deal: Game | Deal | int | None, rules: Rules | None, seed: int) -> Game:
+    """A game of the replay's own, with all its moves made."""
+    if isinstance(what, str) and len(what) > _LONGEST_NAME and not os.path.exists(what):
+        raise ValueError("replay takes text as a saved game's path; Deal.parse reads a deal's text")
+    if isinstance(what, str | os.PathLike):
+        what = Game.load(what)
+    if _is_answer(what):
+        if not what.winnable:
+            raise ValueError("the solver found no win, so its answer has no moves to replay")
+        what = Game.from_moves(what.deal, what.rules, what.game.moves + what.moves)
+    if isinstance(what, Game):
+        if deal is not None and as_game(deal).deal != what.deal:
+            raise ValueError("this game was played on another deal: leave deal out")
+        return as_game(what, rules).copy()
+
+    if not (callable(what) or isinstance(what, Iterable)):
+        raise TypeError(
+            "replay takes a Game, a saved game's path, a strategy, a solver's answer, "
+            f"a list of moves, or a dict of two of these, not {reprlib.repr(what)}"
+        )
+    if deal is None:
+        raise TypeError("replay needs the deal too, as in replay(what, 7, Rules(draw=3))")
+    game = as_game(deal, rules).copy()
+    if callable(what):
+        if game.moves:
+            raise ValueError("a strategy plays from the start: pass game.deal and game.rules")
+        return autoplay(what, game.deal, game.rules, seed=seed)
+    for number, move in enumerate(what, 1):
+        try:
+            game.play(move)
+        except IllegalMove as error:
+            error.add_note(f"That is move {number}. Were the moves made under {game.rules}?")
+            raise
+    return game
+
+
+class Replay(Panel):
+    """What ``replay`` returns. ``board`` is the board that "Take over" opened, or None."""
+
+    def __init__(
+        self, names: list[str], games: list[Game], start: int, words: Words, four_colour: bool
+    ) -> None:
+        self._names, self._games, self._words, self._four_colour = names, games, words, four_colour
+        self.board: Board | None = None
+        self._keys: dict[str, Callable[[], None]] = {}
+
+        steps = {"value": start, "max": max(len(game.moves) for game in games)}
+        label = words("replay.move")
+        self._slider = ipywidgets.IntSlider(description=label, tooltip=label, **steps)
+        self._clock = ipywidgets.Play(interval=_STEP_MS, **steps)  # hidden: its buttons are mute
+        self._link = ipywidgets.jslink((self._clock, "value"), (self._slider, "value"))
+        self._play = self._button("play", "p", self._play_or_pause)
+        back = self._button("back", "ArrowLeft", lambda: self._go(self._slider.value - 1))
+        forward = self._button("forward", "ArrowRight", lambda: self._go(self._slider.value + 1))
+        rows = [[self._clock, self._play, self._slider, back, forward]]
+        self._summary = ""
+        if len(games) == 2:
+            rows.append(self._parting())
+
+        take_overs = [
+            self._button("take_over", key, partial(self._take_over, game))
+            for key, game in zip("ty", games, strict=False)
+        ]
+        keys = list(self._keys)
+        self._tables = [Table(words, self._received, keys, playable=False, title=n) for n in names]
+        for table in self._tables:
+            table.ink = art.FOUR_COLOUR_INK if four_colour else art.INK
+        seats = zip(self._tables, take_overs, strict=True)
+        rows.append([ipywidgets.VBox(seat).add_class("kl-seat") for seat in seats])
+
+        self._rows = [ipywidgets.Box(row).add_class("kl-row") for row in rows]
+        self._way_back = ipywidgets.Box([self._button("watch", "v", self._watch)])
+        self._way_back.add_class("kl-row")
+        super().__init__(self._rows, words)
+        self.add_class("kl-replay")
+        self._slider.observe(lambda _: self._draw(), "value")
+        self._clock.observe(lambda _: self._label_play(), "playing")
+        self._draw()
+
+    def picture(self) -> str:
+        """How each game ends."""
+        return picture.png(self._games, self._tables[0].ink)
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self._link.close()
+            self.children = [*self._rows, self._way_back, *filter(None, [self.board])]
+        super().close()
+
+    def __repr__(self) -> str:
+        headlines = [repr(game).splitlines()[0] for game in self._games]
+        lines = [f"{n}: {h}" if n else h for n, h in zip(self._names, headlines, strict=True)]
+        return "\n".join([*lines, self._summary]).strip()
+
+    def _button(self, name: str, key: str, press: Callable[[], None]) -> ipywidgets.Button:
+        self._keys[key] = press
+        return button(self._words(f"replay.{name}"), key, self._words, press)
+
+    def _received(self, request: Request) -> None:
+        if request["action"] == "key":
+            self._keys[request["key"]]()
+
+    def _parting(self) -> list[ipywidgets.Widget]:
+        """Say where two games first differ, with a button that goes there."""
+        pairs = zip_longest(
+            *(game.moves for game in self._games), fillvalue=self._words("replay.stop")
+        )
+        for index, (first, second) in enumerate(pairs):
+            if first != second:
+                self._summary = self._words(
+                    "replay.part", number=index + 1, first=first, second=second
+                )
+                go_there = self._button("go_there", "g", partial(self._go, index))
+                return [ipywidgets.Label(self._summary), go_there]
+        self._summary = self._words("replay.same")
+        return [ipywidgets.Label(self._summary)]
+
+    def _go(self, count: int) -> None:
+        self._slider.value = count
+
+    def _play_or_pause(self) -> None:
+        if self._slider.value == self._slider.max:
+            self._go(0)
+        self._clock.playing = not self._clock.playing
+
+    def _label_play(self) -> None:
+        self._play.description = self._words(f"replay.{'pause' if self._clock.playing else 'play'}")
+
+    def _so_far(self, game: Game) -> Game:
+        """The game as far as the slider has come. Redo would play the rest."""
+        shown = game.copy()
+        shown.rewind(min(self._slider.value, len(game.moves)))
+        return shown
+
+    def _draw(self) -> None:
+        words = self._words
+        for table, game in zip(self._tables, self._games, strict=True):
+            shown = self._so_far(game)
+            coming = next(iter(game.moves[self._slider.value :]), None)
+            message = last_move(shown, words) or words("replay.start")
+            if coming:
+                message += " " + words("replay.next", move=coming)
+            elif game.status == "playing":
+                message += " " + words("replay.stopped", n=sum(game.view.foundations))
+            table.show(shown, message, hint=coming)
+
+    def _take_over(self, game: Game) -> None:
+        """Put a board in the replay's place, with a button that leads back."""
+        game, words = self._so_far(game), self._words
+        if self.board is None:
+            self.board = Board(actions_for(game, words), words, self._four_colour)
+        else:
+            self.board.game = game
+        self.board.act(lambda: News(words("replay.taken_over", n=len(game.moves))))
+        self._clock.playing = False
+        self.children = [self._way_back, self.board]
+
+    def _watch(self) -> None:
+        self.children = self._rows

@@ -1,0 +1,1 @@
+"""People against programs: everyone plays the same deals by hand."""

@@ -1,0 +1,1 @@
+"""Marked work, through nbgrader."""

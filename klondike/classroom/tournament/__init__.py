@@ -1,0 +1,1 @@
+"""A tournament of students' strategies, each in a process of its own."""

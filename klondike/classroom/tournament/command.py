@@ -1,0 +1,70 @@
+"""``klondike --tournament FOLDER``: play a folder of entries, and save the standings."""
+
+import argparse
+import os
+import sys
+import time
+from pathlib import Path
+
+from klondike.classroom.tournament.tournament import DEALS, MEGABYTES, SECONDS, tournament
+from klondike.engine.rules import Rules
+from klondike.support.validation import whole_number
+
+INTERRUPTED = 130  # the exit code that shells give it
+
+
+def main(arguments: list[str]) -> None:
+    options = _parser().parse_args(arguments)
+    out = Path(options.out or time.strftime("tournament-%Y-%m-%d-%H%M%S")).expanduser()
+    os.environ["MPLBACKEND"] = "Agg"
+    try:
+        rules, count = Rules(options.draw, options.passes), options.deals
+        first = options.first_seed
+        whole_number(count, "--deals", 1, 10**12)
+        _check_free(out)
+        cup = tournament(
+            options.folder,
+            count if first is None else range(first, first + count),
+            rules,
+            options.seconds,
+            megabytes=options.megabytes,
+        )
+        # Redirected output on Windows has an encoding without, say, Lithuanian letters.
+        encoding = sys.stdout.encoding
+        print(repr(cup).encode(encoding, "replace").decode(encoding), flush=True)
+        cup.save(out)
+        print(f"Saved in {out.resolve()}: open standings.html", file=sys.stderr)
+    except (OSError, ValueError) as error:
+        sys.exit(f"klondike: {error}")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    if cup.partial:
+        sys.exit(INTERRUPTED)
+
+
+def _check_free(out: Path) -> None:
+    """Learn before the games, and not after, that their results could not be kept."""
+    if (out / "standings.csv").exists():
+        raise FileExistsError(f"{out} holds the standings of another run: give a new --out")
+    nearest = next(path for path in (out.resolve(), *out.resolve().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise PermissionError(f"cannot write in {nearest}: give another --out")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="klondike --tournament",
+        description="Let each .py file and notebook in FOLDER play its `strategy` on the same "
+        "deals. This is no sandbox: entries run with your rights, so read them first.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("folder", metavar="FOLDER", help="the entries")
+    add("--deals", type=int, default=DEALS, metavar="N", help=f"how many (default: {DEALS})")
+    add("--first-seed", type=int, metavar="N", help="to repeat a run (default: drawn now)")
+    add("--draw", type=int, default=Rules().draw, metavar="N", help="1 or 3 (default: %(default)s)")
+    add("--passes", type=int, metavar="N", help="through the stock (default: no limit)")
+    for option, kind, default in ("--seconds", float, SECONDS), ("--megabytes", int, MEGABYTES):
+        add(option, type=kind, default=default, metavar="N", help=f"per entry (default: {default})")
+    add("--out", metavar="FOLDER", help="for the standings (default: tournament-DATE-TIME)")
+    return parser

@@ -1,0 +1,1 @@
+"""Sharing many deals among threads, processes or a cluster."""

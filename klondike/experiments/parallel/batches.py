@@ -1,0 +1,116 @@
+"""A batch of deals: an array of seeds or, if any deal has no seed, of seeds and Deals."""
+
+import reprlib
+from collections.abc import Iterable, Sized
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike.engine.deals import Deal, as_deal
+from klondike.engine.rules import Rules
+from klondike.experiments.parallel.resources import memory_limit
+from klondike.support.notices import notice
+from klondike.support.validation import as_seed, whole_number
+
+Batch = NDArray[Any]
+
+BYTES_PER_ROW = 64  # a game's outcome, its row in a table, and room to work on them
+MOST_LISTED = 5_000_000  # deals from a list or generator, which may never end
+_TEXT = "for a deal written as text, give [Deal.parse(text)]; for a number, int(text)"
+
+
+def as_batch(deals: int | Iterable[int | Deal], rows_per_deal: int = 1) -> Batch:
+    """``deals`` is a count, for seeds 0 to n - 1, or an iterable of seeds and Deals."""
+    from pandas import DataFrame  # here, since a worker starts sooner without it
+
+    accepted = "a count above 0, or an iterable of seeds or Deals"
+    if isinstance(deals, str | bytes | Deal):
+        advice = "put it in a list" if isinstance(deals, Deal) else _TEXT
+        raise TypeError(f"deals must be {accepted}, not {reprlib.repr(deals)}: {advice}")
+    if isinstance(deals, DataFrame):  # which would give its column labels
+        column = reprlib.repr(next(iter(deals), "deal"))
+        raise TypeError(f"deals must be one column, not a whole DataFrame: write table[{column}]")
+    if not isinstance(deals, Iterable):
+        deals = range(whole_number(deals, "deals", 1, 10**100, accepted))
+    if isinstance(deals, range) and deals:
+        count = (deals[-1] - deals[0]) // deals.step + 1  # len() overflows on a vast range
+        _check_room(count, rows_per_deal)
+        as_seed(deals[-1])
+        return as_seed(deals[0]) + np.arange(count, dtype=np.int64) * deals.step
+
+    if isinstance(deals, Sized):
+        _check_room(len(deals), rows_per_deal)
+    listed = list(islice(deals, MOST_LISTED + 1))
+    if not listed:
+        raise ValueError(f"deals is empty: it must be {accepted}")
+    if len(listed) > MOST_LISTED:
+        raise ValueError(f"the limit for listed deals is {MOST_LISTED:,}: give a count or a range")
+    _check_room(len(listed), rows_per_deal)
+    return batch_of(listed)
+
+
+def batch_of(deals: Iterable[int | Deal]) -> Batch:
+    items = [_item(deal) for deal in deals]
+    return np.array(items, object if any(isinstance(i, Deal) for i in items) else np.int64)
+
+
+def _item(deal: object) -> int | Deal:
+    if isinstance(deal, Deal):
+        return deal if deal.seed is None else deal.seed
+    if isinstance(deal, str | bytes):
+        raise TypeError(f"a deal must be a seed or a Deal, not {reprlib.repr(deal)}: {_TEXT}")
+    return as_seed(deal)
+
+
+def distinct(deals: Batch) -> slice | NDArray[np.bool_]:
+    """An index of each deal's first appearance. Playing it again is no new evidence."""
+    from pandas import Index
+
+    if deals.dtype != np.int64:
+        deals = np.array([as_deal(deal) for deal in deals], object)
+    elif np.all(deals[1:] > deals[:-1]):
+        return slice(None)
+    return ~Index(deals).duplicated()
+
+
+def places(deals: Batch) -> dict[Deal, int]:
+    """Where each deal first appears."""
+    return {as_deal(deals[i]): i for i in reversed(range(len(deals)))}
+
+
+def mention_repeats(deals: Batch) -> None:
+    if (count := len(deals[distinct(deals)])) < len(deals):
+        notice(
+            f"Some deals are repeated. All {len(deals):,} keep their rows, but the statistics "
+            f"rest on the {_counted(count, 'distinct deal')}."
+        )
+
+
+def caption(count: int, played: int, requested: int, rules: Rules) -> str:
+    """What some figures rest on: ``count`` distinct deals, of those ``played``."""
+    remarks = [f"{_counted(played - count, 'repeat')} not counted"] * (count < played)
+    remarks += [f"partial: {requested:,} were asked for"] * (played < requested)
+    deals = _counted(count, "distinct deal" if count < played else "deal")
+    return f"{deals} ({'; '.join(remarks)}); {rules}" if remarks else f"{deals}; {rules}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def same_deals(first: Batch, second: Batch) -> bool:
+    if len(first) != len(second) or first.dtype == second.dtype == np.int64:
+        return np.array_equal(first, second)
+    return all(as_deal(a) == as_deal(b) for a, b in zip(first, second, strict=True))
+
+
+def _check_room(deals: int, rows_per_deal: int) -> None:
+    memory = memory_limit()
+    limit = memory // 2 // BYTES_PER_ROW
+    if deals * rows_per_deal > limit:
+        raise ValueError(
+            f"{deals * rows_per_deal:,} games are too many for the available memory: the limit "
+            f"is {limit:,}, which fills half of the {memory / 1e9:.1f} GB. Use fewer deals"
+        )

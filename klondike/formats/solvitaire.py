@@ -1,0 +1,58 @@
+"""Solvitaire's and lonelybot's JSON: {"tableau piles": [["9H"], ...], "stock": [...]}."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from klondike.engine.cards import find_card
+from klondike.formats.dealt_cards import (
+    Layout,
+    under_way,
+    wrong_faces,
+)
+from klondike.support.files import entry, parse_json
+
+_JSON_START = re.compile(r'\{\s*"|^ *\{', re.MULTILINE)
+_KEY = re.compile(r"""["'](tableau piles["']|stock["']\s*:\s*\[)""", re.IGNORECASE)
+_RANK_LETTERS = {"1": "A", "11": "J", "12": "Q", "13": "K"}
+
+
+def take_records(text: str) -> tuple[list[Layout], str]:
+    """The deals in JSON, and the text without them."""
+    last_key = max((key.start() for key in _KEY.finditer(text)), default=0)
+    layouts, rest, taken, end = [], "", 0, 0
+    while opening := _JSON_START.search(text, end, last_key + 1):
+        start, end = text.index("{", opening.start()), len(text)
+        with suppress(ValueError, RecursionError):  # parse_json will say what is wrong
+            end = start + json.JSONDecoder().raw_decode(text[start:])[1]
+        if _KEY.search(text, start, end):
+            padding = "\n" * text.count("\n", 0, start)  # so that an error names the right line
+            layouts.append(_from_record(parse_json(padding + text[start:end])))
+            rest, taken = f"{rest}{text[taken:start]}\n", end
+    return layouts, rest + text[taken:]
+
+
+def _from_record(record: dict[str, Any]) -> Layout:
+    record = {name.lower(): part for name, part in record.items()}
+    columns, stock = entry(record, "tableau piles", list), entry(record, "stock", list)
+    for name in ("foundation", "foundations", "waste"):
+        if name in record and any(entry(record, name, list)):
+            raise under_way(name)
+    for number, column in enumerate(columns, 1):
+        match column:
+            case [str(first), *_, str(last)] if first.isupper() and last.islower():
+                raise wrong_faces(number)
+    return list(map(_pile, columns)), _pile(stock[::-1])
+
+
+def _pile(part: Any) -> Any:
+    """Whatever is not a list of cards is left for Deal to name."""
+    if isinstance(part, list):
+        return [_card(item) if isinstance(item, str) else item for item in part]
+    return part
+
+
+def _card(text: str) -> str:
+    """Solvitaire may write "12h" for QH."""
+    return find_card(re.sub(r"^1[123]?(?!\d)", lambda rank: _RANK_LETTERS[rank[0]], text)) or text

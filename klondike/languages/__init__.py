@@ -1,0 +1,1 @@
+"""Everything that the kit says in more than one language."""

@@ -1,0 +1,185 @@
+"""Letting a strategy play one game in the plain engine."""
+
+import reprlib
+import warnings
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from inspect import isfunction, signature
+from random import Random
+from typing import Any, Literal
+
+from klondike.engine.cards import DECK
+from klondike.engine.dead_ends import is_lost
+from klondike.engine.deals import Deal
+from klondike.engine.game import Game
+from klondike.engine.random import SplitMix64
+from klondike.engine.rules import Rules
+from klondike.engine.view import View
+from klondike.support.notices import notice
+from klondike.support.validation import as_seed, whole_number
+from klondike.support.watchdog import Watch
+
+Strategy = Callable[[View, Random], str | None]
+
+Ending = Literal["over", "capped", "given up"]  # over is won or lost
+
+MAX_MOVES = 1000
+MISSING_RETURN = "Is a `return` missing? A function that returns nothing gives up."
+
+
+class StrategyError(RuntimeError):
+    """A strategy raised an error, or answered with something that is not a legal move."""
+
+    def __init__(self, message: str, name: str = "", deal: Deal | None = None) -> None:
+        super().__init__(message)
+        self.name, self.deal = name, deal
+
+
+class _SplitMixRandom(Random):
+    """All the methods of ``random.Random``, on the generator that the compiled loop uses too."""
+
+    def seed(self, a: Any = 0, version: int = 2) -> None:
+        self._generator = SplitMix64(as_seed(a))
+
+    def getstate(self) -> tuple[int]:
+        return (self._generator.state,)
+
+    def setstate(self, state: tuple[int, ...]) -> None:
+        self._generator = SplitMix64(*state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (0,), vars(self) | {"_generator": SplitMix64(self._generator.state)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+
+    def random(self) -> float:
+        return (self._generator.next() >> 11) / 2**53
+
+    def choice(self, seq: Any) -> Any:
+        """As inherited, but quicker, since a simple strategy does little else."""
+        return seq[self._generator.next() * len(seq) >> 64]
+
+    def getrandbits(self, k: int) -> int:
+        bits = 0
+        for _ in range(0, k, 64):
+            bits = bits << 64 | self._generator.next()
+        return bits >> (-k % 64)
+
+
+def rng_for(deal: Deal, seed: int) -> Random:
+    """A strategy's random numbers follow from ``seed`` and the seven cards that it sees first."""
+    opening = sum(DECK.index(column[-1]) << 6 * i for i, column in enumerate(deal.columns))
+    rng = _SplitMixRandom(0)
+    rng.setstate((SplitMix64(seed).next() ^ opening,))
+    return rng
+
+
+def name_of(strategy: Strategy) -> str:
+    if not callable(strategy):
+        raise TypeError(
+            f"a strategy is a scored function or a function of (view, rng), not "
+            f"{reprlib.repr(strategy)}"
+        )
+    name: str = getattr(strategy, "__name__", type(strategy).__name__)
+    if isfunction(strategy) and str(strategy.__module__).startswith("klondike.strategies"):
+        raise TypeError(f"{name} makes a strategy, so call it first: strategies.{name}()")
+    return name
+
+
+def as_max_moves(value: object) -> int:
+    return whole_number(value, "max_moves", 1, 1_000_000)
+
+
+def play_out(
+    strategy: Strategy, name: str, game: Game, seed: int, max_moves: int, watch: Watch
+) -> Ending:
+    """Play a fresh game until it is won, lost or given up, or the move cap stops it."""
+    rng, capped = rng_for(game.deal, seed), False
+    watch.on(name, partial(_place, game))
+    alive = 0  # the game is known not to be lost after this many moves
+    for count in range(max_moves + 1):
+        view = game.view
+        if view.won:
+            return "over"
+        if count > 1.3 * alive + 40:  # asking whether it is lost costs as much as many moves
+            if is_lost(view):
+                break
+            alive = count
+        try:
+            move = strategy(view, rng)
+            capped = move is not None and count == max_moves
+            if move is None or capped:
+                break
+            game.play(move)
+        except (Exception, SystemExit) as error:
+            if is_lost(view):  # the game was over, and it should not have been asked
+                break
+            raise StrategyError(_blame(strategy, name, game, error), name, game.deal) from error
+    if not is_lost(game.view):
+        return "capped" if capped else "given up"
+    # A lost game stays lost, so halving finds the move at which it ended.
+    game.rewind(bisect_left(game.views, True, alive, key=is_lost), forget=True)
+    return "over"
+
+
+def deal_name(deal: Deal) -> str:
+    return repr(deal) if deal.seed is None else str(deal.seed)
+
+
+def _place(game: Game) -> str:
+    return f"on deal {deal_name(game.deal)} ({game.rules}) at move {len(game.moves) + 1}"
+
+
+def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> str:
+    message = f"strategy {name!r} failed {_place(game)}: {type(error).__name__}: {error}"
+    if isinstance(error, SystemExit):
+        message += "\nTo give up a game, return None."
+    elif isinstance(error, TypeError) and _refuses(strategy, "view", "rng"):
+        message += "\nA strategy takes (view, rng)"
+        if not _refuses(strategy, "move"):
+            message += "; a function of one move needs @klondike.scored"
+        message += "."
+    return message
+
+
+def _refuses(function: Callable[..., object], *arguments: str) -> bool:
+    try:
+        signature(function, follow_wrapped=False).bind(*arguments)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, TypeError)  # the other says that it has no signature
+    return False
+
+
+@contextmanager
+def exit_as_error(name: str) -> Iterator[None]:
+    """``sys.exit()`` in a strategy must not end the program as if all were well."""
+    try:
+        yield
+    except SystemExit as error:
+        raise StrategyError(f"strategy {name!r} failed: it called sys.exit()", name) from error
+
+
+def autoplay(
+    strategy: Strategy,
+    deal: Deal | int,
+    rules: Rules | None = None,
+    seed: int = 0,
+    *,
+    max_moves: int = MAX_MOVES,
+) -> Game:
+    """Let a strategy play a deal until it is won, lost or given up, and return the game.
+
+    With the same arguments this is, move for move, the game that ``compare`` played.
+    """
+    name, game = name_of(strategy), Game(deal, rules)
+    with Watch() as watch:
+        ending = play_out(strategy, name, game, as_seed(seed), as_max_moves(max_moves), watch)
+    if ending == "capped":
+        warnings.warn(f"{name} was stopped, unfinished, at max_moves={max_moves}", stacklevel=2)
+    elif ending == "given up" and not game.moves:
+        notice(f"Strategy {name!r} gave up before its first move. {MISSING_RETURN}")
+    game.player = name
+    return game

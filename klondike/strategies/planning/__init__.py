@@ -1,0 +1,1 @@
+"""The lookahead strategy, and the hints that follow its plans."""

@@ -1,0 +1,95 @@
+"""One decision of the lookahead strategy: list the lines ahead, try them out, spell the best."""
+
+import math
+from random import Random
+
+import numpy as np
+
+from klondike.engine.cards import DECK
+from klondike.engine.moves import DRAW, Move
+from klondike.engine.view import View
+from klondike.kernels import jit
+from klondike.kernels.lookahead import rollouts
+from klondike.kernels.lookahead.lines import LAST_STEP, NODE, VALUE, Scope, tree_for
+from klondike.kernels.search.position import ONTO_COLUMN, Position, Step, path_to
+from klondike.solver.path_moves import card_moved, spell
+from klondike.strategies.planning.sampling import Sampler, few_passes, imagined
+
+THOROUGH = Scope(enough=2000, broad=20_000, most=40_000)  # for the real game
+_MOST_LINES = 16  # that are tried out
+_ROUNDS = 8  # at least, if a race takes the whole effort
+_STANDARD_ERRORS, _TRIFLE = 1.5, 6  # a line stays in while it could be this many thousandths better
+
+
+def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
+    """The move to make in each view, from this one to the next piece of news.
+
+    Be ``wary`` if the plan may be dropped halfway: taking a card back, only for another plan to
+    send it home again, could go on for ever.
+    """
+    if None in view.waste:
+        raise ValueError("lookahead needs to know the whole waste; klondike.hint(view) does not")
+    if None in view.stock and not few_passes(view):
+        return {view: DRAW}  # looking through the stock is free
+    with jit.announced():
+        path = _path(view, effort, rng, wary)
+    moves = {}
+    for move, then in spell(view, imagined(view), path):
+        moves[view], view = move, then
+    return moves
+
+
+def _path(view: View, effort: int, rng: Random, wary: bool) -> list[Step]:
+    choice = Choice(view, take_back=not wary)
+    if len(choice.lines):
+        return choice.path(choice.best(effort, rng))
+    if not wary or not len((bold := Choice(view)).lines):
+        return Choice(view, not wary, THOROUGH._replace(idle=True)).salvage()
+    # The first line is the shortest, so each move brings it nearer. A line to a win may not be.
+    path = bold.path(0)
+    regains = sum(view.foundations) < view.best and path[0] < ONTO_COLUMN
+    if regains and not any(view.hidden) and view.column_of(card_moved(path[0])) is not None:
+        return []
+    return path
+
+
+class Choice:
+    """The lines ahead from a view. A line is known by its row in ``lines``."""
+
+    def __init__(self, view: View, take_back: bool = True, scope: Scope = THOROUGH) -> None:
+        self._sampler, tree = Sampler(view), tree_for(scope)
+        game = self._sampler.game
+        allowed = game.start._replace(take_back=take_back and game.start.take_back)
+        size, found, _ = rollouts.survey(game._replace(start=allowed), scope, tree)
+        self._nodes, self.lines = tree.nodes[:size], tree.lines[:found]
+        self.hopeless = not found and size < scope.most  # it saw everything, and no line
+
+    def path(self, line: int) -> list[Step]:
+        return [*path_to(self._nodes, self.lines[line, NODE]), int(self.lines[line, LAST_STEP])]
+
+    def salvage(self) -> list[Step]:
+        """With no line ahead: the path to the fullest foundations, and then the smallest stock."""
+        sets = [Position._fields.index(name) for name in ("home", "stock")]
+        home, stock = np.bitwise_count(self._nodes[:, sets]).astype(int).T
+        return path_to(self._nodes, int(np.argmax(len(DECK) * home - stock)))
+
+    def best(self, effort: int, rng: Random) -> int:
+        """A race on imagined deals. Each round drops the hindmost, and any clearly behind."""
+        starters = min(_MOST_LINES, math.isqrt(effort), len(self.lines))
+        lines = np.argsort(-self.lines[:, VALUE], kind="stable")[:starters]
+        paths = {line: self.path(line) for line in lines}
+        _, _, trust, doubt = self._sampler.style
+        rewards, spent = np.empty((0, starters), np.int64), 0
+        while True:
+            scores = trust * self.lines[lines, VALUE] + rewards.sum(axis=0)
+            order = np.argsort(-scores, kind="stable")
+            squares = np.square(rewards - rewards[:, order[:1]]).sum(axis=0) + (trust * doubt) ** 2
+            hope = scores - scores[order[0]] + _STANDARD_ERRORS * np.sqrt(squares)
+            rivals = order[1:][hope[order[1:]] > _TRIFLE * (trust + len(rewards))]
+            if not len(rivals) or spent >= effort:
+                return int(lines[order[0]])
+            kept = [order[0], *rivals[: math.ceil((starters - 1) * (1 - spent / effort) ** 2)]]
+            lines = lines[kept]
+            samples = max(1, min(effort // _ROUNDS // len(lines), math.isqrt(effort) // 2))
+            more = self._sampler.rewards([paths[line] for line in lines], samples, rng)
+            rewards, spent = np.vstack([rewards[:, kept], more]), spent + more.size

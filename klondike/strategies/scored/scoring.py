@@ -1,0 +1,95 @@
+"""Strategies that give each useful move a score, and how such a strategy picks its move."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from random import Random
+
+from klondike.engine.moves import DRAW, Move
+from klondike.engine.view import View
+from klondike.strategies.scored.facts import Facts
+from klondike.strategies.scored.useful import Option, options, options_ahead
+from klondike.support.printing import FewLines, Limited
+
+Score = Callable[[Facts], float]
+
+
+class Uncompilable(Exception):
+    """A scored strategy has to play in the plain engine. The arguments are its name, and why."""
+
+
+class Scored:
+    """A ``(view, rng)`` strategy made from ``score``, a function of the facts about a move.
+
+    This is the plain statement of what kernels/scored/ does at speed.
+    """
+
+    def __init__(
+        self, score: Score, name: str, *, parts: Sequence[Score] = (), dithers: bool = False
+    ) -> None:
+        self.score = score
+        self.__name__, self.__doc__ = name, score.__doc__
+        self.parts = parts or [score]  # the functions that a lesson shows
+        self.dithers = dithers  # a draw ties with the best move
+        self.printing = FewLines(name)
+
+    def __call__(self, view: View, rng: Random) -> Move | None:
+        now, unseen = options(view), None in view.stock
+        if not now:
+            return DRAW if unseen or any(options_ahead(view)) else None
+        with Limited(self.printing):
+            scores = dict(self._scores(now))
+            best = max(scores.values())
+            ahead = self._scores(options_ahead(view))
+            if best < 0 and (unseen or any(score > best for _, score in ahead)):
+                return DRAW
+        ties = [move for move, score in scores.items() if score == best]
+        if self.dithers and view.can_draw:
+            ties.append(DRAW)
+        return ties[int(rng.random() * len(ties))] if len(ties) > 1 else ties[0]
+
+    def _scores(self, offered: Iterable[Option]) -> Iterator[tuple[Move, float]]:
+        """A card that fits two columns is offered the second if its score looked at the first."""
+        for option in offered:
+            yield option.move, self.checked_score(option.facts())
+            if option.target_read and len(option.targets) > 1:
+                other = option.to_other_column()
+                yield other.move, self.checked_score(other.facts())
+
+    def checked_score(self, facts: Facts) -> float:
+        score = self.score(facts)
+        if not hasattr(score, "__float__") or math.isnan(score):
+            raise TypeError(f"a score must be a number, not {score!r}")
+        if self.score(facts) != score:
+            raise ValueError(
+                "a scored function must give the same score for the same facts, and ties are "
+                "already broken at random. For chance or memory, write a function of (view, rng)"
+            )
+        return float(score)
+
+    def __repr__(self) -> str:
+        return f"<scored strategy {self.__name__}>"
+
+
+def scored(score: Score) -> Scored:
+    """Turn a function that scores a move into a strategy, which runs at compiled speed.
+
+    The useful move with the highest score is played, ties at random. A negative score means
+    "rather draw": such a move is played only when the whole stock has nothing better.
+    """
+    if isinstance(score, Scored) or not callable(score):
+        raise TypeError(f"scored needs a function that takes a move, not {score!r}")
+    if hasattr(score, "cache_info"):  # functools.cache would take unlike cards for the same move
+        score = inspect.unwrap(score, stop=lambda inner: not hasattr(inner, "cache_info"))
+    name = getattr(score, "__name__", "scored")
+    if inspect.isfunction(score):
+        signature = inspect.signature(score, follow_wrapped=False)
+        try:
+            signature.bind("a move")
+        except TypeError:
+            raise TypeError(
+                f"a scored function takes one move and returns its score, but this is {name}"
+                f"{signature}. A function of (view, rng) is a strategy already: leave out "
+                "@klondike.scored"
+            ) from None
+    return Scored(score, name)

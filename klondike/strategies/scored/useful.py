@@ -1,0 +1,278 @@
+"""The moves worth considering, each with its facts.
+
+A move is useful if it plays the waste card, sends a card to a foundation, turns one up, splits a
+run off a card that can then go to a foundation, or empties a column that a king may yet want. None
+of these can be repeated for ever, so a strategy that keeps to them always ends.
+"""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+from klondike.engine.cards import CHILDREN, DECK, KING, KINGS, PARENTS, Card
+from klondike.engine.dead_ends import within_reach
+from klondike.engine.moves import TO_COLUMN, TO_FOUNDATION, Move
+from klondike.engine.view import View
+from klondike.strategies.scored.facts import (
+    CARDS,
+    MOST_PLAYABLE,
+    RANKS,
+    SOURCES,
+    TARGETS,
+    Covering,
+    Facts,
+)
+from klondike.strategies.scored.tableau import Tableau, tableau_of
+
+ORDER = {card: i for i, card in enumerate(DECK)}
+NEXT_UP = dict(zip(DECK, DECK[4:], strict=False))
+QUEENS = DECK[-8:-4]
+
+
+def useful_moves(view: View) -> dict[Move, Facts]:
+    """Moves to a foundation, then to a column, each by card. Of two columns, the left is used."""
+    if not isinstance(view, View):
+        raise TypeError(f"useful_moves needs a view, such as game.view, not {reprlib.repr(view)}")
+    return {option.move: option.facts() for option in options(view)}
+
+
+def options(view: View) -> list[Option]:
+    """The useful moves, in the order of ``useful_moves``."""
+    table = tableau_of(view)
+    found = [Option(view, table, *move) for move in table.moves]
+    if table.emptying and (None in view.stock or _king_waiting(view, table)):
+        found += [Option(view, table, *move) for move in table.emptying]
+    if view.waste and view.waste[-1] in table.playable:
+        found += _waste_options(view, table)
+    if len(found) > 1:
+        found.sort(key=lambda option: (bool(option.targets), ORDER[option.moved]))
+    return found
+
+
+def options_ahead(view: View) -> Iterator[Option]:
+    """Each waste move that drawing brings, up to the end of the next pass. All cards are seen."""
+    table = tableau_of(view)
+    rules, columns, hidden, stock, waste, foundations, pass_number, turn_overs, best = view
+    talon: tuple[Any, ...] = waste + stock
+    for turned in range(1 if view.last_pass else 2):
+        for depth in _depths(view, 0 if turned else len(waste)):
+            if talon[depth - 1] in table.playable:
+                stock, waste = talon[depth:], talon[:depth]
+                counts = pass_number + turned, turn_overs + turned, best
+                ahead = View(rules, columns, hidden, stock, waste, foundations, *counts)
+                yield from _waste_options(ahead, table)
+
+
+def _waste_options(view: View, table: Tableau) -> Iterator[Option]:
+    card, beneath = view.waste[-1], view.waste[-2] if len(view.waste) > 1 else None
+    if card in table.wanted:
+        yield Option(view, table, card, beneath, None, ())
+    if card in table.places:
+        yield Option(view, table, card, beneath, None, table.places[card])
+
+
+class Option:
+    """A useful move. A fact that takes work is a property here, so only its readers pay."""
+
+    def __init__(
+        self,
+        view: View,
+        table: Tableau,
+        moved: Card,
+        beneath: Card | None,
+        source: int | None,
+        targets: tuple[int, ...],
+    ) -> None:
+        self.view, self.table, self.moved, self.beneath = view, table, moved, beneath
+        self.source = source  # a column, or None for the waste
+        self.targets = targets  # the columns that take the card, of which this move is to the first
+        self.move = TO_COLUMN[moved][targets[0]] if targets else TO_FOUNDATION[moved]
+        self.target_read = False  # has a fact about the target column been read?
+        self._steps: tuple[int, ...] | None = None
+
+    def to_other_column(self) -> Option:
+        others = self.targets[1:]
+        return Option(self.view, self.table, self.moved, self.beneath, self.source, others)
+
+    def facts(self) -> Facts:
+        source, view = self.source, self.view
+        hidden = 0 if source is None else view.hidden[source]
+        bares = source is not None and not self.beneath
+        known = {
+            "rules": view.rules,
+            "source": SOURCES[source is None],
+            "target": TARGETS[not self.targets],
+            "rank": RANKS[self.moved.rank],
+            "hidden": hidden,
+            "reveals": bares and hidden > 0,
+            "empties": bares and not hidden,
+        }
+        return Facts.on_demand(self.__getattribute__, known)
+
+    @property
+    def splits(self) -> bool:
+        return self.source is not None and bool(self.beneath and self.targets)
+
+    @property
+    def last_pass(self) -> bool:
+        return self.source is None and self.view.last_pass
+
+    @property
+    def needed(self) -> bool:
+        (clubs, diamonds, hearts, spades), rank = self.view.foundations, self.moved.rank
+        lowest = min(diamonds, hearts) if self.moved.suit in "CS" else min(clubs, spades)
+        return rank > 2 and lowest < rank - 1
+
+    @property
+    def king_waiting(self) -> bool:
+        view = self._without_card() if self.source is None else self.view
+        return _king_waiting(view, self.table, self.moved)
+
+    @property
+    def opens_reveal(self) -> bool:
+        return 1 in self._steps_to_reveal()
+
+    @property
+    def leads_to_reveal(self) -> bool:
+        return any(self._steps_to_reveal())
+
+    @property
+    def playable_after(self) -> int:
+        if self.source is not None:
+            return 0
+        card, table = self.moved, self.table
+        if not self.targets:
+            playable = {*table.playable, NEXT_UP.get(card)}
+        elif len(self.targets) > 1 or (card.rank == KING and self.empty_columns > 1):
+            playable = {*table.playable, *CHILDREN[card]}
+        else:  # it takes the only place for its kind
+            rivals = KINGS if card.rank == KING else CHILDREN[PARENTS[card][0]]
+            playable = {*table.playable.difference(rivals), *table.wanted, *CHILDREN[card]}
+        return min(len(within_reach(self._without_card()) & playable), MOST_PLAYABLE)
+
+    @property
+    def playable_later(self) -> bool:
+        talon, depth = self.view.waste + self.view.stock, len(self.view.waste)
+        later = [talon[ahead - 1] for ahead in _depths(self.view, depth)]
+        return self.source is None and not self.table.playable.isdisjoint(later)
+
+    @property
+    def card(self) -> Card:
+        return CARDS[self.moved]
+
+    @property
+    def uncovers(self) -> Card | None:
+        return CARDS[self.beneath] if self.beneath else None
+
+    @property
+    def onto(self) -> Card | None:
+        run, _ = self._target()
+        return CARDS[run[-1]] if run else None
+
+    @property
+    def beneath_onto(self) -> Card | None:
+        run, _ = self._target()
+        return CARDS[run[-2]] if len(run) > 1 else None
+
+    @property
+    def onto_hidden(self) -> int:
+        return self._target()[1]
+
+    @property
+    def onto_length(self) -> int:
+        return len(self._target()[0])
+
+    @property
+    def foundations(self) -> tuple[int, ...]:
+        return self.view.foundations
+
+    @property
+    def height(self) -> Callable[[str], int]:
+        return self.view.height
+
+    @property
+    def covering(self) -> Covering:
+        cards = self.table.covering
+        return Covering(cards.__contains__, lambda: (CARDS[card] for card in cards))
+
+    @property
+    def kings(self) -> tuple[Card, ...]:
+        waiting = {*self.table.covering, *self.view.waste, *self.view.stock}
+        return tuple(CARDS[king] for king in KINGS if king in waiting)
+
+    @property
+    def queens(self) -> tuple[Card, ...]:
+        heads = (column[0] for column in self.view.columns if column)
+        waiting = {*heads, *self.view.waste, *self.view.stock}
+        return tuple(CARDS[queen] for queen in QUEENS if queen in waiting)
+
+    @property
+    def empty_columns(self) -> int:
+        return self.view.columns.count(())
+
+    @property
+    def face_down(self) -> int:
+        return sum(self.view.hidden)
+
+    @property
+    def unseen(self) -> int:
+        return self.view.stock.count(None)
+
+    def _target(self) -> tuple[tuple[Card, ...], int]:
+        """The face-up cards of the target column, and how many lie face down."""
+        self.target_read = True
+        if not self.targets:
+            return (), 0
+        return self.view.columns[self.targets[0]], self.view.hidden[self.targets[0]]
+
+    def _without_card(self) -> View:
+        """The view with the card gone from the waste, for finding what is then within reach."""
+        return self.view._replace(waste=self.view.waste[:-1])
+
+    def _steps_to_reveal(self) -> tuple[int, ...]:
+        """For each way in which this move may lead to a reveal: in how many more moves, or 0."""
+        if self._steps is None:
+            card, beneath, table = self.moved, self.beneath, self.table
+            spare = {*self.view.waste, *self.view.stock}
+            if self.source is None and self.targets:
+                self._steps = (_steps_down(table, spare, CHILDREN[card]),)
+            elif self.source is None:
+                self._steps = (_steps_up(table, spare, NEXT_UP.get(card)),)
+            elif card in table.covering:
+                self._steps = ()
+            else:
+                next_up = beneath if self.targets else NEXT_UP.get(card)
+                down = _steps_down(table, spare, CHILDREN[beneath] if beneath else KINGS)
+                self._steps = down, _steps_up(table, {beneath, *spare}, next_up)
+        return self._steps
+
+
+def _king_waiting(view: View, table: Tableau, moved: Card | None = None) -> bool:
+    return not within_reach(view).union(table.covering).difference([moved]).isdisjoint(KINGS)
+
+
+def _depths(view: View, depth: int) -> list[int]:
+    """How many cards the waste holds after each draw of a pass, if it now holds ``depth``."""
+    size, step = len(view.waste) + len(view.stock), view.rules.draw
+    return [*range(depth + step, size, step), size] if depth < size else []
+
+
+def _steps_down(table: Tableau, spare: set[Card | None], wanted: Collection[Card]) -> int:
+    """How many moves to a reveal, building down from a wanted card with spare cards, or 0."""
+    steps = 1
+    while wanted and table.covering.keys().isdisjoint(wanted):
+        wanted = {child for card in wanted if card in spare for child in CHILDREN[card]}
+        steps += 1
+    return steps if wanted else 0
+
+
+def _steps_up(table: Tableau, spare: set[Card | None], card: Card | None) -> int:
+    """How many moves to a reveal, sending up this card and the next of its suit, or 0."""
+    steps = 1
+    while card and (card in table.tops or card in spare):
+        if card in table.covering:
+            return steps
+        card, steps = NEXT_UP.get(card), steps + 1
+    return 0

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing about cards: files, validation, notices, limits, processes."""
