@@ -54,7 +54,7 @@ def test_refusals_have_their_cases_and_genders(lang, move, expected):
     assert Words(lang).refusal(refusal).startswith(expected)
 
 
-@pytest.mark.parametrize("lang", ["fr", "../lt", None, ["en"]])
+@pytest.mark.parametrize("lang", ["fr", "../lt", 5, ["en"]])
 def test_an_unknown_language_names_the_known(lang):
     with pytest.raises(ValueError, match="lang must be 'en' or 'lt'"):
         Words(lang)
