@@ -43,7 +43,7 @@ def run(*command: str | Path, cwd: Path = ROOT) -> None:
 def check_contents(wheel: Path) -> None:
     """The wheel has every notebook, data file, script and style sheet, and no litter."""
     expected = {"klondike/py.typed", f"klondike/notebooks/{FIRST_LESSON}"}
-    for folder, prefix in (("klondike", ""), ("notebooks", "klondike/")):
+    for folder, prefix in (("klondike", ""), ("notebooks", "klondike/"), ("docs", "klondike/")):
         for path in (ROOT / folder).rglob("*"):
             name = path.relative_to(ROOT)
             if path.is_file() and not any(p.startswith((".", "__pycache__")) for p in name.parts):
