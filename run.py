@@ -79,6 +79,8 @@ def main() -> None:
     sys.path.insert(0, str(ROOT / ".uv"))
     if not importlib.util.find_spec("uv"):
         fetch_uv()
+    if sys.platform == "win32":
+        os.environ.setdefault("UV_LINK_MODE", "copy")  # hard links fail in a OneDrive folder
     options = ["--project", str(ROOT)]
     if command[0] == "klondike":
         options += ["--no-dev", "--extra", "learn"]  # every lesson's needs, and no test tools
