@@ -1,10 +1,7 @@
-"""What the notebooks use to check exercises and to show worked solutions and source code."""
+"""What a course's notebooks use to check exercises, and to show solutions and source code."""
 
 from klondike.course.checking import check
-from klondike.course.checks import NotYet, need
-from klondike.course.exercises import exercise, solution_text
-from klondike.course.showing import forgive_uncommented_solutions, solution, source
+from klondike.course.exercises import NotYet, exercise, need, solution_text
+from klondike.course.showing import solution, source
 
 __all__ = ["NotYet", "check", "exercise", "need", "solution", "solution_text", "source"]
-
-forgive_uncommented_solutions()

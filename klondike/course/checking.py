@@ -7,14 +7,10 @@ from functools import partial
 from types import CodeType
 from typing import Any
 
-from klondike.course.checks import NotYet
-from klondike.course.exercises import Exercise, find
+from klondike.course.exercises import Exercise, NotYet, find
 from klondike.course.limits import Stuck, little_printing, time_limit
+from klondike.languages.catalogue import Words
 from klondike.strategies.scored.scoring import Scored
-
-# What is said of a blank answer, and before the feedback on a wrong one.
-_ENGLISH = "Not answered yet: replace each ... with your answer.", "Not yet."
-_LITHUANIAN = "Dar neatsakyta: vietoj ... įrašykite savo atsakymą.", "Dar ne."
 
 
 def check(exercise: str, answer: Any, *, strict: bool = False) -> None:
@@ -24,37 +20,37 @@ def check(exercise: str, answer: Any, *, strict: bool = False) -> None:
     """
     __tracebackhide__ = True  # IPython and pytest leave this call out of a traceback
     found = find(exercise)
-    blank, not_yet = _LITHUANIAN if exercise.startswith("lt-") else _ENGLISH
+    if found.check is None:
+        raise ValueError(f"{exercise!r} has many good answers and no check: see its solution")
+    words = Words(found.lang)
     if _is_blank(answer):
         if strict:
-            raise NotYet(blank)
-        print(blank)
+            raise NotYet(words("check.blank"))
+        print(words("check.blank"))
         return
     try:
         print(f"✓ {_praise(found, answer)}")
     except NotYet as feedback:
         if strict:
             raise NotYet(str(feedback)) from None
-        print(f"✗ {not_yet} {feedback}".rstrip())
+        print(f"✗ {words('check.not_yet')} {feedback}".rstrip())
 
 
 def _praise(exercise: Exercise, answer: Any) -> str:
     """Raises NotYet for a wrong answer. The student's own errors keep their traceback."""
-    theirs = set(_code_of(answer))
+    assert exercise.check
+    words, theirs = Words(exercise.lang), set(_code_of(answer))
     try:
         with little_printing(), time_limit(theirs, exercise.seconds):
             outcome = exercise.check(answer)
     except Stuck as stuck:
-        raise NotYet(
-            f"Your code was stopped after {exercise.seconds:g} seconds, {stuck}\n"
-            "Is there a loop that never ends? Something in it must bring its end nearer."
-        ) from None
+        raise NotYet(words("check.stuck", seconds=exercise.seconds, place=stuck)) from None
     except Exception as error:
         trace = error.__traceback__
         while trace and trace.tb_frame.f_code not in theirs:  # the check's lines give answers away
             trace = trace.tb_next
         if trace:
-            print(f"✗ Not yet. Your code stopped with this {type(error).__name__}:")
+            print("✗", words("check.not_yet"), words("check.error", error=type(error).__name__))
             error.__traceback__ = trace
         elif isinstance(error, AssertionError):
             raise NotYet(str(error)) from None
@@ -62,7 +58,7 @@ def _praise(exercise: Exercise, answer: Any) -> str:
     if isinstance(outcome, str):
         return outcome
     if outcome is None or outcome:  # a teacher's check may end with ``return answer == 4``
-        return "Right."
+        return words("check.right")
     raise NotYet
 
 

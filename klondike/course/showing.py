@@ -1,7 +1,6 @@
 """Showing worked solutions and source code."""
 
 import inspect
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -37,20 +36,3 @@ def source(*functions: Callable[..., Any]) -> Markdown:
     """Show how functions or scored strategies are written."""
     texts = [inspect.getsource(part) for f in functions for part in getattr(f, "parts", [f])]
     return Markdown("```python\n" + "\n\n".join(texts) + "```")
-
-
-def forgive_uncommented_solutions() -> None:
-    """Some copies of the lessons say to remove the # of ``# solution(...)``, leaving a space."""
-    if shell := get_ipython():
-        shell.input_transformers_cleanup.append(_without_stray_space)
-
-
-def _without_stray_space(lines: list[str]) -> list[str]:
-    mended, space_is_meant = [], False
-    for line in lines:
-        if not space_is_meant and re.match(r""" solution\(["'][\w-]+["']\)""", line):
-            line = line[1:]
-        if code := line.partition("#")[0].rstrip():
-            space_is_meant = bool(code.endswith(":") or re.match(r" \S", code))
-        mended.append(line)
-    return mended

@@ -15,8 +15,7 @@ from klondike.course import NotYet, check, exercise, exercises, need, solution_t
 
 @pytest.fixture(autouse=True)
 def no_exercise_is_kept(monkeypatch):
-    monkeypatch.setattr(exercises, "_own_exercises", {})
-    monkeypatch.setattr(exercises, "_own_solutions", {})
+    monkeypatch.setattr(exercises, "_registries", [{}])
 
 
 def spins(*_):
@@ -71,7 +70,7 @@ class Spinner:
     ],
 )
 def test_an_endless_loop_is_stopped_and_shown(name, answer, words, monkeypatch, capsys):
-    monkeypatch.setattr(exercises, "SECONDS", 0.3)
+    exercise(name, seconds=0.3)(exercises.find(name).check)
     threads = set(threading.enumerate())
     check(name, answer)
     said = capsys.readouterr().out
@@ -170,9 +169,6 @@ def test_a_teacher_adds_an_exercise(judge, right, wrong, capsys):
 
 
 def test_a_teachers_slips_are_explained():
-    for name in "one-pass", "a-fourth-tip":
-        with pytest.raises(ValueError, match="choose another name"):
-            exercise(name)
     with pytest.raises(TypeError, match="a name in quotes"):
         exercise(by_need)
     with pytest.raises(TypeError, match="must be text"):

@@ -12,10 +12,11 @@ import klondike
 import lessons
 from klondike import Game, course, scored, strategies
 from klondike.course import exercises
-from klondike.course.checks import win_rates
 from support import ROOT, played
 
-CHECKS, SOLUTIONS = exercises._lessons_checks(), exercises._lessons_solutions()
+EXERCISES = exercises.exercises_of(exercises.BUILT_IN)
+CHECKS = {name: found.check for name, found in EXERCISES.items() if found.check}
+SOLUTIONS = [name for name, found in EXERCISES.items() if found.solution]
 
 
 def modules(folder):
@@ -113,7 +114,7 @@ def test_notebooks_checks_solutions_and_answers_match():
 
 
 def test_an_unknown_name_is_explained():
-    with pytest.raises(ValueError, match="no check called 'nothing'"):
+    with pytest.raises(ValueError, match="no exercise called 'nothing'"):
         course.check("nothing", 1)
     with pytest.raises(ValueError, match="many good answers"):
         course.check("a-fourth-tip", 1)
@@ -149,7 +150,7 @@ def test_a_win_counts_if_a_person_finished_it(tmp_path, monkeypatch):
 
 
 def test_an_interrupted_check_works_the_next_time(monkeypatch, capsys):
-    win_rates._wins.cache_clear()
+    CHECKS["quit-while-ahead"].__globals__["_wins"].cache_clear()
     few = klondike.compare(strategies.tips(), 150, progress=False)
     with monkeypatch.context() as patch:  # what compare gives back after an interrupt
         patch.setattr(klondike, "compare", lambda *_, **__: few)

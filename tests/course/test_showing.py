@@ -39,8 +39,6 @@ def run():
         'solution("dig-deepest")\nx = 1',
         'if True:\n solution("dig-deepest")\n solution',
         'display(solution("dig-deepest"))',
-        'x = 1\n solution("dig-deepest")  # remove the first # to see a worked solution',
-        'def tip(move):\n    return ...\n\n\n solution("dig-deepest")  # remove the first #',
     ],
 )
 def test_a_solution_shows_once(run, cell):

@@ -6,13 +6,15 @@ from typing import Any
 
 import klondike
 from klondike import Rules, Scored
-from klondike.course.checks import call, described, exercise, need, number, score
-from klondike.course.checks.trials import moves_met
+from klondike.course import exercise, need
+
+from .answers import call, described, number, score
+from .trials import moves_met
 
 _PARTNER = {"C": "S", "S": "C", "D": "H", "H": "D"}
 
 
-@exercise
+@exercise("smallest-gain")
 def smallest_gain(answer: Any) -> str:
     for deals, disagree in (1_500, 0.15), (10_000, 0.04), (400, 0.25):
         error, gain = sqrt(disagree / deals), number(call(answer, deals, disagree))
@@ -32,7 +34,7 @@ def smallest_gain(answer: Any) -> str:
     return "Right. Now try it on the number of hands that you play in a year."
 
 
-@exercise
+@exercise("survivors")
 def survivors(answer: Any) -> str:
     for p_values in (
         [0.03, 0.0001, 0.4, 0.011, 0.008],
@@ -71,7 +73,7 @@ def _gap(name: str, p_value: float, sign: int) -> "klondike.Difference":
     return klondike.Difference(name, "control", estimate, low, high, p_value, *split, deals)
 
 
-@exercise
+@exercise("level-colours")
 def level_colours(answer: Any) -> str:
     function = answer.score if isinstance(answer, Scored) else answer
     for move in moves_met(Rules()):
@@ -91,7 +93,7 @@ def level_colours(answer: Any) -> str:
     return "That is the tip. Now write down your plan, and put it on trial."
 
 
-@exercise
+@exercise("lost-in-draw-3")
 def lost_in_draw_3(answer: Any) -> str:
     name = answer.__name__ if isinstance(answer, Scored) else answer
     need(isinstance(name, str), f"This needs one tip, or its name, not {described(answer)}.")

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-import klondike
 from klondike import Game, Rules
-from klondike.course.checks import NotYet, described, exercise, need, number
+from klondike.course import NotYet, exercise, need
+
+from .answers import described, game_of, number
 
 
 def _played(deal: int, answer: Any) -> Game:
@@ -25,16 +26,7 @@ def _played(deal: int, answer: Any) -> Game:
     return game
 
 
-def game_of(answer: Any) -> Game | None:
-    """The game that was handed in, by itself or on its board."""
-    if isinstance(answer, Game):
-        return answer
-    if isinstance(answer, klondike.Replay):
-        answer = answer.board
-    return answer.game if isinstance(answer, klondike.Board) else None
-
-
-@exercise
+@exercise("dig-deepest")
 def dig_deepest(answer: Any) -> str:
     game = _played(90, answer)
     need(len(game.moves) == 1, f"This needs one move, and you gave {len(game.moves)}.")
@@ -52,7 +44,7 @@ def dig_deepest(answer: Any) -> str:
     return f"Yes: {move} digs into {depths[move]} face-down cards."
 
 
-@exercise
+@exercise("room-for-the-king")
 def room_for_the_king(answer: Any) -> str:
     game = _played(81, answer)
     first = game.view.columns[0]
@@ -62,7 +54,7 @@ def room_for_the_king(answer: Any) -> str:
     return "The king is home, and you turned up cards on the way."
 
 
-@exercise
+@exercise("within-reach")
 def within_reach(answer: Any) -> str:
     game = Game(0, Rules(draw=3))
     stock = len(game.deal.stock)
@@ -76,7 +68,7 @@ def within_reach(answer: Any) -> str:
     return f"Only {len(tops)}. To reach the others, you must play a card and so shift the threes."
 
 
-@exercise
+@exercise("win-a-hand")
 def win_a_hand(answer: Any) -> str:
     if (game := game_of(answer)) is None:
         wanted = "the game on a board (board.game, with no quotes)"

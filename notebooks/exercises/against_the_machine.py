@@ -6,7 +6,9 @@ from math import isclose
 from typing import Any
 
 from klondike import autoplay, solve, strategies
-from klondike.course.checks import call, dealt, described, exercise, need, number
+from klondike.course import exercise, need
+
+from .answers import call, dealt, described, number
 
 _MATCH = range(9010, 9020)
 
@@ -16,7 +18,7 @@ def _can_be_won(seed: int) -> bool:
     return bool(solve(seed, seconds=None, states=1_000_000).winnable)
 
 
-@exercise
+@exercise("where-the-expert-slips")
 def where_the_expert_slips(answer: Any) -> str:
     need(
         not isinstance(answer, str | dict), f"This needs a list of seeds, not {described(answer)}."
@@ -36,7 +38,7 @@ def where_the_expert_slips(answer: Any) -> str:
     return f"Yes. Only on {slips} of the ten deals could anyone gain on the expert."
 
 
-@exercise
+@exercise("games-worth")
 def games_worth(answer: Any) -> str:
     for rate, games in (0.5, 100), (0.2, 400), (0.9, 36):
         error = (rate * (1 - rate) / games) ** 0.5
@@ -51,7 +53,7 @@ def games_worth(answer: Any) -> str:
     return "Right. Now try it on the two kinds of match, with points divided by 100."
 
 
-@exercise
+@exercise("one-student-one-vote")
 def one_student_one_vote(answer: Any) -> str:
     import pandas as pd
 

@@ -9,8 +9,10 @@ from typing import Any
 import scipy
 
 from klondike import Card, Deal
-from klondike.course.checks import NotYet, call, dealt, described, exercise, need, number
+from klondike.course import NotYet, exercise, need
 from klondike.engine.cards import ACE, DECK
+
+from .answers import call, dealt, described, number
 
 Order = tuple[str, ...]
 
@@ -61,7 +63,7 @@ def _sign_of_order(decks: list[Order]) -> str | None:
     return None
 
 
-@exercise
+@exercise("aces-in-stock")
 def aces_in_stock(answer: Any) -> str:
     deals = [Deal.from_seed(n) for n in range(30)]
     counts = [number(call(answer, deal)) for deal in deals]
@@ -80,7 +82,7 @@ def aces_in_stock(answer: Any) -> str:
     return "Right. On average the stock holds 4 × 24/52 of them, nearly two."
 
 
-@exercise
+@exercise("dream-start")
 def dream_start(answer: Any) -> str:
     deal = dealt(answer)
     showing = [column[-1] for column in deal.columns]
@@ -108,7 +110,7 @@ def _need_fair_on_four_cards(shuffle: Any) -> None:
     )
 
 
-@exercise
+@exercise("from-the-front")
 def from_the_front(answer: Any) -> str:
     decks = _shuffles(answer, DECK, _FULL_DECKS)
     need(
@@ -127,7 +129,7 @@ def from_the_front(answer: Any) -> str:
     return "Right. j is one of the cards not yet placed, so every order is equally likely."
 
 
-@exercise
+@exercise("fool-the-test")
 def fool_the_test(answer: Any) -> str:
     decks = _shuffles(answer, DECK, _FULL_DECKS)
     uneven = _uneven_places(decks)

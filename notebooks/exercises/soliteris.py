@@ -7,9 +7,10 @@ from typing import Any
 
 import klondike
 from klondike import Rules, strategies
-from klondike.course.checks import NotYet, exercise, need
-from klondike.course.checks.play_a_hand import game_of
-from klondike.course.checks.trials import trial
+from klondike.course import NotYet, exercise, need
+
+from .answers import game_of
+from .trials import trial
 
 _TIPS = {
     "atverskite": strategies.tips(reveal_first=True),
@@ -46,7 +47,7 @@ def _in_words(gain: "klondike.Difference") -> str:
     return f"{mid} proc. punkto (nuo {low} iki {high})"
 
 
-@exercise
+@exercise("lt-laimekite", lang="lt")
 def lt_laimekite(answer: Any) -> str:
     if (game := game_of(answer)) is None:
         raise NotYet("Čia reikia prie stalo žaistos partijos: stalas.game, be kabučių.")
@@ -66,7 +67,7 @@ def lt_laimekite(answer: Any) -> str:
     return f"Laimėjote! Ėjimų skaičius: {len(game.moves)}."
 
 
-@exercise
+@exercise("lt-200-dalijimu", lang="lt")
 def lt_200_dalijimu(answer: Any) -> str:
     named = _tips_named(answer)
     for tip in _TIPS:
@@ -80,7 +81,7 @@ def lt_200_dalijimu(answer: Any) -> str:
     return "Teisingai. Šie patarimai padeda, bet 200 dalijimų per mažai, kad tai parodytume."
 
 
-@exercise
+@exercise("lt-vienas-ratas", lang="lt")
 def lt_vienas_ratas(answer: Any) -> str:
     named = _tips_named(answer)
     need(named, "Vienas geras patarimas tikrai ima kenkti. Ar nurodėte Rules(passes=1)?")

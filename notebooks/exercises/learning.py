@@ -6,7 +6,9 @@ from math import isclose
 from statistics import fmean
 from typing import Any
 
-from klondike.course.checks import NotYet, call, described, exercise, need, number
+from klondike.course import NotYet, exercise, need
+
+from .answers import call, described, number
 
 NEAR = 0.0051  # an answer may be rounded to two places
 PERCENT = "Give a share from 0 to 1, not a percentage."
@@ -24,7 +26,7 @@ def _judge(got: float, wanted: float, case: str, slips: dict[str, float], hint: 
         raise NotYet(f"For {case}, it is {wanted:.2f}, not {got:.2f}. {[*made, hint][0]}")
 
 
-@exercise
+@exercise("baseline-accuracy")
 def baseline_accuracy(answer: Any) -> str:
     for labels in map(_labels, ["yyyny", "nynn", "ynnnyyy", "yn", "nnn", "yy"]):
         yes = fmean(labels)
@@ -39,7 +41,7 @@ def baseline_accuracy(answer: Any) -> str:
     return "Right. A model has learnt something only if it beats this."
 
 
-@exercise
+@exercise("balanced-accuracy")
 def balanced_accuracy(answer: Any) -> str:
     for case in ("yyyyyynn", "yyynnnnn"), ("yyyn", "yyyy"), ("ynnnny", "ynyyyn"), ("ny", "yn"):
         labels, answers = map(_labels, case)
@@ -66,7 +68,7 @@ def _same(got: list[float], wanted: list[float]) -> bool:
     return all(isclose(a, b, abs_tol=NEAR) for a, b in zip(got, wanted, strict=True))
 
 
-@exercise
+@exercise("discounted-returns")
 def discounted_returns(answer: Any) -> str:
     for rewards, discount in (
         ([0, 0, 1], 0.5),

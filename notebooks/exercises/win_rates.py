@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike import Rules, strategies
-from klondike.course.checks import NotYet, call, exercise, need, number
-from klondike.course.checks.trials import trial
+from klondike.course import NotYet, exercise, need
+
+from .answers import call, number
+from .trials import trial
 
 
 @cache
@@ -24,7 +26,7 @@ def _share(answer: Any) -> float:
     return share
 
 
-@exercise
+@exercise("one-pass")
 def one_pass(answer: Any) -> str:
     share, rate = _share(answer), float(_wins(Rules(passes=1)).mean())
     need(share < 2 * rate, "Too high. Did you give compare the rules, with passes=1?")
@@ -36,7 +38,7 @@ def one_pass(answer: Any) -> str:
     return f"Yes, about {rate:.1%}. The number of passes matters even more than the draw."
 
 
-@exercise
+@exercise("games-needed")
 def games_needed(answer: Any) -> str:
     for p, margin in (0.38, 0.01), (0.1, 0.002), (0.5, 0.03):
         games, right = number(call(answer, p, margin)), p * (1 - p) * (1.96 / margin) ** 2
@@ -60,7 +62,7 @@ def _streaks(outcomes: list[bool], of: bool = False) -> list[int]:
     return [len(list(run)) for won, run in groupby(outcomes) if won == of] or [0]
 
 
-@exercise
+@exercise("losing-streak")
 def losing_streak(answer: Any) -> str:
     traps = {
         "W..W.W": "Start counting again after each win, and remember the longest count.",
@@ -100,7 +102,7 @@ def losing_streak(answer: Any) -> str:
     return "Right. Now try it on won[:1000]."
 
 
-@exercise
+@exercise("quit-while-ahead")
 def quit_while_ahead(answer: Any) -> str:
     share = _share(answer)
     ahead = _wins(Rules()).reshape(-1, 100).cumsum(axis=1) > np.arange(1, 101) / 2

@@ -5,12 +5,14 @@ from math import isclose
 from typing import Any
 
 from klondike import Rules, strategies
-from klondike.course.checks import NotYet, call, described, exercise, need, number
-from klondike.course.checks.trials import trial
+from klondike.course import NotYet, exercise, need
 from klondike.engine.score import vegas
 
+from .answers import call, described, number
+from .trials import trial
 
-@exercise
+
+@exercise("fair-price")
 def fair_price(answer: Any) -> str:
     price = number(answer)
     sent_up = trial({"expert": strategies.expert}, 20_000, Rules(3, 3)).games["foundation"]
@@ -30,7 +32,7 @@ def fair_price(answer: Any) -> str:
     return f"Right. On 20,000 deals the expert sends up {cards:.1f} cards a game, or ${fair:.2f}."
 
 
-@exercise
+@exercise("price-of-hiding")
 def price_of_hiding(answer: Any) -> str:
     is_pair = isinstance(answer, Collection) and not isinstance(answer, str) and len(answer) == 2
     need(is_pair, f"This needs two numbers, (least, most), not {described(answer)}.")
@@ -56,7 +58,7 @@ def price_of_hiding(answer: Any) -> str:
     return "Right: anything from 0 to 30 points. A better program would lower the 30."
 
 
-@exercise
+@exercise("in-profit")
 def in_profit(answer: Any) -> str:
     for gains, length, hint in (
         ([-7, 208, 3, -52, 8], 1, "Divide the sittings in profit by all the sittings."),

@@ -1,6 +1,5 @@
 """Lesson 4: Three tips on trial."""
 
-from collections import defaultdict
 from functools import cache
 from itertools import pairwise, product
 from math import sqrt
@@ -8,8 +7,10 @@ from typing import Any
 
 import klondike
 from klondike import Rules, Scored, autoplay, strategies
-from klondike.course.checks import NotYet, dealt, described, exercise, need, score
-from klondike.course.checks.trials import moves_met, trial
+from klondike.course import NotYet, exercise, need
+
+from .answers import dealt, described
+from .trials import scores_by_depth, trial
 
 Split = tuple[int, int]  # the deals won only by the first player, and only by the second
 
@@ -47,7 +48,7 @@ def _need_no_slip(split: Split, deals: int) -> None:
         )
 
 
-@exercise
+@exercise("hold-back-in-one-pass")
 def hold_back_in_one_pass(answer: Any) -> str:
     if not isinstance(answer, klondike.Difference):
         wanted = "what results.difference(..., ...) returns"
@@ -67,20 +68,7 @@ def hold_back_in_one_pass(answer: Any) -> str:
     return f"Yes: {100 * answer.estimate:+.1f} points. With one pass, this good tip does harm."
 
 
-def scores_by_depth(function: Any) -> tuple[list[float], list[list[float]]]:
-    """The scores of moves that turn up no card, and of those that do with 1 to 6 cards hidden."""
-    scores = defaultdict(list)
-    for move in moves_met(Rules()):
-        points = score(function, move)
-        need(
-            score(function, move) == points,
-            "The same move must always get the same score. Ties are already broken at random.",
-        )
-        scores[move.hidden if move.reveals else 0].append(points)
-    return scores[0], [scores[depth] for depth in range(1, 7)]
-
-
-@exercise
+@exercise("shallow-first")
 def shallow_first(answer: Any) -> str:
     others, reveals = scores_by_depth(answer.score if isinstance(answer, Scored) else answer)
     need(not any(others), "A move that turns up no card should score 0: look at move.reveals.")
@@ -98,7 +86,7 @@ def shallow_first(answer: Any) -> str:
     return "That is the contrary tip. Now compare it with the control and with reveal first."
 
 
-@exercise
+@exercise("the-exception")
 def the_exception(answer: Any) -> str:
     deal = dealt(answer)
     control = autoplay(strategies.tips(), deal).status == "won"

@@ -1,39 +1,16 @@
-"""The checks, a module for each lesson. A check returns its praise, or raises NotYet.
-
-A check takes an answer in any form that a student may fairly give it, and where it can, it names
-the slip that was made.
-"""
+"""Helpers for checks, which take an answer in any form that a student may fairly give it."""
 
 import math
 import reprlib
-from collections.abc import Callable
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from klondike.engine.deals import Deal
-from klondike.engine.game import Game
-
-Check = Callable[[Any], object]
-CHECKS: dict[str, Check] = {}
+import klondike
+from klondike import Deal, Game
+from klondike.course import NotYet, need
 
 NO_RETURN = "Is a return missing? print only shows a value, and return hands it back."
-
-
-class NotYet(AssertionError):
-    """What is wrong with an answer, in words that help to mend it."""
-
-
-def exercise(check: Check) -> Check:
-    """Register a lesson's check. The function ``count_aces`` checks the exercise "count-aces"."""
-    CHECKS[check.__name__.replace("_", "-")] = check
-    return check
-
-
-def need(condition: object, feedback: str) -> None:
-    """In a check: refuse the answer with this feedback, unless the condition holds."""
-    if not condition:
-        raise NotYet(feedback)
 
 
 def described(answer: Any) -> str:
@@ -78,6 +55,15 @@ def dealt(answer: Any) -> Deal:
     except (TypeError, ValueError):
         wanted = "one deal's seed, a whole number from 0 up"
         raise NotYet(f"This needs {wanted}, not {described(answer)}.") from None
+
+
+def game_of(answer: Any) -> Game | None:
+    """The game that was handed in, by itself or on its board."""
+    if isinstance(answer, Game):
+        return answer
+    if isinstance(answer, klondike.Replay):
+        answer = answer.board
+    return answer.game if isinstance(answer, klondike.Board) else None
 
 
 def call(answer: Any, *arguments: Any, none_is_fine: bool = False) -> Any:

@@ -5,13 +5,15 @@ from typing import Any
 
 import klondike
 from klondike import Game, Move, Rules, View, strategies
-from klondike.course.checks import NO_RETURN, NotYet, call, dealt, described, exercise, need
+from klondike.course import NotYet, exercise, need
 from klondike.engine.cards import KING
+
+from .answers import NO_RETURN, call, dealt, described
 
 _STATES = 20_000_000
 
 
-@exercise
+@exercise("two-passes")
 def two_passes(answer: Any) -> str:
     need(isinstance(answer, Rules), f"This needs a Rules(...), not {described(answer)}.")
     need(answer.draw == 3, "These rules draw one card at a time, the default. Add draw=3.")
@@ -38,7 +40,7 @@ def _reason_to_keep(view: View, move: Move) -> str | None:
     return "it turns up a face-down card" if view.hidden[source] else None
 
 
-@exercise
+@exercise("restless-kings")
 def restless_kings(answer: Any) -> str:
     moves = _moves_met()
     # None is as good as False: "move.card and ..." gives it for a draw.
@@ -53,7 +55,7 @@ def restless_kings(answer: Any) -> str:
     return f"Right. In ten games, that prunes {cut:,} of the {len(moves):,} legal moves met."
 
 
-@exercise
+@exercise("needs-take-back")
 def needs_take_back(answer: Any) -> str:
     from klondike.solver import VERDICTS, decide
 

@@ -10,9 +10,10 @@ from typing import Any
 
 import klondike
 from klondike import Facts, Game, Move, Rules, Scored, Strategy, View, strategies
-from klondike.course.checks import NO_RETURN, NotYet, call, exercise, need, number, score
-from klondike.course.checks.three_tips import scores_by_depth
-from klondike.course.checks.trials import moves_met, trial, trial_of_answer
+from klondike.course import NotYet, exercise, need
+
+from .answers import NO_RETURN, call, number, score
+from .trials import moves_met, scores_by_depth, trial, trial_of_answer
 
 _UNUSED_DEALS = range(900_000, 910_000)
 
@@ -30,7 +31,7 @@ def _eager(move: Facts) -> float:
     return 10 if move.reveals else 1
 
 
-@exercise
+@exercise("deepest-first")
 def deepest_first(answer: Any) -> str:
     _need_scored(answer)
     others, reveals = scores_by_depth(answer.score)
@@ -55,7 +56,7 @@ def deepest_first(answer: Any) -> str:
     return "Right. Now compare it with patient: how much is depth worth?"
 
 
-@exercise
+@exercise("false-winner")
 def false_winner(answer: Any) -> str:
     chance, none = number(call(answer, 20)), 0.975**20
     for wrong, why in (
@@ -100,7 +101,7 @@ def _as_move(choice: Any) -> Move | None:
         raise NotYet(f"{refusal}.") from None
 
 
-@exercise
+@exercise("look-first")
 def look_first(answer: Any) -> str:
     need(not isinstance(answer, Scored), "Leave out @klondike.scored: this one takes (view, rng).")
     eager = _their_eager(answer)
@@ -133,7 +134,7 @@ def _rivals() -> "klondike.Results":
     return trial(players, _UNUSED_DEALS, Rules(draw=3))
 
 
-@exercise
+@exercise("beat-the-tips")
 def beat_the_tips(answer: Any) -> str:
     _need_scored(answer)
     for move in moves_met(Rules(draw=3)):

@@ -1,5 +1,6 @@
 """The games that checks play."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future
 from functools import cache
@@ -7,7 +8,9 @@ from typing import Any
 
 import klondike
 from klondike import Facts, Rules, Scored, Strategy, StrategyError, autoplay, strategies
-from klondike.course.checks import NotYet
+from klondike.course import NotYet, need
+
+from .answers import score
 
 
 def trial(
@@ -47,3 +50,16 @@ def moves_met(rules: Rules) -> list[Facts]:
     games = (autoplay(strategies.tips(), deal, rules) for deal in range(20))
     views = (view for game in games for view in game.views)
     return [facts for view in views for facts in klondike.useful_moves(view).values()]
+
+
+def scores_by_depth(function: Any) -> tuple[list[float], list[list[float]]]:
+    """The scores of moves that turn up no card, and of those that do with 1 to 6 cards hidden."""
+    scores = defaultdict(list)
+    for move in moves_met(Rules()):
+        points = score(function, move)
+        need(
+            score(function, move) == points,
+            "The same move must always get the same score. Ties are already broken at random.",
+        )
+        scores[move.hidden if move.reveals else 0].append(points)
+    return scores[0], [scores[depth] for depth in range(1, 7)]
