@@ -20,6 +20,7 @@ from .engine.game import Game as Game
 from .engine.moves import IllegalMove as IllegalMove
 from .engine.moves import Move as Move
 from .engine.rules import Rules as Rules
+from .engine.rules import UnsupportedRule as UnsupportedRule
 from .engine.view import View as View
 from .experiments.compare import compare as compare
 from .experiments.results import Results as Results

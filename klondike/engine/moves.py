@@ -72,6 +72,7 @@ REFUSALS = {
     "already_there": "{card} is already there",
     "covered": "only the last card of a column can go up, and {card} lies under {top}",
     "foundation_order": "a foundation goes up by suit from the ace, and this one needs {next}",
+    "no_split_runs": "these rules let the face-up cards of a column move only all together",
     "kings_only": "only a king can fill an empty column",
     "king_on_card": "a king can only move to an empty column",
     "wrong_parent": "{kind} needs {parent_kind}, not {top}",

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeVar
 
-from klondike.engine.cards import BY_SUIT, CHILDREN, KING, KINGS, SUITS, Card, suit_index
+from klondike.engine.cards import BY_SUIT, KING, SUITS, Card, suit_index
 from klondike.engine.deals import Deal
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, Move
 from klondike.engine.rules import Rules
@@ -79,10 +79,14 @@ class View(NamedTuple):
         for card in wanted:
             if card in movable and (card in waste or card in [run[-1] for run in columns if run]):
                 moves.append(TO_FOUNDATION[card])
-        if self.rules.take_back:
+        rules = self.rules
+        if not rules.split_runs:
+            movable.difference_update(*[run[1:] for run in columns])
+        if rules.take_back:
             movable.update(tops)
+        children = rules.children
         for i, run in enumerate(columns):
-            for card in CHILDREN[run[-1]] if run else KINGS:
+            for card in children[run[-1]] if run else rules.space_fillers:
                 if card in movable:
                     moves.append(TO_COLUMN[card][i])
         if self.can_draw:
@@ -182,6 +186,8 @@ def _run_to_move(view: View, move: Move, card: Card, source: int | None) -> tupl
         if source == move.column:
             raise IllegalMove(move, "already_there")
         column = view.columns[source]
+        if not view.rules.split_runs and move.column is not None and card != column[0]:
+            raise IllegalMove(move, "no_split_runs")
         return column[column.index(card) :]
     if card in view.waste[-1:]:
         return (card,)
@@ -208,11 +214,11 @@ def _check_target(view: View, move: Move, run: tuple[Card, ...]) -> None:
         if card != wanted:
             raise IllegalMove(move, "foundation_order", {"next": wanted})
     elif not view.columns[move.column]:
-        if card.rank != KING:
+        if card not in view.rules.space_fillers:
             raise IllegalMove(move, "kings_only")
     elif card.rank == KING:
         raise IllegalMove(move, "king_on_card")
-    elif card not in CHILDREN[top := view.columns[move.column][-1]]:
+    elif card not in view.rules.children[top := view.columns[move.column][-1]]:
         raise IllegalMove(move, "wrong_parent", {"top": top})
 
 

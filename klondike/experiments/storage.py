@@ -4,7 +4,7 @@ import json
 import re
 import reprlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,7 @@ def encode(record: Record) -> bytes:
         "format": FORMAT,
         "version": WITH_HANDS if record.hands else VERSION,
         "package_version": record.package_version,
-        "rules": asdict(record.rules),
+        "rules": record.rules.to_dict(),
         "seed": record.seed,
         "max_moves": record.max_moves,
         "requested": record.requested,

@@ -1,15 +1,12 @@
 """A game as a JSON file that a person can read."""
 
-import json
-import reprlib
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from klondike.engine.deals import Deal
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules
-from klondike.support.files import MAX_INPUT, as_text, entry, parse_json
+from klondike.support.files import MAX_INPUT, as_text, encode_json, entry, parse_json
 
 FORMAT, VERSION = "klondike-game", 1
 
@@ -18,7 +15,7 @@ def as_record(deal: Deal, rules: Rules, moves: Sequence[Move]) -> dict[str, Any]
     return {
         "format": FORMAT,
         "version": VERSION,
-        "rules": asdict(rules),
+        "rules": rules.to_dict(),
         "seed": deal.seed,
         "columns": deal.columns,
         "stock": deal.stock,
@@ -26,18 +23,13 @@ def as_record(deal: Deal, rules: Rules, moves: Sequence[Move]) -> dict[str, Any]
     }
 
 
-def encode(record: dict[str, Any]) -> bytes:
+def encode(document: dict[str, Any]) -> bytes:
     """A line for each column, and for each ten moves."""
-    moves = record["moves"]
-    tens = [json.dumps(moves[i : i + 10])[1:-1] for i in range(0, len(moves), 10)]
-    parts = {name: json.dumps(part) for name, part in record.items()}
-    for name, rows in (("columns", [*map(json.dumps, record["columns"])]), ("moves", tens)):
-        if rows:
-            parts[name] = "[\n    " + ",\n    ".join(rows) + "\n  ]"
-    text = "{\n" + ",\n".join(f'  "{name}": {part}' for name, part in parts.items()) + "\n}\n"
-    if len(text) > MAX_INPUT:
-        raise ValueError(f"cannot save {len(moves):,} moves: a file over 1 MB would not load")
-    return text.encode()
+    data = encode_json(document, wrap={"columns": 1, "position": 1, "moves": 10})
+    if len(data) > MAX_INPUT:
+        count = len(document["moves"])
+        raise ValueError(f"cannot save {count:,} moves: a file over 1 MB would not load")
+    return data
 
 
 def read_record(data: bytes) -> dict[str, Any]:
@@ -73,8 +65,4 @@ def read_version(record: dict[str, Any], known: int) -> None:
 
 
 def read_rules(record: dict[str, Any]) -> Rules:
-    options = entry(record, "rules", dict)
-    if options.keys() != asdict(Rules()).keys():
-        found = reprlib.repr(list(options))
-        raise ValueError(f"its rules must be draw, passes and take_back, not {found}")
-    return Rules(**options)
+    return Rules.from_dict(entry(record, "rules", dict))

@@ -13,6 +13,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from klondike.engine.cards import PARENTS, Card
 from klondike.engine.moves import IllegalMove, Move
+from klondike.engine.rules import Rules
 from klondike.engine.view import View
 
 _FOLDER = Path(__file__).parent
@@ -66,6 +67,8 @@ class Words(string.Formatter):
             kind = "to_foundation" if value.column is None else "to_column"
             template = self.text["moves"][kind if value.card else "draw"]
             return self.format(template, card=value.card, column=(value.column or 0) + 1)
+        if isinstance(value, Rules):
+            return self.rules(value)
         if forms := self.text["counts"].get(format_spec):
             noun = forms.get(self._locale.plural_form(value), forms["other"])
             return f"{self.number(value, ',')} {noun}"
@@ -92,6 +95,12 @@ class Words(string.Formatter):
             suit=self.text["suits"][card.suit],
             colour=colour if isinstance(colour, str) else colour[card.rank - 1],
         )
+
+    def rules(self, rules: Rules) -> str:
+        """The rules in words, such as "draw 3, 1 pass"."""
+        passes = self("rules.passes", n=rules.passes) if rules.passes else self("rules.unlimited")
+        others = [self(f"rules.{name}_{value}".lower()) for name, value in rules.house_rules]
+        return ", ".join([self("rules.draw", n=rules.draw), passes, *others])
 
     def refusal(self, error: IllegalMove) -> str:
         card = error.move.card

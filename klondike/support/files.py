@@ -1,4 +1,4 @@
-"""Writing files so that a failure loses nothing, and reading input that may be anything."""
+"""Writing files so that a failure loses nothing, and reading text and JSON that may be damaged."""
 
 import errno
 import json
@@ -6,20 +6,24 @@ import os
 import reprlib
 import shutil
 import sys
+import time
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+FilePath = str | os.PathLike[str]
 
 MAX_INPUT = 1_000_000  # bytes
-_KINDS = {dict: "an object", list: "a list", int: "a whole number", str: "text"}
+RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)  # seconds, about one in all
+_TYPE_NAMES = {dict: "an object", list: "a list", int: "a whole number", str: "text"}
 # A byte-order mark, zero-width characters and the old end-of-file mark go; odd spaces become plain.
 _INVISIBLE = str.maketrans("\t\xa0\u202f", "   ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
 
 
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+def write_atomically(path: FilePath, data: bytes) -> None:
     """Replace the file in one step: after a crash or a full disk, the old one is still whole."""
     target = Path(path).expanduser().resolve()  # a link keeps pointing at the file
     draft = target.parent / f".klondike-{os.urandom(8).hex()}.tmp"
@@ -32,35 +36,94 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        _replace_with_retries(draft, target)
     except OSError as error:  # name the user's file, not the draft
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
 
 
 def _copy_access(old: Path, new: Path) -> None:
     """Keep the group, owner and permissions, as far as this user and this disk allow."""
     if sys.platform != "win32":
-        status = old.stat()
         with suppress(OSError):
+            status = old.stat()
             os.chown(new, -1, status.st_gid)
             os.chown(new, status.st_uid, -1)  # only root may
-    shutil.copymode(old, new)
+    with suppress(OSError):
+        shutil.copymode(old, new)
 
 
-def as_text(data: str | bytes) -> str:
-    """Input of a sane size as text, whichever Unicode encoding its editor chose."""
-    if len(data.encode(errors="replace") if isinstance(data, str) else data) > MAX_INPUT:
-        raise ValueError("it is over 1 MB, far more than any deal or game needs")
-    if isinstance(data, bytes):
-        # Cards and moves are ASCII, so only a title can suffer from an older encoding.
-        data = data.decode(json.detect_encoding(data), errors="replace")
-    text = data.translate(_INVISIBLE).rstrip()
+def _replace_with_retries(draft: Path, target: Path) -> None:
+    """Windows refuses while a virus scanner or OneDrive has either file open for a moment."""
+    for delay in RETRY_DELAYS:
+        try:
+            return os.replace(draft, target)
+        except PermissionError:
+            time.sleep(delay)
+    os.replace(draft, target)
+
+
+def decode_text(data: bytes) -> str:
+    """A file's text, whichever Unicode encoding its editor chose. Other bytes become U+FFFD."""
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def as_text(data: str | bytes, limit: int = MAX_INPUT) -> str:
+    """Typed or pasted input of at most ``limit`` bytes, as text without invisible characters."""
+    _check_size(len(data.encode(errors="replace") if isinstance(data, str) else data), limit)
+    text = (decode_text(data) if isinstance(data, bytes) else data).translate(_INVISIBLE).rstrip()
     if not text:
         raise ValueError("it is empty")
     return text
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ValueError(f"it is over {limit / 1e6:,.0f} MB, which is the limit")
+
+
+def read_json(
+    source: FilePath | bytes, kind: str, newest: int, what: str, *, limit: int = MAX_INPUT
+) -> dict[str, Any]:
+    """Read one of this package's files, from its path or its bytes.
+
+    Its "format" must be ``kind``, and its "version" from 1 to ``newest``. Otherwise a ValueError
+    says, for example, that "it is not" ``what``; the caller adds the file's name.
+    """
+    if not isinstance(source, bytes):
+        path = Path(source).expanduser()
+        _check_size(path.stat().st_size, limit)
+        source = path.read_bytes()
+    text = as_text(source, limit)
+    document = parse_json(text) if "{" in text else None
+    if not isinstance(document, dict) or document.get("format") != kind:
+        raise ValueError(f'it is not {what}, which has "format": "{kind}"')
+    check_version(document, newest)
+    return document
+
+
+def check_version(document: Mapping[str, Any], newest: int) -> None:
+    """Refuse a JSON object unless its "version" is from 1 to ``newest``."""
+    version = required(document, "version", int)
+    if not 1 <= version <= newest:
+        advice = ": upgrade to a newer klondike" if version > newest else ""
+        raise ValueError(
+            f"its format version is {version}, and the newest known is {newest}{advice}"
+        )
+
+
+def required(document: Mapping[str, Any], key: str, kind: type[T]) -> T:
+    """A value that a JSON object must have, of exactly this type."""
+    if key not in document:
+        raise ValueError(f"it has no {key!r}")
+    if type(value := document[key]) is not kind:
+        raise ValueError(f"its {key!r} must be {_TYPE_NAMES[kind]}, not {reprlib.repr(value)}")
+    return value
+
+
+entry = required
 
 
 def parse_json(text: str) -> Any:
@@ -74,17 +137,33 @@ def parse_json(text: str) -> Any:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        ((name, _),) = Counter(name for name, _ in pairs).most_common(1)
-        raise ValueError(f"it has {reprlib.repr(name)} more than once")
-    return record
+    document = dict(pairs)
+    if len(document) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"it has {reprlib.repr(key)} more than once")
+    return document
 
 
-def entry(record: dict[str, Any], name: str, kind: type[T]) -> T:
-    """A part that a JSON object must have."""
-    if name not in record:
-        raise ValueError(f"it has no {name!r}")
-    if type(value := record[name]) is not kind:
-        raise ValueError(f"its {name!r} must be {_KINDS[kind]}, not {reprlib.repr(value)}")
-    return value
+def encode_json(
+    document: Mapping[str, Any],
+    *,
+    margin: int = 2,
+    wrap: Mapping[str, int] | None = None,
+    **options: Any,
+) -> bytes:
+    """JSON for ``write_atomically``, in which each key starts a line after ``margin`` spaces.
+
+    ``wrap`` names the lists to spread over several lines, each with its items per line.
+    ``options`` go to ``json.dumps``.
+    """
+    new_line, parts = "\n" + " " * margin, []
+    for key, value in document.items():
+        if wrap and key in wrap and value:
+            rows = (value[i : i + wrap[key]] for i in range(0, len(value), wrap[key]))
+            text = (
+                "[" + ",".join(new_line + json.dumps(row, **options)[1:-1] for row in rows) + "\n]"
+            )
+        else:
+            text = json.dumps(value, **options)
+        parts.append(f"\n{json.dumps(key)}: {text}".replace("\n", new_line))
+    return ("{" + ",".join(parts) + "\n}\n").encode()

@@ -1,8 +1,13 @@
-"""Checking the numbers that users pass in."""
+"""Checking the arguments that users pass in."""
 
+import math
 import operator
 import reprlib
-from typing import Any
+from collections.abc import Hashable, Sequence
+from numbers import Real
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 MAX_SEED = 2**63 - 1
 
@@ -20,8 +25,41 @@ def whole_number(value: Any, name: str, low: int, high: int, accepted: str = "")
     raise TypeError(complaint) if number is None else ValueError(complaint)
 
 
+def true_or_false(value: object, name: str) -> bool:
+    """``value`` as a plain bool. NumPy's booleans, 0 and 1 serve too."""
+    if not isinstance(value, Hashable) or value not in (True, False):
+        raise TypeError(f"{name} must be True or False, not {reprlib.repr(value)}")
+    return bool(value)
+
+
+def one_of(value: Any, name: str, choices: Sequence[T]) -> T:
+    """The choice that ``value`` equals."""
+    if not isinstance(value, Hashable) or value not in choices:
+        *others, last = map(repr, choices)
+        raise ValueError(f"{name} must be {', '.join(others)} or {last}, not {reprlib.repr(value)}")
+    return choices[choices.index(value)]
+
+
+def as_seconds(value: Any, *, optional: bool = False) -> float:
+    """A time limit as a float. If the limit is ``optional``, None gives infinity."""
+    if optional and value is None:
+        return math.inf
+    accepted = "a number above 0, or None for no limit" if optional else "a number above 0"
+    complaint = f"seconds must be {accepted}, not {reprlib.repr(value)}"
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(complaint)
+    try:
+        seconds = float(value)
+    except OverflowError:
+        seconds = -math.inf if value < 0 else math.inf
+    if not seconds > 0:
+        raise ValueError(complaint)
+    return seconds
+
+
 def as_seed(value: object) -> int:
+    """The number of a deal, or the seed of a strategy's random choices."""
     accepted = "a whole number from 0 to 2**63 - 1"
     if isinstance(value, str | bytes):
-        accepted += " (for a deal as text, use Deal.parse)"
+        accepted += " (for a deal as text, use Deal.parse; for a position, Game.from_position)"
     return whole_number(value, "a seed", 0, MAX_SEED, accepted)

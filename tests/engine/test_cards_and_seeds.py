@@ -93,7 +93,9 @@ def test_a_bad_seed_is_told_what_is_accepted(seed, error):
 @pytest.mark.parametrize(
     ("name", "values", "accepted"),
     [
-        ("draw", [0, 2, 4, "3", 1.0, True, None], "1 or 3"),
+        ("draw", [0, 8, "3", 1.0, True, None], "a whole number from 1 to 7"),
+        ("spaces", ["king", None, True, ["any"]], "'kings' or 'any'"),
+        ("split_runs", ["no", None], "True or False"),
         ("passes", [0, -1, 1.5, "3", False, float("inf")], "a whole number from 1 .* or None"),
         ("take_back", ["no", None, 2, np.arange(2)], "True or False"),
     ],

@@ -254,6 +254,7 @@ REFUSED = {
     "already_there": (BUSY, "7H>1", "7H is already there"),
     "covered": (BUSY, "8S>F", "8S lies under 7H"),
     "foundation_order": (BUSY, "4C>F", "this one needs 3C"),
+    "no_split_runs": (BUSY._replace(rules=Rules(split_runs=False)), "7H>2", "only all together"),
     "kings_only": (BUSY, "9C>7", "only a king can fill an empty column"),
     "king_on_card": (BUSY, "KD>2", "a king can only move to an empty column"),
     "wrong_parent": (BUSY, "7D>2", "a red 7 needs a black 8, not 9C"),

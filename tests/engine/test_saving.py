@@ -57,8 +57,11 @@ DAMAGED = [
     (changed(moves=["draw", "AS>F", "7H>4"]), "move 3: cannot play 7H>4: a red 7 needs a black 8"),
     (changed(moves=["draw", ["draw"]]), "move 2: ['draw'] is not a move"),
     (changed(moves=["__import__('os')"]), "is not a move"),
-    (changed(rules={"draw": 3}), "rules must be draw, passes and take_back, not ['draw']"),
-    (TEXT.replace('"draw": 3', '"draw": "3"'), "draw must be 1 or 3"),
+    (
+        changed(rules={"jokers": 2}),
+        "unknown rule 'jokers', so it seems to come from a newer version",
+    ),
+    (TEXT.replace('"draw": 3', '"draw": "3"'), "draw must be a whole number"),
     (TEXT.replace('"9H"', '"2H"'), "2H is there twice (card 1 of column 1, and card 1 of column"),
     (changed(seed=8), "its cards are not deal 8"),
     (TEXT + " " * 1_000_000, "over 1 MB"),

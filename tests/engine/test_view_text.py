@@ -110,7 +110,7 @@ def test_a_pass_that_is_not_given_is_not_assumed_in_silence(capsys):
         ("9♣, k♦, 5♥", "--", "it has 41 cards, not 52, and no waste"),
         ("5♥", "?", "the last card of the waste is face up"),
         ("x x 3s 2h", "3s", "the columns or the foundations lack 2"),
-        ("draw 3", "draw 2", "draw must be 1 or 3"),
+        ("draw 3", "draw 8", "draw must be a whole number from 1 to 7"),
         (TYPED, TYPED * 2, "one position at a time"),
         (TYPED, PRINTED.replace("        9D", "9D"), "'9D' in row 3 is not lined up"),
         (TYPED, str(Deal.from_seed(1)), "Deal.parse"),

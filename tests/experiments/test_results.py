@@ -82,7 +82,7 @@ def test_a_large_file_opens_after_a_tool_has_rewritten_it(results, tmp_path):
         ("[52,3,7]", "[52,3.5,7]", "whole numbers"),
         ('"mine"', '"control"', "there twice"),
         ('"mine"', "7", "'name' must be text"),
-        ('"draw":3', '"draw":2', "draw must be 1 or 3"),
+        ('"draw":3', '"draw":8', "draw must be a whole number"),
         ('"draw":3,', "", "rules must be draw, passes and take_back"),
         ('"seed": 2,', "", "no 'seed'"),
         ("[5,", "[-5,", "a seed must be"),

@@ -2,7 +2,7 @@
 
 import json
 import reprlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,7 +44,7 @@ class HandIn:
             "version": VERSION,
             "title": self.title,
             "name": self.name,
-            "rules": asdict(self.rules),
+            "rules": self.rules.to_dict(),
             "deals": [str(deal) if deal.seed is None else deal.seed for deal in self.deals],
             "hands": hands,
         }

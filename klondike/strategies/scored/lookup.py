@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.rules import Rules
+from klondike.engine.rules import ANY, Rules, Supported
 from klondike.kernels.cards import Ints
 from klondike.kernels.scored import core_facts as core
 from klondike.kernels.scored.grades import END, Answers, Player, Questions, grades_of, learn
@@ -24,6 +24,8 @@ from klondike.strategies.scored.facts import OPEN_FACTS, Facts, NoPosition, ever
 from klondike.strategies.scored.questions import WIDTHS, Question
 from klondike.strategies.scored.scoring import Scored, Uncompilable
 from klondike.support.printing import Limited
+
+SUPPORTED_RULES: Supported = {"draw": (1, 3), "passes": ANY, "take_back": ANY}
 
 GAMES_AT_ONCE = 128  # that may wait for answers
 TREE_SIZE = 4_000_000  # entries of 8 bytes; a full tree is forgotten
@@ -53,6 +55,8 @@ class ScoreTable:
     _games: int  # dealt since the tree was new
 
     def __init__(self, strategy: Scored, name: str, rules: Rules) -> None:
+        if refused := rules.unsupported(SUPPORTED_RULES):
+            raise Uncompilable(name, f"the compiled code does not support the rule {refused}")
         self.name, self.rules, self.dithers = name, rules, strategy.dithers
         strategy.printing.lines = 0
         with Limited(strategy.printing):
