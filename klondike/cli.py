@@ -4,14 +4,11 @@ import argparse
 import json
 import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
 
-from klondike import __version__
+from klondike import __version__, warmup
 
 FIRST_LESSON = "01-play-a-hand.ipynb"
 DEFAULT_FOLDER = "klondike-lessons"
@@ -41,7 +38,7 @@ def main(arguments: list[str] | None = None) -> None:
     folder = Path(options.folder or DEFAULT_FOLDER).expanduser().resolve()
     _deliver(folder)
     if not options.copy_only:
-        with _compiling():
+        with warmup.in_background(folder):
             _open_lab(folder, arguments[split + 1 :])
 
 
@@ -89,18 +86,6 @@ def _deliver(folder: Path) -> None:
 def _say(text: str) -> None:
     """Redirected output on Windows has an encoding without, say, Lithuanian letters."""
     print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
-
-
-@contextmanager
-def _compiling() -> Iterator[None]:
-    """Fill Numba's cache from another process. If that fails, the first cell compiles instead."""
-    command = [sys.executable, "-m", "klondike.warmup"]
-    with Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL) as compiler:
-        threading.Thread(target=compiler.wait, daemon=True).start()  # or it stays as a zombie
-        try:
-            yield
-        finally:
-            compiler.kill()
 
 
 def _open_lab(folder: Path, options: list[str]) -> None:

@@ -1,11 +1,17 @@
-"""Compile the kernels while the student reads. The ``klondike`` command runs this module."""
+"""Compile the kernels while the student reads. ``python -m klondike.warmup`` does it at once."""
 
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 
 import klondike
+from klondike.support.processes import Child
+
+LOG = "klondike-warmup.log"
 
 
 def warm_up() -> None:
@@ -20,14 +26,35 @@ def warm_up() -> None:
     import_module("matplotlib.pyplot")  # which lists the machine's fonts, once
 
 
-def _end_with_parent() -> None:
-    """Standard input is a pipe from the command, which closes however the command ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+@contextmanager
+def in_background(folder: Path) -> Iterator[None]:
+    """Warm up in another process. A failure is told on the terminal, and logged in ``folder``."""
+    log, leaving = folder / LOG, threading.Event()
+    child = Child(_warm_up_gently, env={"PYTHONFAULTHANDLER": "1"})
+
+    def wait_and_report() -> None:
+        with closing(child), suppress(OSError):
+            if (code := child.process.wait()) == 0:
+                log.unlink(missing_ok=True)
+            elif not leaving.is_set():
+                text = f"Compiling in advance failed (exit code {code}): first cells will be slow."
+                print(f"klondike: {text} See {log}", file=sys.stderr)
+                log.write_text(f"{text}\n{sys.executable}\n{child.output()}", "utf-8")
+
+    (waiter := threading.Thread(target=wait_and_report, daemon=True)).start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        child.process.kill()
+        waiter.join()
+
+
+def _warm_up_gently(send: object) -> None:
+    if sys.platform != "win32":
+        os.nice(10)  # the page and the first cell come first
+    warm_up()
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    if sys.platform != "win32":
-        os.nice(10)  # the page and the first cell come first
     warm_up()

@@ -2,8 +2,12 @@
 
 import json
 import random
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+
+import psutil
 
 from klondike import Deal, Game, Rules
 from klondike.engine.cards import DECK
@@ -65,3 +69,20 @@ def longest_column():
     cards = iter([*rest[:27], "KS"])
     deal = Deal([[next(cards) for _ in range(n)] for n in range(1, 8)], run[1:] + rest[27:])
     return played(deal, Rules(), " ".join(f"draw {card}>7" for card in run[1:]))
+
+
+def eventually(condition):
+    """Wait until the condition gives something true, and return that."""
+    deadline = time.monotonic() + 600  # only so that a failure ends
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
+
+
+def have_ended(pids):
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            if psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True

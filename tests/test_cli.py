@@ -37,7 +37,7 @@ def launched(tmp_path, monkeypatch):
         (source / name).write_bytes(LESSON if name == cli.FIRST_LESSON else b"original")
         (source / name).chmod(stat.S_IREAD)
     monkeypatch.setattr(copies, "ORIGINALS", source)
-    monkeypatch.setattr(cli, "_compiling", nullcontext)
+    monkeypatch.setattr(cli.warmup, "in_background", nullcontext)
     monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
     monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
@@ -99,13 +99,6 @@ def test_the_originals_open_as_they_are(launched):
     cli.main(["notebooks"])
     assert f"--ServerApp.root_dir={copies.ORIGINALS}" in launched
     assert contents(copies.ORIGINALS) == before
-
-
-def test_the_compiler_ends_when_its_pipe_closes(tmp_path):
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-m", "klondike.warmup"]
-    subprocess.run(command, input=b"", env=environment, check=True)
-    assert not list(tmp_path.rglob("*.nbc"))
 
 
 def test_after_warming_up_nothing_is_left_to_compile():

@@ -8,9 +8,10 @@ from types import CodeType
 from typing import Any
 
 from klondike.course.exercises import Exercise, NotYet, find
-from klondike.course.limits import Stuck, little_printing, time_limit
 from klondike.languages.catalogue import Words
 from klondike.strategies.scored.scoring import Scored
+from klondike.support.printing import PrintLimit
+from klondike.support.watchdog import Stuck, time_limit
 
 
 def check(exercise: str, answer: Any, *, strict: bool = False) -> None:
@@ -41,7 +42,8 @@ def _praise(exercise: Exercise, answer: Any) -> str:
     assert exercise.check
     words, theirs = Words(exercise.lang), set(_code_of(answer))
     try:
-        with little_printing(), time_limit(theirs, exercise.seconds):
+        printing = PrintLimit("(The rest of what your code printed is left out.)")
+        with printing.applied(), time_limit(theirs, exercise.seconds):
             outcome = exercise.check(answer)
     except Stuck as stuck:
         raise NotYet(words("check.stuck", seconds=exercise.seconds, place=stuck)) from None

@@ -17,7 +17,7 @@ from klondike.experiments.outcomes import FIELDS, GIVEN_UP
 from klondike.experiments.parallel.batches import Batch
 from klondike.strategies.autoplay import Strategy, StrategyError, deal_name, exit_as_error, play_out
 from klondike.strategies.scored.scoring import Scored
-from klondike.support.watchdog import Link, Overdue, Watch
+from klondike.support.watchdog import Link, Watch
 
 if TYPE_CHECKING:  # a worker that plays no scored strategy need not load Numba
     from klondike.strategies.scored.lookup import ScoreTable
@@ -55,23 +55,19 @@ class Trial:
     def _compiled(
         self, name: str, table: ScoreTable, deals: Batch, decks: NDArray[np.int8], watch: Watch
     ) -> NDArray[np.int32]:
-        """If the strategy fails or sticks, deals are played again one by one, to learn on which."""
-        failure = None
+        """If the strategy fails, deals are played again one by one, to learn on which."""
         try:
-            watch.on(name, partial(_among, deals), retry=len(deals) > 1)
+            watch.on(name, partial(_among, deals))
             with exit_as_error(name):
                 return table.play(decks, self.seed, np.empty(self.max_moves, np.uint8))
-        except Overdue:
-            pass
         except StrategyError as error:
             if len(deals) == 1:  # compare meets it again, for the move and a traceback
                 raise StrategyError(str(error), name, as_deal(deals[0])) from None
             failure = error
         singles = (slice(i, i + 1) for i in range(len(deals)))
-        outcomes = [self._compiled(name, table, deals[i], decks[i], watch) for i in singles]
-        if failure:
-            raise failure
-        return np.hstack(outcomes)
+        for i in singles:
+            self._compiled(name, table, deals[i], decks[i], watch)
+        raise failure
 
 
 def _among(deals: Batch) -> str:

@@ -1,53 +1,63 @@
-"""Keeping a ``print`` in a scored function from flooding the screen."""
+"""Keeping a ``print`` in a function that is called thousands of times from flooding the screen."""
 
 import os
 import sys
 import time
 from typing import Any
 
-MOST_LINES = 10
+MOST_LINES, MOST_CHARACTERS = 10, 2_000
 PAUSE = 1.0  # seconds without a print, after which lines are shown again
 
 
-class FewLines:
-    """Shows only the first lines of each burst of printing."""
+class PrintLimit:
+    """Within ``with limit.applied():``, shows the start of what is printed, and then ``note``."""
 
-    def __init__(self, name: str) -> None:
-        self.name, self.lines, self.latest = name, 0, -PAUSE
-        self._process = os.getpid()
+    def __init__(self, note: str) -> None:
+        self._note, self._process = note, os.getpid()
+        self.reset()
 
-    def show(self, stream: Any, text: str) -> None:
+    def reset(self) -> None:
+        self._shown, self._cut, self._latest = "", False, time.monotonic()
+
+    def applied(self) -> "_LimitedOutput":
+        return _LimitedOutput(self)
+
+    def write(self, stream: Any, text: str) -> None:
         if os.getpid() != self._process:  # a worker gets a new copy for each few deals
             return
-        if time.monotonic() > self.latest + PAUSE:
-            self.lines = 0
-        self.latest = time.monotonic()
-        if self.lines < MOST_LINES:
-            stream.write(text)
-            self.lines += text.count("\n")
-            if self.lines >= MOST_LINES:
-                stream.write(
-                    f"... {self.name} is asked twice about each of very many moves, so the rest "
-                    "of what it prints is left out.\n"
-                )
+        if time.monotonic() > self._latest + PAUSE:
+            self.reset()
+        self._latest = time.monotonic()
+        if not self._cut:
+            lines = (self._shown + text)[:MOST_CHARACTERS].splitlines(keepends=True)
+            fits = "".join(lines[:MOST_LINES])[len(self._shown) :]
+            stream.write(fits)
+            self._shown, self._cut = self._shown + fits, fits != text
+            if self._cut:
+                self.end_line(stream)
+                stream.write(self._note + "\n")
+
+    def end_line(self, stream: Any) -> None:
+        if self._shown and not self._shown.endswith("\n"):
+            self._shown += "\n"
+            stream.write("\n")
 
 
-class Limited:
-    """Stands in for ``sys.stdout`` within a ``with`` block."""
-
-    def __init__(self, limit: FewLines) -> None:
+class _LimitedOutput:
+    def __init__(self, limit: PrintLimit) -> None:
         self._limit, self._stream = limit, sys.stdout
 
     def __enter__(self) -> None:
-        if not isinstance(self._stream, Limited):  # else a caller, or another thread, sees to it
+        if not isinstance(self._stream, _LimitedOutput):  # else a caller or a thread sees to it
             sys.stdout = self
 
     def __exit__(self, *_: object) -> None:
         if sys.stdout is self:
             sys.stdout = self._stream
+            self._limit.end_line(self._stream)
 
     def write(self, text: str) -> int:
-        self._limit.show(self._stream, text)
+        self._limit.write(self._stream, text)
         return len(text)
 
     def __getattr__(self, name: str) -> Any:

@@ -1,19 +1,91 @@
-"""Noticing a strategy that does not answer. A thread looks on, so the games pay nothing for it."""
+"""Noticing a user's function that does not return. docs/reference/limits.md states the limits.
+
+A thread samples the stack, so the function runs where it always would, and at full speed.
+"""
 
 import ctypes
-import inspect
+import linecache
 import sys
 import threading
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from types import FrameType
-from typing import Self
+from types import CodeType, FrameType
+from typing import Any, NamedTuple, Self
 
 from klondike.support.notices import notice
 
-GLANCE, PATIENCE = 0.25, 4.0  # seconds
-_SLOW_BY_RIGHT = ("numba", "importlib", "_frozen_importlib")
+INTERVAL = 0.1  # seconds between two samples
+WARN_AFTER = 4.0  # seconds in one call of a strategy
+_NOT_TIMED = {"numba.core.dispatcher", "importlib._bootstrap"}  # compiling and importing
+
+
+class Call(NamedTuple):
+    """A call of a user's function that has not returned yet."""
+
+    thread: int
+    seconds: float
+    frames: list[FrameType]  # from the one that seems to hold the loop, out to the call itself
+
+    def raise_inside(self, kind: type[BaseException]) -> None:
+        thread = ctypes.c_ulong(self.thread)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(kind))
+
+
+class Watchdog:
+    """Within ``with``, gives ``on_sample`` the calls in progress, every ``INTERVAL``.
+
+    These are the calls of ``code`` in any thread. Without ``code``, it is the call that the
+    ``with`` block makes, directly or not, to a function from outside this package.
+    """
+
+    def __init__(
+        self, on_sample: Callable[[list[Call]], None], code: Container[CodeType] | None = None
+    ) -> None:
+        self._on_sample, self._code, self._ended = on_sample, code, threading.Event()
+        self._ages: dict[FrameType, float] = {}  # a frame is one call of a function
+
+    def __enter__(self) -> Self:
+        self._callers = {frame for frame, _ in traceback.walk_stack(sys._getframe())}  # noqa: SLF001
+        self._watched = threading.get_ident()
+        self._thread = threading.Thread(target=self._run, name="klondike watchdog", daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        self._ended.set()
+        self._thread.join()
+        self._callers, self._ages = set(), {}
+
+    def _run(self) -> None:
+        now = time.monotonic()
+        while not self._ended.wait(INTERVAL):
+            before, now = now, time.monotonic()
+            elapsed = min(now - before, 3 * INTERVAL)  # the machine may have been asleep
+            self._on_sample(list(self._calls(elapsed)))
+
+    def _calls(self, elapsed: float) -> Iterator[Call]:
+        before, self._ages = self._ages, {}
+        for thread, innermost in sys._current_frames().items():  # noqa: SLF001 (documented)
+            stack = [frame for frame, _ in traceback.walk_stack(innermost)]
+            while stack and not self._is_users(thread, stack[-1]):
+                stack.pop()
+            if not stack:
+                continue
+            timed = _NOT_TIMED.isdisjoint(frame.f_globals.get("__name__") for frame in stack)
+            written = [frame for frame in stack if frame.f_globals is stack[-1].f_globals]
+            for frame in written:
+                self._ages[frame] = before.get(frame, 0.0) + (elapsed if timed else 0.0)
+            seconds = self._ages[stack[-1]]
+            yield Call(thread, seconds, [f for f in written if self._ages[f] >= seconds / 2])
+
+    def _is_users(self, thread: int, frame: FrameType) -> bool:
+        if self._code is not None:
+            return frame.f_code in self._code
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        return thread == self._watched and frame not in self._callers and package != "klondike"
 
 
 class Link:
@@ -33,73 +105,87 @@ class Link:
         notice(text)
 
 
-class Overdue(BaseException):
-    """Raised inside a stuck strategy, for a caller that would like to try again more carefully."""
+class Watch(Watchdog):
+    """Names a strategy that is stuck: after ``WARN_AFTER`` seconds, and when it is interrupted.
 
-
-class Watch:
-    """Within ``with``, names a strategy that is stuck: after some seconds, and when interrupted.
-
-    Python interrupts only the main thread, so ``link.stop`` is passed on to it as an interrupt.
+    Python interrupts only the main thread, so ``link.stop`` is passed on as an interrupt.
     """
 
     def __init__(self, link: Link | None = None) -> None:
-        self._link, self._ended = link or Link(), threading.Event()
-        self._stuck = ""  # where, if two glances in a row met the same call
+        super().__init__(self._warn)
+        self._link, self._stuck_at = link or Link(), ""
         self.on("", str)
 
-    def on(self, name: str, place: Callable[[], str], *, retry: bool = False) -> None:
-        """Say whose turn it is, and how to tell where. With ``retry``, expect ``Overdue``."""
-        self._name, self._place, self._retry = name, place, retry
+    def on(self, name: str, place: Callable[[], str]) -> None:
+        """Say which strategy plays from here on, and how to tell where it is."""
+        self._name, self._place = name, place
 
-    def __enter__(self) -> Self:
-        here = inspect.currentframe()
-        self._home, self._watched = here and here.f_back, threading.get_ident()
-        self._thread = threading.Thread(target=self._look_on, daemon=True)
-        self._thread.start()
-        return self
-
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        self._ended.set()
-        self._thread.join()
-        self._home = None
-        if isinstance(error, KeyboardInterrupt) and self._stuck:
-            text = f"Strategy {self._name!r} was interrupted {self._stuck}."
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        super().__exit__(kind, error, trace)
+        if isinstance(error, KeyboardInterrupt) and self._stuck_at:
+            text = f"Strategy {self._name!r} was interrupted {self._stuck_at}."
             self._link.tell(f"{self._name} interrupted", text)
 
-    def _look_on(self) -> None:
-        last, since = None, 0.0
-        while not self._ended.wait(GLANCE):
-            call = self._users_call()
-            if call is None or call is not last:
-                last, since, self._stuck = call, time.monotonic(), ""
-                continue
-            code, seconds = call.f_code, time.monotonic() - since
-            file = Path(code.co_filename)
-            source = code.co_name if file.stem.isdigit() else file.name  # a cell's is a number
-            self._stuck = f"{self._place()}, in line {call.f_lineno} of {source}"
-            if self._link.stop.is_set():
-                self._raise(KeyboardInterrupt)
-            elif self._retry and seconds > PATIENCE / 4:
-                self._retry = False
-                self._raise(Overdue)
-            elif seconds > PATIENCE:
-                self._link.tell(
-                    f"{self._name} stuck",
-                    f"Strategy {self._name!r} has not answered for {seconds:.0f} seconds "
-                    f"{self._stuck}. If that is a loop that never ends, interrupt the run.",
-                )
+    def _warn(self, calls: list[Call]) -> None:
+        if not calls or calls[0].seconds <= 3 * INTERVAL:
+            self._stuck_at = ""
+            return
+        call, frame = calls[0], calls[0].frames[0]
+        file = Path(frame.f_code.co_filename)
+        source = frame.f_code.co_name if file.stem.isdigit() else file.name  # a cell's is a number
+        self._stuck_at = f"{self._place()}, in line {frame.f_lineno} of {source}"
+        if self._link.stop.is_set():
+            call.raise_inside(KeyboardInterrupt)
+        elif call.seconds > WARN_AFTER:
+            self._link.tell(
+                f"{self._name} stuck",
+                f"Strategy {self._name!r} has not answered for {call.seconds:.0f} seconds "
+                f"{self._stuck_at}. If that is a loop that never ends, interrupt the run.",
+            )
 
-    def _users_call(self) -> FrameType | None:
-        """The outermost call, made within the ``with``, to code that is not this package's."""
-        frame, call = sys._current_frames().get(self._watched), None  # noqa: SLF001 (documented)
-        while frame and frame is not self._home:
-            package = str(frame.f_globals.get("__name__")).partition(".")[0]
-            if package != "klondike":
-                call = None if package in _SLOW_BY_RIGHT else frame
-            frame = frame.f_back
-        return call
 
-    def _raise(self, kind: type[BaseException]) -> None:
-        thread = ctypes.c_ulong(self._watched)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(kind))
+class Stuck(BaseException):
+    """Where code ran out of time. It is no Exception, so ``except Exception`` lets it by."""
+
+    def __init__(self, frame: FrameType) -> None:
+        code = frame.f_code
+        self.function, self.line = code.co_name, frame.f_lineno or code.co_firstlineno
+        self.source = linecache.getline(code.co_filename, self.line).strip()
+        ending = f":\n    {self.source}" if self.source else "."
+        super().__init__(f"in {self.function}, at line {self.line}{ending}")
+
+
+class _Stop(BaseException):
+    """Raised inside the thread that is stuck, and made there too."""
+
+    def __init__(self) -> None:
+        sys.settrace(lambda *_: None)  # or Python would not call _stop_again
+
+
+def _stop_again(frame: FrameType, event: str, _: object) -> Any:
+    """Traces code once it is stuck, so that a bare ``except:`` cannot carry on."""
+    if event == "line":
+        raise _Stop
+    return _stop_again
+
+
+@contextmanager
+def time_limit(code: Container[CodeType], seconds: float) -> Iterator[None]:
+    """Stop any single call of this code that lasts over ``seconds``, and raise Stuck."""
+    stuck, debugger = list[Stuck](), sys.gettrace()
+
+    def stop_late_calls(calls: list[Call]) -> None:
+        for call in calls:
+            if call.seconds > seconds:
+                stuck.append(Stuck(call.frames[0]))
+                for frame in call.frames:
+                    frame.f_trace = _stop_again
+                call.raise_inside(_Stop)
+
+    try:
+        with Watchdog(stop_late_calls, code):
+            yield
+    finally:
+        if stuck:
+            sys.settrace(debugger)
+            raise stuck[0]

@@ -263,11 +263,11 @@ def mine(view, rng):
 def test_a_stuck_worker_names_its_strategy_and_deal(eager, monkeypatch, capsys):
     source = """
 def mine(view, rng):
-    watchdog.PATIENCE = 0.3
+    watchdog.WARN_AFTER = 0.3
     while view.columns == victim:
         pass"""
     said = []
-    monkeypatch.setattr(watchdog, "PATIENCE", watchdog.PATIENCE)  # restored afterwards
+    monkeypatch.setattr(watchdog, "WARN_AFTER", watchdog.WARN_AFTER)  # restored afterwards
     monkeypatch.setattr(watchdog, "notice", said.append)
     interrupt_when(monkeypatch, lambda: said)
     assert compare(cell(source, watchdog=watchdog, victim=Game(9).view.columns), 30).partial
@@ -289,12 +289,12 @@ def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeyp
             raise
         return 1
 
-    monkeypatch.setattr(watchdog, "PATIENCE", 1)
+    monkeypatch.setattr(watchdog, "WARN_AFTER", 1)
     monkeypatch.setattr(watchdog, "notice", said.append)
     interrupt_when(monkeypatch, lambda: said)
     assert compare(mine, range(9000, 9500)).partial
     assert left.is_set()
-    assert said[-1].startswith("Strategy 'mine' was interrupted on deal 9391, in line")
+    assert said[-1].startswith("Strategy 'mine' was interrupted on one of the deals from 9")
 
 
 def test_a_rare_error_in_a_scored_function_names_its_deal_and_move(eager):

@@ -4,7 +4,7 @@ import copy
 import pickle
 import re
 import sys
-import time
+import threading
 
 import pytest
 
@@ -49,12 +49,21 @@ def test_autoplay_asks_about_a_missing_return(capsys):
     assert "`return` missing" in capsys.readouterr().err
 
 
+class Notices(list):
+    def __init__(self):
+        self.arrived = threading.Event()
+
+    def __call__(self, text):
+        self.append(text)
+        self.arrived.set()
+
+
 @pytest.fixture
 def said(monkeypatch):
-    monkeypatch.setattr(watchdog, "GLANCE", 0.01)
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.1)
-    monkeypatch.setattr(watchdog, "notice", (texts := []).append)
-    return texts
+    monkeypatch.setattr(watchdog, "INTERVAL", 0.01)
+    monkeypatch.setattr(watchdog, "WARN_AFTER", 0.1)
+    monkeypatch.setattr(watchdog, "notice", notices := Notices())
+    return notices
 
 
 @pytest.mark.parametrize(
@@ -67,9 +76,7 @@ def said(monkeypatch):
 )
 def test_a_stuck_strategy_is_named_after_a_while_and_when_interrupted(play, place, said):
     def stuck(view, rng=None):
-        deadline = time.monotonic() + 30
-        while not said and time.monotonic() < deadline:
-            time.sleep(0.01)
+        said.arrived.wait(300)
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -80,12 +87,20 @@ def test_a_stuck_strategy_is_named_after_a_while_and_when_interrupted(play, plac
         )
 
 
-def test_a_long_game_of_quick_moves_is_not_called_stuck(said, monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 1)
+def test_each_call_is_timed_by_itself(said):
+    """So a long game of quick moves is not called stuck."""
+    seen, sampled = [], threading.Condition()
 
-    def steady(view, rng):
-        time.sleep(0.05)
-        return "draw" if view.stock else None
+    def on_sample(calls):
+        with sampled:
+            seen.extend(call.seconds for call in calls)
+            sampled.notify()
 
-    assert len(autoplay(steady, 0).moves) == 24
-    assert not said
+    def one_move():
+        with sampled:
+            assert sampled.wait(300)
+
+    with watchdog.Watchdog(on_sample):
+        for _ in range(30):
+            one_move()
+    assert len(seen) > 10 and sorted(seen)[len(seen) // 2] < watchdog.WARN_AFTER

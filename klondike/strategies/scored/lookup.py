@@ -23,7 +23,6 @@ from klondike.strategies.autoplay import StrategyError
 from klondike.strategies.scored.facts import OPEN_FACTS, Facts, NoPosition, every_combination
 from klondike.strategies.scored.questions import WIDTHS, Question
 from klondike.strategies.scored.scoring import Scored, Uncompilable
-from klondike.support.printing import Limited
 
 SUPPORTED_RULES: Supported = {"draw": (1, 3), "passes": ANY, "take_back": ANY}
 
@@ -58,8 +57,8 @@ class ScoreTable:
         if refused := rules.unsupported(SUPPORTED_RULES):
             raise Uncompilable(name, f"the compiled code does not support the rule {refused}")
         self.name, self.rules, self.dithers = name, rules, strategy.dithers
-        strategy.printing.lines = 0
-        with Limited(strategy.printing):
+        strategy.printing.reset()
+        with strategy.printing.applied():
             scores = list(self._core_scores(strategy))
         self.grades = np.where(np.isnan(scores), 0, grades_of(scores))  # by combination
         self.strategy = None if self.grades.all() else strategy  # if there is more to ask
@@ -105,7 +104,7 @@ class ScoreTable:
     def _answer(self, strategy: Scored, questions: Questions) -> None:
         rows = questions.rows[: questions.asked[0]].tobytes()
         asked = [Question(rows[i : i + FACTS]) for i in range(0, len(rows), FACTS)]
-        with Limited(strategy.printing):
+        with strategy.printing.applied():
             scores = [self._open_score(strategy, question) for question in asked]
         reads = bytes([END]).join([*(question.reads for question in asked), b""])
         answers = Answers(grades_of(scores), np.frombuffer(reads, np.uint8))

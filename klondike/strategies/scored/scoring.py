@@ -9,7 +9,7 @@ from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
 from klondike.strategies.scored.facts import Facts
 from klondike.strategies.scored.useful import Option, options, options_ahead
-from klondike.support.printing import FewLines, Limited
+from klondike.support.printing import PrintLimit
 
 Score = Callable[[Facts], float]
 
@@ -31,13 +31,16 @@ class Scored:
         self.__name__, self.__doc__ = name, score.__doc__
         self.parts = parts or [score]  # the functions that a lesson shows
         self.dithers = dithers  # a draw ties with the best move
-        self.printing = FewLines(name)
+        self.printing = PrintLimit(
+            f"... {name} is asked twice about each of very many moves, so the rest of what it "
+            "prints is left out."
+        )
 
     def __call__(self, view: View, rng: Random) -> Move | None:
         now, unseen = options(view), None in view.stock
         if not now:
             return DRAW if unseen or any(options_ahead(view)) else None
-        with Limited(self.printing):
+        with self.printing.applied():
             scores = dict(self._scores(now))
             best = max(scores.values())
             ahead = self._scores(options_ahead(view))
