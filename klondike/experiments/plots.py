@@ -17,6 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 from klondike.experiments.outcomes import WON
 from klondike.experiments.statistics.intervals import Difference
 from klondike.experiments.verdicts import Verdicts
+from klondike.experiments.wording import phrase
+from klondike.languages.catalogue import Words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,18 +33,14 @@ LEGEND_INSIDE = 6  # more names than this would cover the lines
 
 
 def win_rates(
-    summary: pd.DataFrame,
-    ceiling: Verdicts | None,
-    caption: str,
-    ax: Axes | None,
-    title: str | None,
+    summary: pd.DataFrame, ceiling: Verdicts | None, caption: str, ax: Axes | None, title: str
 ) -> Axes:
     rate, low, high = (100 * summary[column].to_numpy() for column in ("win_rate", "low", "high"))
-    names, best = [str(name) for name in summary.index], int(rate.argmax())
+    names = [str(name) for name in summary.index]
     ax = _rows(ax, names)
     ax.barh(range(len(names)), rate, height=0.62, color=SKY)
     labels = [
-        f"{percent:.1f}%" + (f" ({capped:,} capped)" if capped else "")
+        phrase("capped_bar" if capped else "bar", rate=percent / 100, n=capped)
         for percent, capped in zip(rate, summary["capped"], strict=True)
     ]
     _intervals(ax, low, high, labels, ["black"] * len(names))
@@ -51,20 +49,15 @@ def win_rates(
         widest = max(widest, 100 * ceiling.high)
         ax.axvspan(100 * ceiling.low, 100 * ceiling.high, color=VERMILION, alpha=0.18, linewidth=0)
         ax.axvline(100 * ceiling.share, color=VERMILION, linestyle="--")
-        label = f"can be won with all cards known: {ceiling.share:.1%}"
-        label += f" ({ceiling.unknown:,} unknown)" * bool(ceiling.unknown)
+        label = phrase("ceiling_line", share=ceiling.share)
+        if ceiling.unknown:
+            label += f" ({phrase('unknown', n=ceiling.unknown)})"
         side, edge = ("right", ceiling.share) if ceiling.share > widest / 200 else ("left", 0.0)
         ax.text(100 * edge, -0.85, f" {label} ", ha=side, va="center", color=VERMILION)
         ax.set_ylim(top=-1.3)
     ax.set_xlim(0, widest * (1.45 if summary["capped"].any() else 1.14))
     ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(100, ax.get_xlim()[1])])
-
-    close = np.count_nonzero(high >= low[best]) > 1
-    verb = "wins" if len(names) == 1 else "leads narrowly, at" if close else "wins most often:"
-    finding = f"{names[best]} {verb} {rate[best]:.1f}% of games"
-    if np.count_nonzero(rate == rate[best]) > 1:
-        finding = f"The lead is shared, at {rate[best]:.1f}% of games"
-    return _finish(ax, title or finding, f"Games won (%), with 95% intervals\n{caption}")
+    return _finish(ax, title, phrase("rate_axis"), caption)
 
 
 def differences(rows: list[Difference], caption: str, ax: Axes | None, title: str | None) -> Axes:
@@ -73,20 +66,16 @@ def differences(rows: list[Difference], caption: str, ax: Axes | None, title: st
     colours = [BLUE if row.low > 0 else VERMILION if row.high < 0 else GREY for row in rows]
     ax.axvline(0, color="black", linewidth=0.8)
     ax.scatter(gain, range(len(rows)), color=colours, s=24, zorder=3)
-    _intervals(ax, low, high, [f"{points:+.1f}" for points in gain], colours)
+    _intervals(ax, low, high, [Words().number(points, "+.1f") for points in gain], colours)
     left, right = min(low.min(), 0), max(high.max(), 0)
     ax.set_xlim(left - 0.05 * (right - left), right + 0.16 * (right - left))
 
-    baseline, best = rows[0].second, rows[int(gain.argmax())]
-    finding = f"Nothing here clearly beats {baseline}"
-    if better := colours.count(BLUE):
-        finding = (
-            f"{better} of {len(rows)} clearly beat {baseline}, by up to {gain.max():.1f} points"
-        )
-        if len(rows) == 1:
-            finding = f"{best.first} beats {baseline} by {gain.max():.1f} points"
-    label = f"Win rate minus that of {baseline} (points), with paired 95% intervals\n{caption}"
-    return _finish(ax, title or finding, label)
+    better = [row for row in rows if row.low > 0]
+    best = max(better or rows, key=lambda row: row.estimate)
+    kind = "none_better" if not better else "one_better" if len(rows) == 1 else "some_better"
+    values = {"name": best.first, "baseline": best.second, "gap": 100 * best.estimate}
+    finding = phrase(kind, n=len(better), total=len(rows), **values)
+    return _finish(ax, title or finding, phrase("difference_axis", **values), caption)
 
 
 def foundations(
@@ -104,15 +93,15 @@ def foundations(
     for text in ax.legend(lines, names, frameon=False, **(outside if beside else {})).get_texts():
         text.set_parse_math(False)
     ax.set(xlim=(0, WON), ylim=(0, 101), xticks=range(0, WON + 1, 13))
-    ax.set_ylabel("Games that get at least that far (%)")
+    ax.set_ylabel(phrase("reached_axis"))
     ax.grid(color="#e8e8e8")
 
     not_won = np.concatenate([counts[counts < WON] for counts in cards.values()])
-    finding = "Every game was won"
+    finding = phrase("all_won")
     if len(not_won):
         half = np.quantile(not_won, 0.5, method="inverted_cdf")
-        finding = f"Half of the games not won stop at {half:.0f} cards or fewer"
-    return _finish(ax, title or finding, f"Cards on the foundations\n{caption}")
+        finding = phrase("half_stop", n=int(half))
+    return _finish(ax, title or finding, phrase("cards_axis"), caption)
 
 
 def _axes(ax: Axes | None, height: float, margin: float) -> Axes:
@@ -133,11 +122,11 @@ def _inches(texts: list[str], **font: Any) -> float:
     return max(measure(line, properties, ismath=False)[0] for line in lines) / 72
 
 
-def _wrapped(text: str, **font: Any) -> str:
+def _wrapped(text: str, inches: float, **font: Any) -> str:
     """Matplotlib's own wrapping reads a $ as mathematics, and takes no part in the layout."""
     lines = text.split("\n")
     wrapped, letters = text, min(max(map(len, lines)), 120)
-    while _inches([wrapped], **font) > TEXT_WIDTH and letters > 10:
+    while _inches([wrapped], **font) > inches and letters > 10:
         letters -= 3
         wrapped = "\n".join(textwrap.fill(line, letters) for line in lines)
     return wrapped
@@ -165,9 +154,13 @@ def _intervals(
         text.set(va="center_baseline", bbox={"color": "white", "pad": 0.5})  # hides a line behind
 
 
-def _finish(ax: Axes, title: str, label: str) -> Axes:
+def _finish(ax: Axes, title: str, label: str, caption: str) -> Axes:
+    """Texts are kept within the width of the axes, which may have neighbours."""
+    inches = min(TEXT_WIDTH, ax.bbox.width / ax.figure.dpi)
     font: dict[str, Any] = {"weight": "bold", "size": 11}
-    ax.set_title(_wrapped(title, **font), parse_math=False, **font)
-    ax.set_xlabel(_wrapped(label), parse_math=False)
+    ax.set_title(_wrapped(title, inches, **font), parse_math=False, **font)
+    ax.set_xlabel(_wrapped(f"{label}\n{caption}", inches), parse_math=False)
+    words = Words()
+    ax.xaxis.set_major_formatter(lambda x, _: words.number(round(x, 9) + 0, "g").replace("-", "−"))
     ax.spines[["top", "right"]].set_visible(False)
     return ax

@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-import os
+import reprlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules
-from klondike.experiments import people, plots
-from klondike.experiments.joining import joined
-from klondike.experiments.outcomes import CAPPED, FOUNDATION, GIVEN_UP, MOVES, UNRECORDED, WON
-from klondike.experiments.parallel.batches import caption, distinct, places
+from klondike.experiments import plots, storage
+from klondike.experiments.groups import PERSONAL, Games, Group, of_people, wins
+from klondike.experiments.outcomes import UNRECORDED
+from klondike.experiments.parallel.batches import batch_of, deal_numbers, distinct, same_deals
 from klondike.experiments.statistics import clustered
-from klondike.experiments.statistics.intervals import Difference, paired, wilson
-from klondike.experiments.storage import Record, encode, read
+from klondike.experiments.statistics.intervals import Difference
 from klondike.experiments.verdicts import Verdicts
-from klondike.strategies.autoplay import MISSING_RETURN
-from klondike.support.files import write_atomically
+from klondike.experiments.wording import caption, phrase
+from klondike.languages.catalogue import Words
+from klondike.support.files import FilePath
+from klondike.support.notices import notice
 from klondike.support.spreadsheets import as_cell, write_csv
 
 if TYPE_CHECKING:
@@ -32,107 +31,104 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """How each strategy, or group of people, did on each deal."""
+    """How each strategy, set of rules or group of people did on each deal. Made by ``compare``.
+
+    ``ceiling`` is what ``plot`` shows as winnable, or None. ``problems`` says why each of a
+    challenge's files was left out. Each plot takes ``ax`` and ``title``, and returns its axes.
+
+    >>> results = klondike.compare([klondike.strategies.tips(), klondike.strategies.expert], 100)
+    >>> results.summary().games.to_dict()
+    {'control': 100, 'expert': 100}
+    """
 
     def __init__(
         self,
-        record: Record,
+        groups: Mapping[str, Group],
+        run: storage.Run,
         ceiling: Verdicts | None = None,
         problems: dict[str, str] | None = None,
     ) -> None:
-        self._record = record
-        self.ceiling = ceiling  # what ``plot`` shows unless it is given another
-        self.problems = problems or {}  # why each of some files was left out
+        self._groups = dict(sorted(groups.items(), key=lambda pair: not pair[1].is_people))
+        self._run, self.ceiling, self.problems = run, ceiling, problems or {}
+        self._has_people = any(group.is_people for group in groups.values())
 
     @classmethod
-    def from_games(cls, games: Mapping[str, people.Games]) -> Results:
+    def from_games(cls, games: Mapping[str, Games | Mapping[str, Games]]) -> Results:
         """Results of games that are already played, by name; ``join`` sets strategies beside them.
 
         A name has a list of games, the table of ``klondike.hands()``, or either for each player.
+        The games of one name must have the same rules.
         """
-        return cls(Record.of_people(*people.gather(games)))
+        if not isinstance(games, Mapping) or {type(name) for name in games} != {str}:
+            raise TypeError(f'give games by name, as in {{"me": games}}, not {reprlib.repr(games)}')
+        groups = {name: of_people(name, own) for name, own in games.items()}
+        deals = batch_of(deal for group in groups.values() for deal in group.counted["deal"])
+        deals = deals[distinct(deals)]
+        return cls(groups, storage.Run(deals, len(deals)))
 
     @property
-    def rules(self) -> Rules:
-        return self._record.rules
+    def rules(self) -> Rules | dict[str, Rules]:
+        """The rules of the games or, where they differ, a dict of them by name."""
+        rules = {name: group.rules for name, group in self._groups.items()}
+        return rules if len(self._rule_sets) > 1 else next(iter(rules.values()))
 
     @property
     def seed(self) -> int:
         """The seed of the strategies' random choices; ``autoplay`` needs it to repeat a game."""
-        return self._record.seed
+        return self._run.seed
 
     @property
     def partial(self) -> bool:
         """Was the run interrupted? It then holds the deals that every strategy had finished."""
-        return len(self._record.deals) < self._record.requested
+        return len(self._run.deals) < self._run.requested
 
     @property
     def deals(self) -> int:
         """How many distinct deals the statistics rest on."""
-        return int(self._counted.shape[-1])
+        return int(distinct(self._run.deals).sum())
 
     @property
     def caption(self) -> str:
         """The number of deals and the rules, in words, for the label of a table or plot."""
-        return caption(self.deals, len(self._record.deals), self._record.requested, self.rules)
+        return caption(self.deals, len(self._run.deals), self._run.requested, *self._rule_sets)
 
     @property
     def given_up(self) -> pd.Series[int]:
         """By strategy, in how many games it returned None though the game was not lost."""
-        rows = self._counted[:, GIVEN_UP]
-        counts = [None if row[0] == UNRECORDED else row.sum() for row in rows]
-        groups = self._record.groups.values()
-        counts[:0] = [sum(hand.end == "given up" for hand in hands) for hands in groups]
+        flags = [group.counted["given_up"] for group in self._groups.values()]
+        counts = [None if each.iloc[0] == UNRECORDED else each.sum() for each in flags]
         return pd.Series(pd.array(counts, "Int64"), self._index, name="given_up")
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        """A row per game: strategy, deal, won, foundation (cards there), moves and capped."""
-        names, deals, outcomes = self._record.names, self._record.deals, self._record.outcomes
-        foundation = outcomes[:, FOUNDATION].flatten()
-        codes = np.arange(len(names), dtype=np.int32).repeat(len(deals))
-        columns = {
-            "strategy": pd.Categorical.from_codes(codes, pd.Index(names)),
-            "deal": np.tile(deals, len(names)),
-            "won": foundation == WON,
-            "foundation": foundation,
-            "moves": outcomes[:, MOVES].flatten(),
-            "capped": (outcomes[:, CAPPED] == 1).ravel(),
-        }
-        games = pd.DataFrame(columns, copy=False)
-        if not self._record.hands:
-            return games
-        games = pd.concat([people.table(self._record.hands), *[games] * bool(names)])
-        kinds = {"strategy": pd.CategoricalDtype(self._index)}
-        return games.fillna("").astype(kinds).reset_index(drop=True)
+        """A row per game: strategy, deal, won, foundation (cards there), moves and capped.
+
+        With people it also has the player, how the hand ended, and its aids.
+        """
+        personal = PERSONAL if self._has_people else []
+        columns = ["deal", "won", "foundation", "moves", "capped", *personal]
+        tables = [group.rows[columns] for group in self._groups.values()]
+        games = pd.concat(tables, ignore_index=True)
+        names = pd.Categorical(list(self._groups), list(self._groups))
+        games.insert(0, "strategy", names.repeat([len(rows) for rows in tables]))
+        return games.astype({"capped": bool} | dict.fromkeys(personal, str))
 
     def summary(self) -> pd.DataFrame:
-        """A row per strategy: wins, the win rate with its 95% Wilson interval (low, high), mean
-        cards on the foundations, mean moves, and how many games the move cap stopped. A repeated
-        deal counts once, here and in every interval and plot. With people, it also says how many
-        hands were aided, restarted and unfinished.
+        """A row per strategy: wins, the win rate with its 95% interval (low, high), mean cards on
+        the foundations, mean moves, and how many games the move cap stopped.
+
+        A repeated deal counts once, here and in every interval and plot. With people, it also says
+        how many hands were aided, restarted and unfinished.
         """
-        rows = []
-        for outcomes in self._counted:
-            foundation, moves, capped = outcomes[FOUNDATION], outcomes[MOVES], outcomes[CAPPED]
-            games, wins = len(foundation), int(np.sum(foundation == WON))
-            rate = (wins / games, *wilson(wins, games))
-            rows.append((games, wins, *rate, foundation.mean(), moves.mean(), int(capped.sum())))
-        columns = ["games", "wins", "win_rate", "low", "high", "foundation", "moves", "capped"]
-        if not self._record.hands:
-            return pd.DataFrame(rows, self._index, columns)
-        groups = [people.summary(hands, self._places) for hands in self._record.groups.values()]
-        none = dict.fromkeys(groups[0], 0)
-        programs = [none | dict(zip(columns, row, strict=True)) for row in rows]
-        return pd.DataFrame(groups + programs, self._index)
+        table = pd.DataFrame([group.summary() for group in self._groups.values()], self._index)
+        return table if self._has_people else table.drop(columns=_PERSONAL_COUNTS)
 
     def difference(self, first: str, second: str) -> Difference:
         """How much more often ``first`` wins than ``second``, deal for deal."""
-        if self._record.hands:
-            return clustered.difference(first, second, self._wins(first), self._wins(second))
-        return paired(
-            first, second, self._foundation(first) == WON, self._foundation(second) == WON
-        )
+        for name in (first, second):
+            if name not in self._groups:
+                raise ValueError(f"there is no strategy called {name!r}, only {list(self._groups)}")
+        return clustered.difference(first, second, *wins(self._groups[first], self._groups[second]))
 
     def plot(
         self, ax: Axes | None = None, *, ceiling: Verdicts | None = None, title: str | None = None
@@ -141,103 +137,135 @@ class Results:
         ceiling = self.ceiling if ceiling is None else ceiling
         if ceiling is not None and not isinstance(ceiling, Verdicts):
             raise TypeError(f"ceiling must come from solve_many, not {ceiling!r}")
-        if ceiling is not None and ceiling.rules != self.rules:
-            raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {self.rules}")
-        return plots.win_rates(self.summary(), ceiling, self.caption, ax, title)
+        if ceiling is not None and ceiling.rules not in self._rule_sets:
+            played = " or ".join(sorted(map(str, self._rule_sets)))
+            raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {played}")
+        summary = self.summary()
+        title = title or self._finding(summary["win_rate"])
+        return plots.win_rates(summary, ceiling, self.caption, ax, title)
 
     def plot_differences(
         self, baseline: str, ax: Axes | None = None, *, title: str | None = None
     ) -> Axes:
         """Each other strategy's paired difference from ``baseline``, with its interval."""
-        others = [self.difference(n, baseline) for n in self._record.everyone if n != baseline]
+        others = [self.difference(name, baseline) for name in self._groups if name != baseline]
         if not others:
             raise ValueError(f"there is no other strategy to set against {baseline!r}")
         return plots.differences(others, self.caption, ax, title)
 
     def plot_foundations(self, ax: Axes | None = None, *, title: str | None = None) -> Axes:
         """How far games get: the share that reaches each number of cards on the foundations."""
-        cards = {name: self._foundation(name) for name in self._record.everyone}
+        cards = {name: g.counted["foundation"].to_numpy() for name, g in self._groups.items()}
         return plots.foundations(cards, self.caption, ax, title)
 
     def join(self, other: Results) -> Results:
-        """The strategies of both runs together, so that they can be paired and plotted."""
+        """The strategies of both runs together, so that they can be paired and plotted.
+
+        Strategies must have the same deals, ``seed`` and ``max_moves``. People may have played
+        only some of the deals. The rules may differ, and a notice then says so.
+        """
         if not isinstance(other, Results):
             raise TypeError(f"only Results can be joined, not {other!r}")
-        return Results(
-            joined(self._record, other._record),
-            self.ceiling or other.ceiling,
-            self.problems | other.problems,
-        )
+        run, ceiling = self._joined_run(other), self.ceiling or other.ceiling
+        if both := [name for name in self._groups if name in other._groups]:
+            raise ValueError(f"both results have a strategy called {both[0]!r}")
+        if self._rule_sets.isdisjoint(other._rule_sets):
+            notice(phrase("other_rules"))
+        return Results(self._groups | other._groups, run, ceiling, self.problems | other.problems)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write every game, the rules, the seeds and the package's version, as JSON."""
-        write_atomically(path, encode(self._record))
+    def save(self, path: FilePath) -> None:
+        """Write every game, the rules, the seeds, ``ceiling`` and ``problems``, as JSON."""
+        storage.write(path, self._groups, self._run, self.ceiling, self.problems)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Results:
+    def load(cls, path: FilePath) -> Results:
+        """Read a file that ``save`` wrote. This runs no code, and refuses a damaged file."""
         try:
-            return cls(read(Path(path).expanduser()))
+            return cls(*storage.read(path))
         except (TypeError, ValueError) as error:
             raise ValueError(f"cannot load {path}: {error}") from None
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
+    def to_csv(self, path: FilePath) -> None:
         """Write ``games`` for a spreadsheet. A name that could run as a formula gets a ``'``."""
-        names = [as_cell(name) for name in self._record.names]
-        hands = tuple(
-            hand._replace(group=as_cell(hand.group), player=as_cell(hand.player))
-            for hand in self._record.hands
-        )
-        games = Results(replace(self._record, names=names, hands=hands)).games
-        write_csv(games, path)
+        names = self.games.filter(["strategy", "player", "aids"])
+        write_csv(self.games.assign(**{c: names[c].map(as_cell) for c in names.columns}), path)
 
-    def _foundation(self, name: str) -> NDArray[np.int32]:
-        if hands := self._record.groups.get(name):
-            return np.array([hand.foundation for hand in hands if hand.counted], np.int32)
-        if name not in (names := self._record.names):
-            raise ValueError(f"there is no strategy called {name!r}, only {self._record.everyone}")
-        cards: NDArray[np.int32] = self._counted[names.index(name), FOUNDATION]
-        return cards
+    def _joined_run(self, other: Results) -> storage.Run:
+        """People have no seed and no move cap, so the settings come from a run of strategies."""
+        sides = {self._run: self._groups, other._run: other._groups}
+        ran = [r for r, groups in sides.items() if not all(g.is_people for g in groups.values())]
+        main, rest = sorted((self._run, other._run), key=lambda r: (r not in ran, -len(r.deals)))
+        if len(ran) == 2:
+            for setting in ("seed", "max_moves"):
+                if (a := getattr(main, setting)) != (b := getattr(rest, setting)):
+                    raise ValueError(f"cannot pair results with different {setting}: {a} and {b}")
+            if not same_deals(main.deals, rest.deals):
+                raise ValueError("cannot pair results on different deals, or in another order")
+        elif missing := len(np.setdiff1d(*deal_numbers(rest.deals, main.deals))):
+            raise ValueError(
+                f"cannot pair results on different deals: {missing:,} of the people's deals are "
+                "not in the other results. Use compare(strategies, people.games.deal.unique(), ...)"
+            )
+        versions = {*main.package_version.split(", "), *rest.package_version.split(", ")}
+        requested = max(main.requested, rest.requested)
+        return replace(main, requested=requested, package_version=", ".join(sorted(versions)))
 
-    def _wins(self, name: str) -> clustered.Wins:
-        if hands := self._record.groups.get(name):
-            return people.wins(hands, self._places)
-        deal = np.arange(len(self._record.deals))[distinct(self._record.deals)]
-        return clustered.Wins(deal, np.zeros_like(deal), self._foundation(name) == WON)
+    def _finding(self, rates: pd.Series[float]) -> str:
+        """A lead is clear if the paired test tells the leader from each of the others."""
+        best, kind = str(rates.idxmax()), "unclear_lead"
+        if len(rates) == 1:
+            kind = "only_one"
+        elif np.isclose(rates, rates.max(), rtol=0).sum() > 1:
+            kind = "shared_lead"
+        else:
+            with suppress(ValueError):  # two groups of people with no deal in common
+                if all(self.difference(best, name).low > 0 for name in rates.index.drop(best)):
+                    kind = "clear_lead"
+        return phrase(kind, name=best, rate=rates.max())
 
-    @cached_property
-    def _places(self) -> dict[Deal, int]:
-        return places(self._record.deals)
-
-    @cached_property
-    def _counted(self) -> NDArray[np.int32]:
-        """The outcomes of the distinct deals."""
-        return self._record.outcomes[..., distinct(self._record.deals)]
+    @property
+    def _rule_sets(self) -> set[Rules]:
+        return {group.rules for group in self._groups.values()}
 
     @property
     def _index(self) -> pd.Index[str]:
-        return pd.Index(self._record.everyone, name="strategy")
+        return pd.Index(list(self._groups), name="strategy")
 
     def __repr__(self) -> str:
-        width = max(map(len, self._record.everyone))
-        lines = [self.caption]
-        rows = zip(self.summary().iterrows(), self.given_up.fillna(0), strict=True)
-        for (name, row), given_up in rows:
-            ends = f", {row.capped:,.0f} stopped by the move cap" if row.capped else ""
-            ends += f", {given_up:,} given up" if given_up else ""
-            if hands := self._record.groups.get(str(name)):
-                ends = f"\n{'':{width}}  from {people.remarks(hands)}"
-            interval = f"95% interval {row.low:.1%} to {row.high:.1%}"
-            lines.append(f"{name:{width}}  wins {row.win_rate:6.1%}  ({interval}){ends}")
+        width, lines = max(map(len, self._groups)), [self.caption]
+        for name, group in self._groups.items():
+            described = _describe(group, with_rules=len(self._rule_sets) > 1)
+            lines.append(f"{name:{width}}  " + f"\n{'':{width}}  ".join(described))
         if self.ceiling:
-            lines.append(f"With every card known, {self.ceiling.share:.1%} of these can be won.")
-        lines += [f"Left out {file}: {why}" for file, why in self.problems.items()]
-        return "\n".join(lines + missing_returns(self._record))
+            lines.append(phrase("ceiling", share=self.ceiling.share))
+        lines += [phrase("left_out", file=file, why=why) for file, why in self.problems.items()]
+        return "\n".join(lines + missing_returns(self._groups))
 
 
-def missing_returns(record: Record) -> list[str]:
+_PERSONAL_COUNTS = ["aided", "restarted", "unfinished"]
+
+
+def _describe(group: Group, with_rules: bool) -> list[str]:
+    """A group's lines in the printed results: its win rate, and what a reader should know."""
+    row: dict[str, Any] = group.summary()
+    rows, ends = group.counted, group.rows["end"].value_counts()
+    row |= {"given_up": rows["given_up"].sum()}
+    row |= {"unfinished": ends.get("unfinished", 0), "under_way": ends.get("under way", 0)}
+    kinds = "capped", "aided", "restarted", "given_up", "unfinished", "under_way"
+    remarks = [phrase(kind, n=int(row[kind])) for kind in kinds if row[kind] > 0]
+    rate = phrase("wins", rate=row["win_rate"], low=row["low"], high=row["high"])
+    lines = [", ".join([rate, *remarks])]
+    if group.is_people:
+        players = rows["player"].nunique()
+        hands = phrase("hands_by_players" if players > 1 else "hands", n=len(rows), players=players)
+        lines = [rate, "; ".join([hands, *remarks])]
+    return [*lines, Words().rules(group.rules)] if with_rules else lines
+
+
+def missing_returns(groups: Mapping[str, Group]) -> list[str]:
     """A question about each strategy that never made a move."""
     return [
-        f"Strategy {name!r} gave up every game before its first move. {MISSING_RETURN}"
-        for name, outcomes in zip(record.names, record.outcomes, strict=True)
-        if outcomes[GIVEN_UP].max() > 0 and not outcomes[MOVES].any()
+        phrase("never_moved", name=name)
+        for name, group in groups.items()
+        if group.rows["given_up"].max() > 0 and not (group.rows["moves"].any() or group.is_people)
     ]

@@ -1,166 +1,133 @@
-"""Everything that a comparison found, and the JSON file that keeps it."""
+"""The JSON file that keeps results. docs/reference/results-file.md describes it."""
 
-import json
-import re
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from klondike import __version__
-from klondike.engine.deals import Deal, as_deal
+from klondike.engine.deals import as_deal
 from klondike.engine.rules import Rules
-from klondike.experiments.outcomes import FIELDS, GIVEN_UP, UNRECORDED, WON
-from klondike.experiments.parallel.batches import Batch, batch_of, places
+from klondike.experiments.groups import ENDS, PERSONAL, Group, Outcome, of_hands, of_strategy
+from klondike.experiments.outcomes import FIELDS, UNRECORDED, WON
+from klondike.experiments.parallel.batches import Batch, deals_from_json, deals_to_json
 from klondike.experiments.parallel.resources import memory_limit
-from klondike.experiments.people import ENDS, Played
-from klondike.formats.saved_games import read_header, read_rules
+from klondike.experiments.verdicts import Verdicts
 from klondike.strategies.autoplay import MAX_MOVES, as_max_moves
-from klondike.support.files import entry, parse_json
+from klondike.support.files import FilePath, encode_json, read_json, required, write_atomically
 from klondike.support.validation import as_seed
 
-FORMAT, VERSION = "klondike-results", 1
-WITH_HANDS = 2  # the version of a file with people's hands, which an older reader would drop
-_GLANCE = 1_000_000  # bytes
-# A tool that sorts keys puts the deals first, and the format after them all.
-_SORTED = re.compile(r'\s*{\s*"deals"\s*:\s*\[')
+FORMAT = "klondike-results"
+# A file gets the lowest version that can hold it, so that older installs open all that they can.
+STRATEGIES_ONLY, WITH_HANDS, WITH_RULE_SETS = 1, 2, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
-    names: list[str]
+class Run:
+    """The deals and settings that all the strategies of some results share."""
+
     deals: Batch
-    outcomes: NDArray[np.int32]  # by strategy, then by FIELDS, then by deal
-    rules: Rules
-    seed: int
-    max_moves: int
     requested: int  # more than len(deals) after an interrupt
+    seed: int = 0
+    max_moves: int = MAX_MOVES
     package_version: str = __version__
-    hands: tuple[Played, ...] = ()  # people's, whose groups are not among ``names``
-
-    @classmethod
-    def of_people(cls, hands: Sequence[Played], rules: Rules) -> "Record":
-        deals = batch_of(dict.fromkeys(hand.deal for hand in hands if hand.counted))
-        nobody = np.empty((0, len(FIELDS), len(deals)), np.int32)
-        return cls([], deals, nobody, rules, 0, MAX_MOVES, len(deals), hands=tuple(hands))
-
-    @property
-    def groups(self) -> dict[str, list[Played]]:
-        names = dict.fromkeys(hand.group for hand in self.hands)
-        return {name: [hand for hand in self.hands if hand.group == name] for name in names}
-
-    @property
-    def everyone(self) -> list[str]:
-        return [*self.groups, *self.names]
 
 
-def encode(record: Record) -> bytes:
+def write(
+    path: FilePath,
+    groups: Mapping[str, Group],
+    run: Run,
+    ceiling: Verdicts | None,
+    problems: dict[str, str],
+) -> None:
+    rules = next(iter(groups.values())).rules
+    strategies, hands = [], []
+    for name, group in groups.items():
+        rows, own = group.rows, {} if group.rules == rules else {"rules": group.rules.to_dict()}
+        if group.is_people:
+            rows = rows[[*PERSONAL, "foundation", "moves"]].assign(deal=deals_to_json(rows["deal"]))
+            for hand in rows.to_dict("records"):
+                hands.append({"group": name, **hand, "aids": hand["aids"].split(), **own})
+        else:
+            known = [field for field in FIELDS if rows[field].iloc[0] != UNRECORDED]
+            strategies.append({"name": name, **own, **rows[known].to_dict("list")})
+    mixed = any(group.rules != rules for group in groups.values())
     parts = {
         "format": FORMAT,
-        "version": WITH_HANDS if record.hands else VERSION,
-        "package_version": record.package_version,
-        "rules": record.rules.to_dict(),
-        "seed": record.seed,
-        "max_moves": record.max_moves,
-        "requested": record.requested,
-        "deals": record.deals.tolist(),
-        "strategies": [
-            {"name": name, **_fields(rows)}
-            for name, rows in zip(record.names, record.outcomes, strict=True)
-        ],
+        "version": WITH_RULE_SETS if mixed else WITH_HANDS if hands else STRATEGIES_ONLY,
+        "package_version": run.package_version,
+        "rules": rules.to_dict(),
+        "seed": run.seed,
+        "max_moves": run.max_moves,
+        "requested": run.requested,
+        "deals": deals_to_json(run.deals),
+        "strategies": strategies,
     }
-    if record.hands:
-        deals = batch_of(hand.deal for hand in record.hands).tolist()
-        parts["hands"] = [
-            {**h._asdict(), "deal": d} for h, d in zip(record.hands, deals, strict=True)
-        ]
-    lines = [
-        f'"{name}": {json.dumps(part, separators=(",", ":"), default=str)}'
-        for name, part in parts.items()
-    ]
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    optional = {"hands": hands, "ceiling": ceiling and None, "problems": problems}
+    parts |= {name: part for name, part in optional.items() if part}
+    write_atomically(path, encode_json(parts, margin=0, separators=(",", ":")))
 
 
-def _fields(rows: NDArray[np.int32]) -> dict[str, list[int]]:
-    fields = zip(FIELDS, rows, strict=True)
-    return {field: row.tolist() for field, row in fields if row[0] != UNRECORDED}
-
-
-def read(path: Path) -> Record:
-    """A large file is read whole only if it begins like results, and can fit in memory."""
-    with path.open("rb") as file:
-        data = file.read(_GLANCE)
-        if len(data) == _GLANCE:
-            if f'"{FORMAT}"' not in (head := _text(data)) and not _SORTED.match(head):
-                read_header(None, FORMAT, VERSION, "a file of results")
-            if (size := path.stat().st_size) > (limit := memory_limit() // 4):
-                raise ValueError(
-                    f"it has {size / 1e9:.1f} GB, and the limit is {limit / 1e9:.1f} GB, "
-                    "a quarter of the memory here"
-                )
-        return _decode(parse_json(_text(data + file.read())))
-
-
-def _text(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), errors="replace")
-
-
-def _decode(parts: Any) -> Record:
-    old = isinstance(parts, dict) and parts.get("version") == VERSION
-    read_header(parts, FORMAT, VERSION if old else WITH_HANDS, "a file of results")
-    deals = batch_of(
-        Deal.parse(d) if isinstance(d, str) else d for d in entry(parts, "deals", list)
+def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[str, str]]:
+    """What ``write`` was given."""
+    parts = read_json(path, FORMAT, WITH_RULE_SETS, "a file of results", limit=memory_limit() // 4)
+    parts = {"hands": [], "problems": {}} | parts
+    run = Run(
+        deals_from_json(required(parts, "deals", list)),
+        required(parts, "requested", int),
+        as_seed(required(parts, "seed", int)),
+        as_max_moves(required(parts, "max_moves", int)),
+        required(parts, "package_version", str),
     )
-    strategies, requested = entry(parts, "strategies", list), entry(parts, "requested", int)
-    if not 0 < len(deals) <= requested:
-        raise ValueError(f"it has {len(deals):,} deals, of {requested:,} requested")
-    hands = () if old else tuple(map(_hand, entry(parts, "hands", list)))
-    if hands and not {hand.deal for hand in hands if hand.counted} <= places(deals).keys():
-        raise ValueError("it has a hand on a deal that is not among its 'deals'")
-    if not (strategies or hands) or not all(isinstance(strategy, dict) for strategy in strategies):
+    if not 0 < len(run.deals) <= run.requested:
+        raise ValueError(f"it has {len(run.deals):,} deals, of {run.requested:,} requested")
+    hands: dict[str, list[tuple[str, Outcome]]] = {}
+    for hand in _objects(parts, "hands"):
+        hands.setdefault(required(hand, "group", str), []).append(_hand(hand))
+    groups = {name: of_hands(name, own) for name, own in hands.items()}
+    for strategy in _objects(parts, "strategies"):
+        if (name := required(strategy, "name", str)) in groups:
+            raise ValueError(f"the strategy {name!r} is there twice")
+        groups[name] = _strategy(strategy, run)
+    if not groups:
         raise ValueError("its 'strategies' must be a list of one or more objects")
-    names = [entry(strategy, "name", str) for strategy in strategies]
-    if len(set(names)) < len(names) or any(hand.group in names for hand in hands):
-        raise ValueError(f"a strategy is there twice: {reprlib.repr(names)}")
-    max_moves = as_max_moves(entry(parts, "max_moves", int))
-    limits = dict(zip(FIELDS, (WON, max_moves, 1, 1), strict=True))
-    outcomes = [
-        [_numbers(s, name, limits[name], len(deals)) for name in FIELDS] for s in strategies
-    ]
-    return Record(
-        names,
-        deals,
-        np.array(outcomes, np.int32).reshape(len(names), len(FIELDS), len(deals)),
-        read_rules(parts),
-        as_seed(entry(parts, "seed", int)),
-        max_moves,
-        requested,
-        entry(parts, "package_version", str),
-        hands,
+    ceiling = None
+    return groups, run, ceiling, required(parts, "problems", dict)
+
+
+def _objects(parts: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    """Each has the file's rules, unless it names its own."""
+    if not all(isinstance(item, dict) for item in required(parts, name, list)):
+        raise ValueError(f"its {name!r} must be a list of objects")
+    return [{"rules": required(parts, "rules", dict)} | item for item in parts[name]]
+
+
+def _hand(hand: dict[str, Any]) -> tuple[str, Outcome]:
+    outcome = Outcome(
+        as_deal(hand.get("deal", "")),
+        Rules.from_dict(required(hand, "rules", dict)),
+        required(hand, "foundation", int),
+        required(hand, "moves", int),
+        required(hand, "end", str),
+        tuple(map(str, required(hand, "aids", list))),
     )
+    if not (0 <= outcome.foundation <= WON and outcome.moves >= 0 and outcome.end in ENDS):
+        raise ValueError(f"it has a hand that cannot be: {reprlib.repr(hand)}")
+    return required(hand, "player", str), outcome
 
 
-def _hand(hand: Any) -> Played:
-    if isinstance(hand, dict):
-        group, player, end = (entry(hand, name, str) for name in ("group", "player", "end"))
-        cards, moves = entry(hand, "foundation", int), entry(hand, "moves", int)
-        aids = tuple(map(str, entry(hand, "aids", list)))
-        if 0 <= cards <= WON and moves >= 0 and end in ENDS:
-            return Played(group, player, as_deal(hand.get("deal", "")), cards, moves, end, aids)
-    raise ValueError(f"it has a hand that cannot be: {reprlib.repr(hand)}")
-
-
-def _numbers(strategy: dict[str, Any], field: str, most: int, count: int) -> list[int]:
-    if field == FIELDS[GIVEN_UP] and field not in strategy:
-        return [UNRECORDED] * count
-    values = entry(strategy, field, list)
-    if len(values) != count or not all(type(v) is int and 0 <= v <= most for v in values):
-        raise ValueError(
-            f"the {field!r} of {strategy['name']!r} must be {count:,} whole numbers from 0 to "
-            f"{most:,}, one for each deal"
-        )
-    return values
+def _strategy(strategy: dict[str, Any], run: Run) -> Group:
+    count = len(run.deals)
+    outcomes = np.full((len(FIELDS), count), UNRECORDED, np.int32)
+    for row, field, most in zip(outcomes, FIELDS, (WON, run.max_moves, 1, 1), strict=True):
+        if field in strategy or field != "given_up":
+            values = required(strategy, field, list)
+            if len(values) != count or not all(type(v) is int and 0 <= v <= most for v in values):
+                raise ValueError(
+                    f"the {field!r} of {strategy['name']!r} must be {count:,} whole numbers "
+                    f"from 0 to {most:,}, one for each deal"
+                )
+            row[:] = values
+    return of_strategy(run.deals, outcomes, Rules.from_dict(required(strategy, "rules", dict)))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,27 +24,36 @@ if TYPE_CHECKING:  # a worker that plays no scored strategy need not load Numba
     from klondike.strategies.scored.lookup import ScoreTable
 
 
+class Player(NamedTuple):
+    strategy: Strategy | ScoreTable
+    rules: Rules
+
+
 @dataclass(frozen=True)
 class Trial:
-    players: dict[str, Strategy | ScoreTable]
-    rules: Rules
+    players: Mapping[str, Player]
     seed: int
     max_moves: int
+
+    def with_tables(self, tables: Mapping[str, ScoreTable]) -> Trial:
+        compiled = {name: Player(table, table.rules) for name, table in tables.items()}
+        return replace(self, players={**self.players, **compiled})
 
     def __call__(self, deals: Batch, link: Link) -> NDArray[np.int32]:
         """The games' outcomes, by strategy, then by FIELDS, then by deal."""
         outcomes = np.zeros((len(self.players), len(FIELDS), len(deals)), np.int32)
         decks = None
         with Watch(link) as watch:
-            for rows, (name, player) in zip(outcomes, self.players.items(), strict=True):
-                if not callable(player):
+            for rows, (name, (strategy, rules)) in zip(outcomes, self.players.items(), strict=True):
+                if not callable(strategy):
                     decks = _decks(deals) if decks is None else decks
-                    rows[:GIVEN_UP] = self._compiled(name, player, deals, decks, watch)
+                    watch.on(name, partial(_among, deals))
+                    rows[:GIVEN_UP] = self._compiled(name, strategy, deals, decks)
                     continue
                 for i, deal in enumerate(deals):
                     if link.stop.is_set():
                         break
-                    rows[:, i] = self._plain(name, player, Game(deal, self.rules), watch)
+                    rows[:, i] = self._plain(name, strategy, Game(deal, rules), watch)
         return outcomes
 
     def _plain(self, name: str, strategy: Strategy, game: Game, watch: Watch) -> tuple[int, ...]:
@@ -53,21 +63,18 @@ class Trial:
         return sum(game.view.foundations), len(game.moves), ending == "capped", given_up
 
     def _compiled(
-        self, name: str, table: ScoreTable, deals: Batch, decks: NDArray[np.int8], watch: Watch
+        self, name: str, table: ScoreTable, deals: Batch, decks: NDArray[np.int8]
     ) -> NDArray[np.int32]:
-        """If the strategy fails, deals are played again one by one, to learn on which."""
+        """If the strategy fails, the deals are played again one by one, to learn on which."""
         try:
-            watch.on(name, partial(_among, deals))
             with exit_as_error(name):
                 return table.play(decks, self.seed, np.empty(self.max_moves, np.uint8))
         except StrategyError as error:
-            if len(deals) == 1:  # compare meets it again, for the move and a traceback
+            if len(deals) == 1:
                 raise StrategyError(str(error), name, as_deal(deals[0])) from None
-            failure = error
-        singles = (slice(i, i + 1) for i in range(len(deals)))
-        for i in singles:
-            self._compiled(name, table, deals[i], decks[i], watch)
-        raise failure
+            for i in range(len(deals)):
+                self._compiled(name, table, deals[i : i + 1], decks[i : i + 1])
+            raise
 
 
 def _among(deals: Batch) -> str:

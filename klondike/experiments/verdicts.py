@@ -14,14 +14,13 @@ from klondike.engine.rules import Rules, as_rules
 from klondike.experiments.parallel.batches import (
     Batch,
     as_batch,
-    caption,
     distinct,
     mention_repeats,
 )
-from klondike.experiments.parallel.resources import memory_limit
+from klondike.experiments.parallel.resources import cores, memory_limit
 from klondike.experiments.parallel.runner import Job
-from klondike.experiments.parallel.workers import cores
 from klondike.experiments.statistics.intervals import wilson
+from klondike.experiments.wording import caption
 from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
 from klondike.support.notices import notice
 from klondike.support.watchdog import Link

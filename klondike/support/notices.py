@@ -21,22 +21,3 @@ def notebook_shell() -> Any:
     """IPython's shell if this is a notebook's kernel, or else None."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return shell if hasattr(shell, "kernel") else None
-
-
-def skip_queued_cells() -> None:
-    """Let the running cell finish, and then count as interrupted, so that Run All stops there."""
-    if not (shell := notebook_shell()):
-        return
-
-    def fail(result: Any) -> None:
-        forget()
-        if result and result.success:
-            result.error_in_exec = KeyboardInterrupt()
-            notice("Any cells that were waiting behind this one have not been run.")
-
-    def forget(info: object = None) -> None:
-        shell.events.unregister("pre_run_cell", forget)
-        shell.events.unregister("post_run_cell", fail)
-
-    shell.events.register("pre_run_cell", forget)  # the caller was a button, say, and not a cell
-    shell.events.register("post_run_cell", fail)

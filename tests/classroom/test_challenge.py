@@ -110,7 +110,7 @@ def test_a_folder_is_read_and_each_bad_file_is_named(handed_in):
     assert (row.games, row.wins, row.aided, row.restarted, row.unfinished) == (3, 1, 1, 1, 1)
     assert results.difference("class", "expert").deals == results.ceiling.deals == 2
     assert any("can be won" in text.get_text() for text in results.plot().texts)
-    assert "Left out cut.json" in repr(results) and "1 unfinished and not counted" in repr(results)
+    assert "Left out cut.json" in repr(results) and "1 more under way" in repr(results)
 
 
 def test_the_first_version_of_the_file_opens(tmp_path):

@@ -43,25 +43,17 @@ def test_a_version_1_file_opens_for_good():
 
 def test_games_given_up_are_saved_and_stay_unknown_where_a_file_does_not_say(tmp_path):
     old = Results.load(DATA / "results-v1.json")
-    deals, most = old.games.deal[:3], old._record.max_moves
+    deals, most = old.games.deal[:3], old._run.max_moves
     new = compare({"quits": lambda view, rng: None}, deals, old.rules, old.seed, max_moves=most)
     old.join(new).save(tmp_path / "both.json")
     given_up = Results.load(tmp_path / "both.json").given_up
     assert (list(given_up.isna()), given_up["quits"]) == ([True, True, False], 3)
 
 
-@pytest.mark.parametrize(
-    ("start", "words"),
-    [
-        (b"", "not a file of results"),
-        (b'{"cells": [', "not a file of results"),
-        (b'{"format": "klondike-results"', "the limit is"),
-    ],
-)
-def test_a_huge_wrong_file_is_refused_unread(start, words, tmp_path, monkeypatch):
+def test_a_file_too_large_for_the_memory_is_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setenv("MEM_LIMIT", "4000000")
-    (tmp_path / "big").write_bytes(start.ljust(2_000_000))
-    with pytest.raises(ValueError, match=words):
+    (tmp_path / "big").write_bytes(bytes(2_000_000))
+    with pytest.raises(ValueError, match="over 1 MB, which is the limit"):
         Results.load(tmp_path / "big")
 
 
@@ -75,7 +67,7 @@ def test_a_large_file_opens_after_a_tool_has_rewritten_it(results, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"version": 1', '"version": 3', "version is 3.*upgrade"),
+        ('"version": 1', '"version": 4', "version is 4.*upgrade"),
         ("klondike-results", "klondike-game", "not a file of results"),
         ("[52,3,7]", "[52,3]", "'foundation' of 'mine' must be 3 whole numbers"),
         ("[52,3,7]", "[53,3,7]", "from 0 to 52"),
@@ -91,7 +83,7 @@ def test_a_large_file_opens_after_a_tool_has_rewritten_it(results, tmp_path):
 )
 def test_a_damaged_file_names_its_fault(old, new, words, tmp_path):
     text = (DATA / "results-v1.json").read_text("utf-8")
-    (tmp_path / "bad.json").write_text(text.replace(old, new), "utf-8")
+        ('"draw":3', '"jokers":3', "jokers.*newer"),
     with pytest.raises(ValueError, match=f"bad.json: .*{words}"):
         Results.load(tmp_path / "bad.json")
 
@@ -107,7 +99,6 @@ def test_joined_runs_equal_one_run():
         ({"deals": range(1, 6)}, "different deals"),
         ({"deals": 6}, "different deals"),
         ({"deals": [0, 1, 2, 3, Deal.from_pysol(1)]}, "different deals"),
-        ({"rules": Rules(3)}, "different rules"),
         ({"seed": 1}, "different seed"),
         ({"strategies": expert}, "both results have a strategy called 'expert'"),
     ],

@@ -47,6 +47,7 @@ def eager(monkeypatch):
     """Make any job worth a pool, and any machine one of three cores."""
     monkeypatch.setattr(runner, "WORTH_THREADS", 1e-9)
     monkeypatch.setattr(runner, "WORTH_PROCESSES", 1e-9)
+    monkeypatch.setattr(runner, "workers_that_fit", lambda size: 3)
     monkeypatch.setattr(runner, "cores", lambda: 3)
     monkeypatch.setattr(verdicts, "cores", lambda: 3)
 
@@ -77,7 +78,7 @@ def interrupt_when(monkeypatch, ready):
         return real(*arguments)
 
     monkeypatch.setattr(runner, "wait", wait)
-    monkeypatch.setattr(runner, "LAST_WORDS", 30)
+    monkeypatch.setattr(runner, "STOP_SECONDS", 30)
 
 
 @pytest.mark.parametrize("workers", [1, 2, 7])
@@ -92,10 +93,11 @@ def test_the_number_of_threads_changes_no_result(workers, eager):
 
 def test_chunks_stay_worth_handing_out_however_many_are_in_flight():
     job, sizes = runner.Job(np.arange(1_000_000), None, None, False), []
+    job._begin()
     job._done, job._seconds = 100_000, 1.0  # so 20,000 deals fill a chunk's time
-    while job._left:
-        chunk = job._take(workers=runner.MOST_IN_FLIGHT)
-        sizes.append(chunk.stop - chunk.start)
+    while len(job._todo):
+        chunk = job._take(workers=runner.MAX_IN_FLIGHT)
+        sizes.append(len(chunk))
     assert sum(sizes) == 1_000_000
     assert min(sizes[:-1]) > 4_000
 
@@ -221,7 +223,7 @@ def mine(view, rng):
 def test_a_killed_worker_costs_no_finished_deal(always, request, monkeypatch, tmp_path, capsys):
     whole = games()
     request.getfixturevalue("eager")
-    monkeypatch.setattr(runner, "MOST_DEATHS", 2)
+    monkeypatch.setattr(runner, "MAX_DEATHS", 2)
     names = {"os": os, "marker": str(tmp_path / "died"), "play": PLAYERS["mine"]}
     fatal = cell(FATAL, victim=Game(40, RULES).view.columns, always=always, **names)
     results = compare({"mine": fatal}, 60, RULES, max_moves=200)

@@ -67,29 +67,29 @@ class Challenge:
         By default the folder is the one that ``play`` writes to.
         """
         from klondike.experiments.compare import compare  # a student's board needs no pandas
-        from klondike.experiments.people import played
+        from klondike.experiments.groups import Outcome
         from klondike.experiments.results import Results
-        from klondike.experiments.storage import Record
         from klondike.experiments.verdicts import solve_many
 
         place = beside_notebook() / hand_in.FOLDER if folder is None else Path(folder).expanduser()
         if folder is not None and not place.is_dir():
             raise NotADirectoryError(f"there is no folder called {os.fspath(folder)!r}")
         students, problems = self._read(place)
-        hands = [
-            played("class", work.name, a.game, a.aids, "given up" if a.closed else "under way")
+        hands = {
+            work.name: [
+                Outcome.of(a.game, a.aids, "given up" if a.closed else "under way")
+                for a in work.attempts
+                if a.closed or a.game.moves
+            ]
             for work in students
-            for a in work.attempts
-            if a.closed or a.game.moves
-        ]
-        if not any(hand.counted for hand in hands):
+        }
+        if all(hand.end == "under way" for own in hands.values() for hand in own):
             why = "".join(f"\n{file}: {problem}" for file, problem in problems.items())
             raise ValueError(f"no file in {place.name}/ has a finished hand of {self.title!r}{why}")
-        record = Record.of_people(hands, self.rules)
-        results = Results(record, solve_many(record.deals, self.rules), problems)
-        return (
-            results.join(compare(strategies, record.deals, self.rules)) if strategies else results
-        )
+        results = Results.from_games({"class": hands})
+        deals = results.games.query("end != 'under way'")["deal"].unique()
+        results.ceiling, results.problems = solve_many(deals, self.rules), problems
+        return results.join(compare(strategies, deals, self.rules)) if strategies else results
 
     def _read(self, place: Path) -> tuple[list[HandIn], dict[str, str]]:
         """One hand-in for each student, and what is wrong with every other file."""

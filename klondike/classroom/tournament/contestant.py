@@ -29,11 +29,12 @@ from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.runner import Job
-from klondike.experiments.trial import Trial
+from klondike.experiments.playing import play_games
+from klondike.experiments.trial import Player, Trial
 from klondike.strategies.autoplay import MAX_MOVES, Strategy
 from klondike.strategies.builtin import tips
 from klondike.strategies.scored.lookup import ScoreTable
-from klondike.strategies.scored.scoring import Scored, Uncompilable
+from klondike.strategies.scored.scoring import Scored
 from klondike.support.watchdog import Link
 
 PULSE = 0.1  # seconds between reports
@@ -72,7 +73,9 @@ class Contestant:
     def run(self) -> None:
         name, path, deals, rules = pickle.loads((self._room / "task").read_bytes())
         # All that is the same for every entry is done before the clock starts.
-        Trial({name: ScoreTable(tips(), name, rules)}, rules, 0, MAX_MOVES)(deals[:1], Link())
+        Trial({name: Player(ScoreTable(tips(), name, rules), rules)}, 0, MAX_MOVES)(
+            deals[:1], Link()
+        )
         if entries.is_notebook(path):
             import_module("klondike.classroom.tournament.entry_notebook")
             self._advice = "Write out the numbers that tuning found, in place of the tuning."
@@ -95,21 +98,15 @@ class Contestant:
     def _play(self, name: str, strategy: Strategy, deals: Batch, rules: Rules) -> bytes:
         job = Job(deals, np.empty((1, len(FIELDS), len(deals)), np.int32), None, progress=False)
 
-        def play(player: Strategy | ScoreTable) -> None:
-            self._job = job
-            job.run(Trial({name: player}, rules, 0, MAX_MOVES), releases_gil=False, workers=1)
+        def on_slow(why: str) -> None:
+            self._advice = why
 
         self._doing, self._advice = "playing", "Do less work for each move."
         self._report(doing=self._doing, advice=self._advice)
-        try:
-            if isinstance(strategy, Scored):
-                play(ScoreTable(strategy, name, rules))
-            else:
-                self._advice = "A @klondike.scored function is far faster than one of (view, rng)."
-                play(strategy)
-        except Uncompilable as error:
-            self._advice = f"It plays in plain Python, which is much slower: {error.args[1]}."
-            play(strategy)
+        if not isinstance(strategy, Scored):
+            self._advice = "A @klondike.scored function is far faster than one of (view, rng)."
+        self._job = job
+        play_games(job, {name: Player(strategy, rules)}, workers=1, on_slow=on_slow)
         return job.into.tobytes()
 
     def _keep_reporting(self) -> None:

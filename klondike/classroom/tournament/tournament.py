@@ -21,15 +21,15 @@ from klondike.classroom.tournament.ranks import ranks
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
 from klondike.experiments import plots
+from klondike.experiments.groups import of_strategy
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.parallel.batches import Batch, as_batch, mention_repeats
-from klondike.experiments.parallel.resources import memory_limit
-from klondike.experiments.parallel.workers import cores
+from klondike.experiments.parallel.resources import cores, memory_limit
 from klondike.experiments.results import Results
-from klondike.experiments.storage import Record
-from klondike.strategies.autoplay import MAX_MOVES
+from klondike.experiments.storage import Run
 from klondike.support.files import write_atomically
-from klondike.support.notices import notice, skip_queued_cells
+from klondike.support.interrupts import long_call, stop_cell
+from klondike.support.notices import notice
 from klondike.support.progress import progress_bar
 from klondike.support.spreadsheets import as_cell, write_csv
 from klondike.support.validation import whole_number
@@ -73,6 +73,7 @@ def tournament(
     heard: dict[str, referee.Verdict] = {}
     try:
         with (
+            long_call(),
             progress_bar(len(tasks), "entries", progress) as advance,
             closing(referee.verdicts(tasks, budget, workers, place)) as glances,
         ):
@@ -83,7 +84,7 @@ def tournament(
         if not heard:
             raise
         notice(f"{str(error) or 'Interrupted'}: {len(heard)} of {len(tasks)} entries are kept.")
-        skip_queued_cells()
+        stop_cell()
     verdicts = [heard.get(name, referee.Verdict(name, math.nan, UNPLAYED)) for name in paths]
     return Tournament(verdicts, batch, rules, budget)
 
@@ -116,9 +117,11 @@ class Tournament:
         self.results: Results | None = None
         table = pd.DataFrame(verdicts).set_index("name").rename_axis("entry")
         if played := {v.name: np.frombuffer(v.outcomes, np.int32) for v in verdicts if v.outcomes}:
-            outcomes = np.reshape(list(played.values()), (len(played), len(FIELDS), len(deals)))
-            record = Record(list(played), deals, outcomes, rules, 0, MAX_MOVES, len(deals))
-            self.results = results = Results(record)
+            groups = {
+                name: of_strategy(deals, outcomes.reshape(len(FIELDS), -1), rules)
+                for name, outcomes in played.items()
+            }
+            self.results = results = Results(groups, Run(deals, len(deals)))
             table = table.join(results.summary())
             table = table.assign(rank=ranks(results), given_up=results.given_up)
         table = table.reindex(columns=list(_COLUMNS)).astype(_COLUMNS).round({"seconds": 1})

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.deals import Deal, as_deal
-from klondike.engine.rules import Rules
 from klondike.experiments.parallel.resources import memory_limit
+from klondike.experiments.wording import phrase
 from klondike.support.notices import notice
 from klondike.support.validation import as_seed, whole_number
 
@@ -64,46 +64,38 @@ def _item(deal: object) -> int | Deal:
     return as_seed(deal)
 
 
-def distinct(deals: Batch) -> slice | NDArray[np.bool_]:
-    """An index of each deal's first appearance. Playing it again is no new evidence."""
-    from pandas import Index
-
-    if deals.dtype != np.int64:
-        deals = np.array([as_deal(deal) for deal in deals], object)
-    elif np.all(deals[1:] > deals[:-1]):
-        return slice(None)
-    return ~Index(deals).duplicated()
+def deals_to_json(deals: Iterable[int | Deal]) -> list[int | str]:
+    return [str(deal) if isinstance(deal, Deal) else int(deal) for deal in deals]
 
 
-def places(deals: Batch) -> dict[Deal, int]:
-    """Where each deal first appears."""
-    return {as_deal(deals[i]): i for i in reversed(range(len(deals)))}
+def deals_from_json(deals: Iterable[Any]) -> Batch:
+    return batch_of(Deal.parse(deal) if isinstance(deal, str) else deal for deal in deals)
 
 
-def mention_repeats(deals: Batch) -> None:
-    if (count := len(deals[distinct(deals)])) < len(deals):
-        notice(
-            f"Some deals are repeated. All {len(deals):,} keep their rows, but the statistics "
-            f"rest on the {_counted(count, 'distinct deal')}."
-        )
-
-
-def caption(count: int, played: int, requested: int, rules: Rules) -> str:
-    """What some figures rest on: ``count`` distinct deals, of those ``played``."""
-    remarks = [f"{_counted(played - count, 'repeat')} not counted"] * (count < played)
-    remarks += [f"partial: {requested:,} were asked for"] * (played < requested)
-    deals = _counted(count, "distinct deal" if count < played else "deal")
-    return f"{deals} ({'; '.join(remarks)}); {rules}" if remarks else f"{deals}; {rules}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def deal_numbers(*batches: Batch) -> list[NDArray[np.int64]]:
+    """For each batch, numbers that are equal just where the deals have the same cards."""
+    if all(batch.dtype == np.int64 for batch in batches):
+        return list(batches)
+    numbers: dict[Deal, int] = {}
+    return [np.array([numbers.setdefault(as_deal(d), len(numbers)) for d in b]) for b in batches]
 
 
 def same_deals(first: Batch, second: Batch) -> bool:
-    if len(first) != len(second) or first.dtype == second.dtype == np.int64:
-        return np.array_equal(first, second)
-    return all(as_deal(a) == as_deal(b) for a, b in zip(first, second, strict=True))
+    return np.array_equal(*deal_numbers(first, second))
+
+
+def distinct(deals: Batch) -> NDArray[np.bool_]:
+    """Marks each deal's first appearance. Playing it again is no new evidence."""
+    (numbers,) = deal_numbers(deals)
+    first = np.full(len(deals), np.all(numbers[1:] > numbers[:-1]))
+    if not first.all():  # the usual case, a range, needs no sorting
+        first[np.unique(numbers, return_index=True)[1]] = True
+    return first
+
+
+def mention_repeats(deals: Batch) -> None:
+    if (count := int(distinct(deals).sum())) < len(deals):
+        notice(phrase("repeated", rows=len(deals), n=count))
 
 
 def _check_room(deals: int, rows_per_deal: int) -> None:

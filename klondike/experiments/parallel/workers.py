@@ -2,7 +2,7 @@
 
 import contextlib
 import multiprocessing
-import signal
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -13,18 +13,15 @@ from typing import Any
 import loky
 from numpy.typing import NDArray
 
+from klondike.experiments.parallel import pickling
 from klondike.experiments.parallel.batches import Batch
-from klondike.experiments.parallel.pickling import pack, unpack
+from klondike.support.processes import end_with_parent
 from klondike.support.watchdog import Link
 
 Outcomes = NDArray[Any]  # the last axis runs over the deals
 Work = Callable[[Batch, Link], Outcomes]  # may give up once link.stop is set
 
-_link_home: Link | None = None  # in a process that Processes started
-
-
-def cores() -> int:
-    return int(loky.cpu_count())
+_link_to_parent: Link | None = None  # in a process that Processes started
 
 
 def as_executor(executor: Any) -> Executor:
@@ -43,26 +40,26 @@ def is_death(error: BaseException) -> bool:
 
 
 class Task:
-    """Timed work, which reaches any process. It is packed once, so all play the same version."""
+    """Timed work, which reaches any process. It is pickled once, so all play the same version."""
 
     def __init__(self, work: Work | bytes, link: Link) -> None:
         self.work, self.link = work, link
 
     def __call__(self, deals: Batch) -> tuple[Outcomes, float]:
-        work = unpack(self.work) if isinstance(self.work, bytes) else self.work
+        work = pickling.loads(self.work) if isinstance(self.work, bytes) else self.work
         start = time.perf_counter()
         return work(deals, self.link), time.perf_counter() - start
 
     @cached_property
-    def parcel(self) -> bytes:
-        return self.work if isinstance(self.work, bytes) else pack(self.work)
+    def pickled(self) -> bytes:
+        return self.work if isinstance(self.work, bytes) else pickling.dumps(self.work)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _arrived, (self.parcel,)
+        return _unpickled, (self.pickled,)
 
 
-def _arrived(parcel: bytes) -> Task:
-    return Task(parcel, _link_home or Link())
+def _unpickled(pickled: bytes) -> Task:
+    return Task(pickled, _link_to_parent or Link())
 
 
 class Processes:
@@ -70,22 +67,22 @@ class Processes:
 
     def __init__(self, workers: int, link: Link) -> None:
         # A pipe has no lock that a killed worker could take with it.
-        self._link, (self._near, self._far) = link, multiprocessing.Pipe()
+        self._link, (self._parent_end, self._worker_end) = link, multiprocessing.Pipe()
         self.pool: Executor = loky.ProcessPoolExecutor(
-            workers, initializer=_start_worker, initargs=(self._far,)
+            workers, initializer=_start_worker, initargs=(self._worker_end, os.getpid())
         )
 
     def relay(self) -> None:
         """Pass on what the workers tell, and the word to stop."""
         if self._link.stop.is_set():
-            self._near.send("stop")
-        while self._near.poll():
-            self._link.tell(*self._near.recv())
+            self._parent_end.send("stop")
+        while self._parent_end.poll():
+            self._link.tell(*self._parent_end.recv())
 
     def close(self, kill: bool) -> None:
         self.pool.shutdown(kill_workers=kill)  # type: ignore[call-arg]
-        self._near.close()
-        self._far.close()
+        self._parent_end.close()
+        self._worker_end.close()
 
 
 class _PipeLink(Link):
@@ -104,7 +101,7 @@ class _PipeLink(Link):
         self.stop.set()
 
 
-def _start_worker(pipe: Any) -> None:
-    global _link_home
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter interrupts the whole process group
-    _link_home = _PipeLink(pipe)
+def _start_worker(pipe: Any, parent: int) -> None:
+    global _link_to_parent
+    end_with_parent(parent)
+    _link_to_parent = _PipeLink(pipe)

@@ -3,11 +3,10 @@
 Each player counts equally, or the quick would outvote the slow. The variance is a jackknife's:
 what leaving out one deal does to the estimate, plus what leaving out one player does. With few
 deals that can be far too small, so deals at the extremes are imagined too, as in Agresti's
-intervals. How many was chosen by simulation, and docs/teachers/challenges.md gives the coverage.
+intervals. How many was chosen by simulation, and docs/internals/statistics.md gives the coverage.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -21,7 +20,7 @@ _IMAGINED = 0.25  # of a deal at each extreme
 
 
 class Wins(NamedTuple):
-    """An entry for each hand. Deals and players are numbered from 0."""
+    """An item for each hand. Players are numbered from 0, and deals in any way."""
 
     deal: NDArray[np.intp]
     player: NDArray[np.intp]
@@ -30,7 +29,7 @@ class Wins(NamedTuple):
     @property
     def independent(self) -> bool:
         """One player, once on each deal, as a strategy is."""
-        return len(np.unique(self.player)) == 1 and len(np.unique(self.deal)) == len(self.deal)
+        return bool(np.ptp(self.player) == 0 and np.diff(np.sort(self.deal, kind="stable")).all())
 
     def where(self, chosen: NDArray[Any]) -> "Wins":
         return Wins(self.deal[chosen], self.player[chosen], self.won[chosen])
@@ -40,38 +39,38 @@ def rate(wins: Wins) -> tuple[float, float, float]:
     """The win rate of the average player, and its interval."""
     if wins.independent:
         return float(wins.won.mean()), *wilson(int(wins.won.sum()), len(wins.won))
-    estimate, error, freedom = _jackknife(lambda w: _mean(w, w.won), [wins], lowest=0)
+    estimate, error, freedom = _jackknife(lambda w: _mean(w, w.won), [_in_order(wins)], lowest=0)
     margin = error * float(stdtrit(freedom, 0.975))
     return estimate, max(estimate - margin, 0), min(estimate + margin, 1)
 
 
 def difference(first: str, second: str, ours: Wins, theirs: Wins) -> Difference:
     """How much more often one side wins than the other, on the deals that both have played."""
-    ours, theirs = _shared(ours, theirs)
+    if not np.array_equal(ours.deal, theirs.deal):
+        ours, theirs = map(_in_order, _shared(ours, theirs))
     if not len(ours.deal):
         raise ValueError(f"{first!r} and {second!r} have no deal in common")
     if ours.independent and theirs.independent:
-        return paired(first, second, *(w.won[np.argsort(w.deal)] for w in (ours, theirs)))
-    if (len(ours.deal), first) < (len(theirs.deal), second):  # the larger side gives the weights
-        d = difference(second, first, theirs, ours)
-        swapped = replace(d, only_first=d.only_second, only_second=d.only_first)
-        return replace(
-            swapped, first=first, second=second, estimate=-d.estimate, low=-d.high, high=-d.low
-        )
-
-    estimate, error, freedom = _jackknife(_mean_gap, [ours, theirs], lowest=-1)
+        return paired(first, second, ours.won, theirs.won)
+    sign = -1 if (len(ours.deal), first) < (len(theirs.deal), second) else 1
+    sides = [_in_order(ours), _in_order(theirs)][::sign]  # the larger side gives the weights
+    gap, error, freedom = _jackknife(_mean_gap, sides, lowest=-1)
     margin = error * float(stdtrit(freedom, 0.975))
-    low, high = max(estimate - margin, -1), min(estimate + margin, 1)
-    p_value = 2 * float(stdtr(freedom, -abs(estimate) / error))
-    gaps = _gaps(ours, theirs)
+    low, high = max(sign * gap - margin, -1), min(sign * gap + margin, 1)
+    p_value = 2 * float(stdtr(freedom, -abs(gap) / error))
+    gaps = sign * _gaps(*sides)
     counts = int(np.sum(gaps == 1)), int(np.sum(gaps == -1)), len(np.unique(ours.deal))
-    return Difference(first, second, estimate, low, high, p_value, *counts)
+    return Difference(first, second, sign * gap, low, high, p_value, *counts)
 
 
-def _shared(ours: Wins, theirs: Wins) -> tuple[Wins, Wins]:
-    return ours.where(np.isin(ours.deal, theirs.deal)), theirs.where(
-        np.isin(theirs.deal, ours.deal)
-    )
+def _in_order(wins: Wins) -> Wins:
+    """Sorted by deal, with the deals numbered from 0."""
+    numbered = wins._replace(deal=np.unique(wins.deal, return_inverse=True)[1])
+    return numbered.where(np.argsort(wins.deal, kind="stable"))
+
+
+def _shared(ours: Wins, theirs: Wins) -> list[Wins]:
+    return [a.where(np.isin(a.deal, b.deal)) for a, b in ((ours, theirs), (theirs, ours))]
 
 
 def _gaps(ours: Wins, theirs: Wins) -> NDArray[np.float64]:

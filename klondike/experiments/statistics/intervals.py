@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri  # scipy.stats would add a second to the first comparison
 
+from klondike.experiments.wording import phrase
+from klondike.languages.catalogue import Words
+
 _Z = float(ndtri(0.975))
 
 
@@ -21,25 +24,33 @@ def wilson(wins: int, games: int) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Difference:
-    """How much more often ``first`` wins than ``second`` on the same deals; 0.01 is one point."""
+    """How much more often ``first`` wins than ``second`` on the same ``deals``.
+
+    ``estimate`` lies in the 95% interval from ``low`` to ``high``; 0.01 is one point. ``p_value``
+    is the chance of a gap this wide if the two were equally good. ``only_first`` counts the deals
+    that the first won and the second did not, and ``only_second`` the reverse.
+
+    >>> results = klondike.compare([klondike.strategies.tips(), klondike.strategies.expert], 500)
+    >>> results.difference("expert", "control").p_value < 0.05
+    True
+    """
 
     first: str
     second: str
     estimate: float
     low: float
     high: float
-    p_value: float  # the chance of a gap this wide if the two were equally good
-    only_first: int  # deals won by the first and not by the second
+    p_value: float
+    only_first: int
     only_second: int
     deals: int
 
     def __repr__(self) -> str:
         digits = 4 if round(self.p_value, 3) == 0.05 else 2  # show which side of 0.05 it is on
-        p = "p < 0.0001" if self.p_value < 0.0001 else f"p = {self.p_value:.{digits}g}"
-        return (
-            f"{self.first} minus {self.second}: {100 * self.estimate:+.2f} points "
-            f"(95% interval {100 * self.low:+.2f} to {100 * self.high:+.2f}, {p})"
-        )
+        sign = "<" if self.p_value < 0.0001 else "="
+        p = f"p {sign} {Words().number(max(self.p_value, 0.0001), f'.{digits}g')}"
+        points = {"gap": 100 * self.estimate, "low": 100 * self.low, "high": 100 * self.high}
+        return phrase("difference", first=self.first, second=self.second, p=p, **points)
 
 
 def paired(first: str, second: str, won: NDArray[np.bool_], other: NDArray[np.bool_]) -> Difference:
