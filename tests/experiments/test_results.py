@@ -75,7 +75,7 @@ def test_a_large_file_opens_after_a_tool_has_rewritten_it(results, tmp_path):
         ('"mine"', '"control"', "there twice"),
         ('"mine"', "7", "'name' must be text"),
         ('"draw":3', '"draw":8', "draw must be a whole number"),
-        ('"draw":3,', "", "rules must be draw, passes and take_back"),
+        ('"draw":3', '"jokers":3', "jokers.*newer"),
         ('"seed": 2,', "", "no 'seed'"),
         ("[5,", "[-5,", "a seed must be"),
         ("]\n}", "", "damaged or cut short"),
@@ -83,7 +83,7 @@ def test_a_large_file_opens_after_a_tool_has_rewritten_it(results, tmp_path):
 )
 def test_a_damaged_file_names_its_fault(old, new, words, tmp_path):
     text = (DATA / "results-v1.json").read_text("utf-8")
-        ('"draw":3', '"jokers":3', "jokers.*newer"),
+    (tmp_path / "bad.json").write_text(text.replace(old, new), "utf-8")
     with pytest.raises(ValueError, match=f"bad.json: .*{words}"):
         Results.load(tmp_path / "bad.json")
 
