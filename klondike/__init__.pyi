@@ -7,6 +7,8 @@ from .analysis.reviews import review as review
 from .board.advice import Advice as Advice
 from .board.advice import hint as hint
 from .board.history.folder import hands as hands
+from .board.rendering.picture import Picture as Picture
+from .board.rendering.picture import picture as picture
 from .board.widgets.board import Board as Board
 from .board.widgets.board import play as play
 from .board.widgets.replay import Replay as Replay

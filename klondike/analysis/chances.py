@@ -12,9 +12,13 @@ from importlib.resources import files
 from klondike.analysis.outlook import Outlook
 from klondike.engine.dead_ends import is_lost
 from klondike.engine.game import Game
+from klondike.engine.rules import Rules
 from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View
-from klondike.strategies.planning.sampling import limited
+from klondike.kernels.lookahead import SUPPORTED_RULES
+from klondike.languages.catalogue import Words
+from klondike.strategies.planning.sampling import limited, nearest_draw
+from klondike.support.notices import notice
 
 EFFORT, SAMPLES = 150, 300  # rollouts to choose the line, and then to judge it
 _FACE_DOWN = 21  # at the start
@@ -25,14 +29,27 @@ WEIGHTS: dict[str, float] = json.loads((files(__package__) / "weights.json").rea
 def chance(view: View | Game) -> float:
     """From 0 to 1: how often ``strategies.lookahead()`` wins from here.
 
-    It uses only what the player has seen, and gives the same answer every time.
+    It uses only what the player has seen, and gives the same answer every time. It is
+    calibrated for draws 1 and 3; for another draw, a notice says that it is not.
+
+    >>> 0 < klondike.chance(klondike.Game(7).view) < 1
+    True
     """
     if not isinstance(view, View | Game):
         raise TypeError(
             f"chance needs a position, such as game.view or View.parse(text), "
             f"not {reprlib.repr(view)}"
         )
+    view.rules.require(SUPPORTED_RULES, "chance")
+    for caveat in caveats(view.rules, Words()):
+        notice(caveat)
     return Estimate(view.view if isinstance(view, Game) else view).chance
+
+
+def caveats(rules: Rules, words: Words) -> list[str]:
+    """What a reader must be told about chances under these rules."""
+    calibrated = nearest_draw(rules.draw) == rules.draw
+    return [] if calibrated else [words("review.uncalibrated", draw=rules.draw)]
 
 
 class Estimate:
@@ -57,7 +74,7 @@ class Estimate:
 def terms(outlook: Outlook, share: float) -> dict[str, float]:
     """What the correction weighs."""
     view, wins = outlook.view, share * SAMPLES
-    rules = f"draw {view.rules.draw}{', pass limit' * limited(view)}"
+    rules = f"draw {nearest_draw(view.rules.draw)}{', pass limit' if limited(view) else ''}"
     return {
         f"constant, {rules}": 1.0,
         f"log odds, {rules}": math.log((wins + 0.5) / (SAMPLES - wins + 0.5)),

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from klondike.engine.moves import Move
 from klondike.engine.view import View
 from klondike.kernels import jit
-from klondike.kernels.cards import TWIN_NUMBER
 from klondike.kernels.lookahead.evaluation import WIN
-from klondike.kernels.search.position import DRAW_STEP, ONTO_COLUMN, Step
+from klondike.kernels.search.position import DRAW_STEP, Step
 from klondike.solver.path_moves import spell
 from klondike.strategies.planning.decision import Choice
-from klondike.strategies.planning.sampling import Sampler, few_passes, imagined, limited
+from klondike.strategies.planning.sampling import Sampler, few_passes, imagined, limited, step_of
 
 
 class Outlook:
@@ -24,7 +23,8 @@ class Outlook:
     def __init__(self, view: View, effort: int) -> None:
         self.view, self._effort = view, effort
         self.blind = None in view.stock + view.waste and not few_passes(view)
-        self._look = [DRAW_STEP] * math.ceil(len(view.stock) / view.rules.draw) * self.blind
+        draws = math.ceil(len(view.stock) / view.rules.draw) if self.blind else 0
+        self._look = [DRAW_STEP] * draws
 
     @cached_property
     def line(self) -> list[Step] | None:
@@ -42,7 +42,7 @@ class Outlook:
         """The line that is just this move, which brings news."""
         if move.card is None:
             return self._look or [DRAW_STEP]
-        return [TWIN_NUMBER[move.card] + ONTO_COLUMN * (move.column is not None), *self._look]
+        return [step_of(move.card, move.column), *self._look]
 
     def rewards(self, line: list[Step] | None, samples: int, seed: int) -> NDArray[np.float64]:
         """From 0 to 1: how a rollout after a line does, on each of some imagined deals.

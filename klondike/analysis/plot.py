@@ -1,75 +1,59 @@
 """A review's plot: the chance as a staircase, each rise and fall coloured by its cause."""
 
-from __future__ import annotations
+import textwrap
+from itertools import groupby
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.transforms import offset_copy
 
-from klondike.experiments.plots import BLUE, GREEN, GREY, VERMILION, WIDTH
+from klondike.experiments.plots import BLUE, GREEN, GREY, VERMILION
+from klondike.languages.catalogue import Words
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from klondike.analysis.reviews import Review
-
-SIZE = WIDTH, 4.6  # inches
+SIZE = 5, 5.8  # inches. It is narrow, so that its text can still be read on a phone
+_FONT_SIZE, _TITLE_WIDTH = 11, 46  # points, and letters
 _BAND = 105, 110  # where hindsight is drawn, above the chances
-
-_ENGLISH = {  # a board has these in each of its languages
-    "title": "From {start}% to {end}%: choices {choices} points, cards {cards}",
-    "x": "Move\n{game}",
-    "y": "Lookahead's chance of a win (%)",
-    "choice": "What a choice cost",
-    "luck": "What the new cards did",
-    "winnable": "Winnable, seeing every card",
-    "unwinnable": "Not winnable, even so",
-    "unknown": "The solver could not tell",
-    "mark": "Move {number}, {move}, cost about {cost} points. Better: {better}",
+_HINDSIGHT = {
+    True: ("winnable", GREEN, ""),
+    False: ("unwinnable", "#cccccc", "//"),
+    None: ("unknown", "white", ".."),
 }
 
 
-def english(key: str, /, **values: object) -> str:
-    return _ENGLISH[key].format(**values)
-
-
-def draw(review: Review, ax: Axes | None, say: Callable[..., str], title: str | None) -> Axes:
-    """``say`` words the labels, as ``english`` does."""
-    if ax is None:
-        import matplotlib.pyplot as plt
-
-        ax = plt.subplots(figsize=SIZE, layout="constrained")[1]
-    table, game = review.table, review.game
+def draw(
+    ax: Axes, table: pd.DataFrame, start: float, winnable: list[bool | None], words: Words
+) -> None:
+    """``table`` is a review's, and ``winnable`` the solver's verdict on each of its positions."""
     before, after = 100 * table["before"], 100 * table["chance"]
     chosen, end = before + 100 * table["choice"], len(table) + 1
-    xs, ys = range(end + 1), [100 * review.start, *after]
+    xs, ys = range(end + 1), [100 * start, *after]
     ax.stairs(ys, xs, fill=True, color="#eeeeee")
     ax.stairs(ys, xs, baseline=None, color=GREY, linewidth=1)
-    ax.vlines(table.index, chosen, after, BLUE, linewidth=1.5, label=say("luck"), zorder=3)
-    ax.vlines(table.index, before, chosen, VERMILION, linewidth=3.5, label=say("choice"))
-    _hindsight(ax, review, say)
-    for rank, mark in enumerate(review.marks, 1):
-        values = {"number": mark.number, "move": mark.move, "better": mark.better}
-        label = say("mark", cost=round(100 * mark.cost), **values)
-        place = mark.number, chosen[mark.number] - 5
-        ax.scatter(*place, 70, "black", marker=f"${rank}$", linewidths=0.4, label=label, zorder=4)
+    ax.vlines(table.index, chosen, after, BLUE, linewidth=1.5, label=words("plot.luck"), zorder=3)
+    ax.vlines(table.index, before, chosen, VERMILION, linewidth=3.5, label=words("plot.choice"))
+    for number in table["better"].dropna().index:
+        place = number, chosen[number] - 2
+        ax.annotate(str(number), place, ha="center", va="top", size=_FONT_SIZE, weight="bold")
+    for verdict, positions in groupby(range(end), winnable.__getitem__):
+        (name, colour, hatch), numbers = _HINDSIGHT[verdict], list(positions)
+        span, label = [numbers[0], numbers[-1] + 1], words(f"plot.{name}")
+        ax.fill_between(span, *_BAND, fc=colour, hatch=hatch, lw=0, label=label)
 
-    name = "" if game.deal.seed is None else f"deal {game.deal.seed}; "
-    ax.set(xlim=(0, end), ylim=(-10, _BAND[1]), yticks=range(0, 101, 25))
-    ax.set(xlabel=say("x", game=f"{name}{game.rules}"), ylabel=say("y"))
-    ax.locator_params("x", integer=True)
-    ax.set_title(title or say("title", **review.points()), weight="bold", size=11, parse_math=False)
+    ax.set(xlim=(0, end), ylim=(-12, _BAND[1]), yticks=range(0, 101, 25))
+    ax.set_xlabel(words("plot.x"), size=_FONT_SIZE)
+    ax.set_ylabel(words("plot.y"), size=_FONT_SIZE)
+    ax.locator_params("x", integer=True, nbins=6)
+    ax.tick_params(labelsize=_FONT_SIZE)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2, frameon=False, fontsize=9)
-    return ax
 
 
-def _hindsight(ax: Axes, review: Review, say: Callable[..., str]) -> None:
-    verdict, index, end = review.hindsight.verdict, review.hindsight.index, len(review.table) + 1
-    lost_at = index + 1 if index is not None else end if verdict == "still winnable" else 0
-    rest = ("unknown", "white", "..") if verdict == "unknown" else ("unwinnable", "#cccccc", "//")
-    for left, right, (name, colour, hatch) in (
-        (0, lost_at, ("winnable", GREEN, "")),
-        (lost_at, end, rest),
-    ):
-        if left < right:
-            ax.fill_between([left, right], *_BAND, fc=colour, hatch=hatch, lw=0, label=say(name))
+def explain(ax: Axes, sentences: list[str], caption: str) -> None:
+    """Put some sentences above the plot, and a caption and the legend below it."""
+    title = "\n".join(textwrap.fill(sentence, _TITLE_WIDTH) for sentence in sentences)
+    ax.set_title(title, weight="bold", size=_FONT_SIZE, parse_math=False)
+    # In inches: a share of the axes' height would change as the layout makes room, and be cut off.
+    below = offset_copy(ax.transAxes, ax.figure.figure, y=-0.5)
+    legend = ax.legend(
+        loc="upper center", bbox_to_anchor=(0.45, 0), bbox_transform=below, fontsize=_FONT_SIZE
+    )
+    legend.set_title(textwrap.fill(caption, _TITLE_WIDTH), {"size": _FONT_SIZE})

@@ -3,23 +3,25 @@
 import math
 import reprlib
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from klondike.analysis import plot
-from klondike.analysis.chances import EFFORT, SAMPLES, Estimate, corrected
+from klondike.analysis.chances import EFFORT, SAMPLES, Estimate, caveats, corrected
 from klondike.analysis.outlook import Outlook
 from klondike.engine.dead_ends import within_reach
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.view import View
+from klondike.kernels.lookahead import SUPPORTED_RULES
+from klondike.languages.catalogue import Words, say
 from klondike.solver import Mistake, find_mistake
+from klondike.strategies.planning.sampling import unseen_count
 from klondike.support.progress import progress_bar
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_MARKS = 3
 _LEAST_COST = 0.05  # of a move that is looked into
@@ -30,54 +32,97 @@ _STATES = 3_000_000  # for the solver. Unlike a time limit, this gives the same 
 
 
 class Mark(NamedTuple):
-    """A bad choice. ``line`` is lookahead's plan in its place."""
+    """One of the worst choices of a game."""
 
-    number: int  # of the move, from 1
+    number: int  #: The move's number, from 1.
     move: Move
-    cost: float
-    line: list[Move]
+    cost: float  #: How much it lowered the chance of a win.
+    line: list[Move]  #: Lookahead's plan in its place, whose first move is ``better``.
 
     @property
     def better(self) -> Move:
         return self.line[0]
 
 
+@dataclass(eq=False)
 class Review:
     """What ``review`` returns. In ``table``, before + choice + luck = chance for every move."""
 
-    def __init__(
-        self, game: Game, start: float, table: pd.DataFrame, marks: list[Mark], hindsight: Mistake
-    ) -> None:
-        self.game, self.start, self.table = game, start, table
-        self.marks, self.hindsight = marks, hindsight
+    game: Game
+    start: float  #: The chance of a win before the first move.
+    table: pd.DataFrame  #: A row for each move, numbered from 1.
+    marks: list[Mark]  #: The worst choices, three at most.
+    hindsight: Mistake  #: What the solver says, seeing every card.
 
     def points(self) -> dict[str, str]:
-        """The start and the end, and what lies between, rounded so that they add up."""
+        """The start and the end in percent, and the sums of choice and luck, rounded to add up."""
         start, choices = round(100 * self.start), round(100 * self.table["choice"].sum())
         end = round(100 * [self.start, *self.table["chance"]][-1])
         changes = {"choices": choices, "cards": end - start - choices}
         signed = {name: f"{n:+}".replace("-", "−") if n else "0" for name, n in changes.items()}
         return {"start": str(start), "end": str(end), **signed}
 
-    def plot(self, ax: "Axes | None" = None, *, title: str | None = None) -> "Axes":
+    def summary(self, lang: str | None = None) -> list[str]:
+        """Sentences on how the chance changed, and on whether choices or cards were the cause."""
+        words, (choice, luck) = Words(lang), self.table[["choice", "luck"]].sum()
+        if min(choice, luck) > -_LEAST_COST:
+            blame = "neither"
+        elif choice < luck:
+            blame = "only_choices" if luck > _LEAST_COST else "choices"
+        else:
+            blame = "cards"
+        end = [self.start, *self.table["chance"]][-1]
+        course = words("review.course", start=self.start, end=end)
+        return [course, words(f"review.blame_{blame}"), *caveats(self.game.rules, words)]
+
+    def plot(
+        self, ax: Axes | None = None, *, title: str | None = None, lang: str | None = None
+    ) -> Axes:
         """The chance through the game, with the worst choices and the solver's hindsight."""
-        return plot.draw(self, ax, plot.english, title)
+        if ax is None:
+            import matplotlib.pyplot as plt
+
+            ax = plt.subplots(figsize=plot.SIZE, layout="constrained")[1]
+        winnable = [_winnable(self.hindsight, number) for number in range(len(self.table) + 1)]
+        plot.draw(ax, self.table, self.start, winnable, Words(lang))
+        plot.explain(ax, [title] if title else self.summary(lang), self._caption(Words(lang)))
+        return ax
+
+    def describe(self, mark: Mark, lang: str | None = None, *, brief: bool = False) -> str:
+        """What a marked move cost. If ``brief``, the move is written as in ``7H>4``."""
+        before, move = self.table["before"][mark.number], str(mark.move) if brief else mark.move
+        chances = {"before": before, "after": before - mark.cost}
+        return Words(lang)("review.cost", number=mark.number, move=move, **chances)
 
     def __repr__(self) -> str:
-        lines = [repr(self.game).splitlines()[0], plot.english("title", **self.points())]
+        heading = say(f"review.{self.game.status}", n=len(self.game.moves))
+        lines = [f"{self._caption(Words())}, {heading}", " ".join(self.summary())]
         for mark in self.marks:
-            cost = f"cost about {100 * mark.cost:.0f} points"
-            lines.append(f"Move {mark.number}, {mark.move}, {cost}; better: {_in_brief(mark.line)}")
-        lines += ["No move was clearly a bad bet"] * (not self.marks)
-        return "\n".join([*lines, f"Seeing every card: {self.hindsight}"])
+            cost = self.describe(mark, brief=True)
+            lines.append(say("review.better", cost=cost, line=_in_brief(mark.line)))
+        if not self.marks:
+            lines.append(say("review.no_bad_bet"))
+        return "\n".join([*lines, say("review.hindsight", mistake=repr(self.hindsight))])
+
+    def _caption(self, words: Words) -> str:
+        seed, rules = self.game.deal.seed, self.game.rules
+        return words("review.game" if seed is None else "review.deal", seed=str(seed), rules=rules)
 
 
 def review(game: Game, *, progress: bool = True) -> Review:
-    """Follow ``chance`` through a played game, and split each change into choice and luck."""
+    """Follow ``chance`` through a played game, and split each change into choice and luck.
+
+    ``progress=False`` hides the progress bar.
+
+    >>> game = klondike.Game.from_moves(2, klondike.Rules(draw=3), ["6S>7", "draw"])
+    >>> list(klondike.review(game).table.columns)
+    ['move', 'before', 'choice', 'luck', 'chance', 'better', 'winnable']
+    """
     if not isinstance(game, Game):
         raise TypeError(
             f"review needs a Game that was played, such as board.game, not {reprlib.repr(game)}"
         )
+    game.rules.require(SUPPORTED_RULES, "review")
     game = game.copy()  # a board may move on meanwhile
     with progress_bar(len(game.moves), "moves", progress) as advance:
         return assess(game, advance)
@@ -100,7 +145,7 @@ def assess(game: Game, advance: Callable[[int], object]) -> Review:
     views, moves, estimates = game.views, game.moves, {}
 
     def estimate(view: View) -> _Prospect:
-        if (key := _alike(view)) not in estimates:
+        if (key := _without_free_draws(view)) not in estimates:
             estimates[key] = Estimate(view).chance
         return _Prospect(estimates[key], view)
 
@@ -111,7 +156,8 @@ def assess(game: Game, advance: Callable[[int], object]) -> Review:
         before = own if own.chance > chosen.chance else chosen
         choice, luck = chosen.chance - before.chance, after.chance - chosen.chance
         rows.append((move, before.chance, choice, luck, after.chance))
-        suspects += [(choice, i, chosen)] * (choice <= -_LEAST_COST)
+        if choice <= -_LEAST_COST:
+            suspects.append((choice, i, chosen))
         after = before
         advance(1)
     numbers = pd.RangeIndex(1, len(moves) + 1, name="number")
@@ -132,7 +178,7 @@ def assess(game: Game, advance: Callable[[int], object]) -> Review:
     return Review(game, after.chance, table, marks, hindsight)
 
 
-def _alike(view: View) -> Hashable:
+def _without_free_draws(view: View) -> Hashable:
     """The same for views that differ only by draws which cost nothing and show nothing."""
     if view.rules.passes:
         return view
@@ -140,13 +186,9 @@ def _alike(view: View) -> Hashable:
     return view.columns, view.foundations, view.best, cards, frozenset(within_reach(view))
 
 
-def _unknown(view: View) -> int:
-    return sum(view.hidden) + view.stock.count(None)
-
-
 def _is_news(view: View, then: View) -> bool:
     """The last unseen card is no surprise."""
-    return _unknown(view) > max(_unknown(then), 1)
+    return unseen_count(view) > max(unseen_count(then), 1)
 
 
 def _before_news(start: _Prospect, move: Move) -> _Prospect:
@@ -179,5 +221,5 @@ def _winnable(hindsight: Mistake, number: int) -> bool | None:
 
 def _in_brief(line: list[Move]) -> str:
     runs = [(move, len(list(same))) for move, same in groupby(line)]
-    parts = [move if count == 1 else f"{count} draws" for move, count in runs]
-    return ", ".join(parts[:6] + ["..."] * (len(parts) > 6))
+    parts = [move if count == 1 else say("review.draws", n=count) for move, count in runs]
+    return ", ".join(parts if len(parts) <= 6 else [*parts[:6], "..."])

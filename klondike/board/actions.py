@@ -241,7 +241,7 @@ class Actions:
             for move in moves:
                 game.play(move)
             game.rewind(mark.number - 1)
-        message = f"{reviewing.explain(mark, self._words)} {self._words('review.kept')}"
+        message = f"{self.reviewed.explanations[rank]} {self._words('review.kept')}"
         return News(message, "advice", mark.better)
 
     def winnable_deal(self) -> News:

@@ -1,128 +1,131 @@
-"""Hints: the first move of the line that lookahead likes best, and that line's plan in words."""
+"""Hints in words: a move, what it is for, and why an obvious move is passed over."""
 
 import reprlib
-from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
 from klondike.board.safe_moves import is_safe
-from klondike.engine.cards import KING, Card
-from klondike.engine.dead_ends import is_lost
+from klondike.engine.cards import CHILDREN, KINGS, Card
+from klondike.engine.dead_ends import is_lost, within_reach
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.engine.unseen import guess_waste
+from klondike.engine.rules import Rules
+from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View, after
+from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
 
 _ANY_DEAL = Deal.from_seed(0)  # only a line's last move shows a new card, and that is not read
-_GUESSES = 9  # at the unknown cards of a parsed view's waste
 
 
 @dataclass(frozen=True)
 class Advice:
-    """A move, or None if there is no advice, and the reason in words."""
+    """What ``hint`` returns."""
 
-    move: Move | None
-    reason: str
+    move: Move | None  #: The move to make, or None if the game is won or lost.
+    reason: str  #: The move and the reason for it, in words.
+    hopeless: bool = False  #: Whether the cards seen so far prove that no win is left.
 
     def __repr__(self) -> str:
         return self.reason
 
 
-def hint(view: View | Game, *, lang: str = "en") -> Advice:
-    """What to play now, and why. It uses only what the player has seen."""
+def hint(view: View | Game, *, lang: str | None = None) -> Advice:
+    """What to play now, and why, in the language ``lang``. It uses only what the player has seen.
+
+    >>> klondike.hint(klondike.Game.from_moves(4, klondike.Rules(), ["4S>1"])).move
+    AD>F
+    """
     if not isinstance(view, View | Game):
         raise TypeError(f"hint needs a position, such as game.view, not {reprlib.repr(view)}")
     return advise(view.view if isinstance(view, Game) else view, Words(lang))
 
 
+def unsupported(rules: Rules) -> str:
+    """The rules under which there are no hints and no review; empty if there are both."""
+    return rules.unsupported(SUPPORTED_RULES)
+
+
 def advise(view: View, words: Words) -> Advice:
+    view.rules.require(SUPPORTED_RULES, "hint")
+    from klondike.strategies.planning import hints  # loads Numba
+
+    if view.won:
+        return Advice(None, words("refusals.won"))
     if None in view.waste:
-        return _by_vote(view, words)
-    if view.won or is_lost(view):
-        return Advice(None, words("refusals.won" if view.won else "hints.lost"))
-    from klondike.strategies.planning.hints import line_ahead  # loads Numba
-
-    moves = line_ahead(view)
-    if not moves:
-        return Advice(None, words("hints.no_way"))
-    line = _Line(view, moves, words)
-    sentences = (_order(view, moves[0], words), line.plan(), line.passed_over())
-    return Advice(moves[0], " ".join(filter(None, sentences)))
-
-
-def _by_vote(view: View, words: Words) -> Advice:
-    """The move advised for most guesses at the waste. A plan would name cards that are guessed."""
-    guesses = (guess_waste(view, seed) for seed in range(_GUESSES))
-    votes = Counter(move for guess in guesses if (move := advise(guess, words).move))
-    if not votes:
-        return Advice(None, words("hints.unknown_no_way"))
-    move = votes.most_common(1)[0][0]
-    unknown = words("hints.unknown", n=(view.waste + view.stock).count(None))
-    return Advice(move, f"{_order(view, move, words)} {unknown}")
-
-
-def _order(view: View, move: Move, words: Words) -> str:
-    if move.card is None:
-        return words("hints.draw" if view.stock else "hints.turn_over")
-    if move.column is None:
-        return words("hints.to_foundation", card=move.card)
-    return words("hints.to_column", card=move.card, column=move.column + 1)
+        move = hints.best_in_sight(view)
+        order = _Line(view, [move], words).order() if move else words("hints.none_in_sight")
+        unknown = words("hints.unknown", n=(view.waste + view.stock).count(None))
+        return Advice(move, f"{order} {unknown}")
+    if is_lost(view):
+        return Advice(None, words("hints.lost"), hopeless=True)
+    if moves := hints.line_ahead(view):
+        line = _Line(view, moves, words)
+        sentences = (line.order(), line.plan(), line.passed_over())
+        return Advice(moves[0], " ".join(filter(None, sentences)))
+    line, hopeless = _Line(view, hints.line_to_progress(view), words), hints.is_hopeless(view)
+    outlook, (step, _) = words("hints.hopeless" if hopeless else "hints.no_way"), line.step()
+    sentences = (outlook, line.order(), step and words("hints.step", step=step))
+    return Advice(line.moves[0], " ".join(filter(None, sentences)), hopeless)
 
 
 class _Line:
-    """Moves up to the next news, and the sentences that explain the first."""
+    """The moves that hints will advise, and the sentences that explain the first."""
 
     def __init__(self, view: View, moves: list[Move], words: Words) -> None:
         self.view, self.moves, self.words = view, moves, words
-        *self.views, self.end = accumulate(
-            moves, lambda before, move: after(before, move, _ANY_DEAL), initial=view
+        self.views = list(
+            accumulate(moves, lambda v, move: after(v, move, _ANY_DEAL), initial=view)
         )
-        self.looks = self.end.stock.count(None) < view.stock.count(None)
+        self.looks = self.views[-1].stock.count(None) < view.stock.count(None)
+
+    def order(self) -> str:
+        card, column = self.moves[0].card, self.moves[0].column
+        if card is None:
+            return self.words("hints.draw" if self.view.stock else "hints.turn_over")
+        if column is None:
+            return self.words("hints.to_foundation", card=card)
+        return self.words("hints.to_column", card=card, column=column + 1)
 
     def plan(self) -> str:
-        words, first, last = self.words, self.moves[0], self.moves[-1]
-        opened = (
-            self.views[-1].column_of(last.card) if self.end.hidden != self.view.hidden else None
-        )
+        view, words, first, last = self.view, self.words, self.moves[0], self.moves[-1]
+        *_, before, end = self.views
+        opened = before.column_of(last.card) if end.hidden != view.hidden else None
         if opened is not None and len(self.moves) == 1:
-            return words("hints.reveals", column=opened + 1, n=self.view.hidden[opened])
+            return words("hints.reveals", column=opened + 1, n=view.hidden[opened])
         if self.looks and not any(move.card for move in self.moves):
-            return words("hints.look", n=self.view.stock.count(None))
-        if self.end.won and len(self.moves) == 1:
+            return words("hints.look", n=view.stock.count(None))
+        if self.views[1].won:
             return words("hints.wins")
-        step, helped = self._step()
-        if step is None and first.card and first.column is None and is_safe(first.card, self.view):
+        step, helped = self.step()
+        if step is None and first.card and first.column is None and is_safe(first.card, view):
             return words("hints.safe")
         step = step or words("steps.prepares")
         if opened is not None:
-            if helped == last.card:
-                return words("hints.so_that", step=step, column=opened + 1)
-            return words("hints.to_reveal", step=step, card=last.card, column=opened + 1)
-        if self.end.won:
-            return words("hints.to_win", step=step, n=len(self.moves))
-        return words("hints.to_go_on", step=step)
+            key = "hints.so_that" if helped == last.card else "hints.to_reveal"
+            return words(key, step=step, card=last.card, column=opened + 1)
+        if self.looks:
+            return words("hints.to_go_on", step=step)
+        return words("hints.step" if unseen_cards(view) else "hints.to_win", step=step)
 
-    def _step(self) -> tuple[str | None, Card | None]:
+    def step(self) -> tuple[str | None, Card | None]:
         """What the first move does for the earliest card that it helps, and that card."""
-        view, first = self.view, self.moves[0]
-        card, source = first.card, view.column_of(first.card)
-        freed = _top(self.views[1], source) if source is not None and self.views[1:] else None
-        for before, move in zip(self.views[1:], self.moves[1:], strict=True):
+        (view, then, *_), (card, column) = self.views, (self.moves[0].card, self.moves[0].column)
+        source, new_ends = view.column_of(card), _ends(then) - _ends(view)
+        for before, move in zip(self.views[1:], self.moves[1:], strict=False):
             if (later := move.card) is None:
                 continue
-            onto = None if move.column is None else _top(before, move.column)
+            pile = () if move.column is None else before.columns[move.column]
             follows = card and (later.suit, later.rank) == (card.suit, card.rank + 1)
-            in_stock = later in view.waste + view.stock
             steps = {
-                "reaches": card is None and in_stock,
-                "frees": later == freed and move.column is None,
-                "clears": source is not None and move.column == source and later.rank == KING,
-                "makes_place": onto is not None and onto in (card, freed),
-                "builds": follows and first.column is None and move.column is None,
+                "reaches": card is None and later in view.waste + view.stock,
+                "frees": later in new_ends - {card} and move.column is None,
+                "clears": source is not None and move.column == source and not then.columns[source],
+                "makes_place": pile and pile[-1] in new_ends,
+                "builds": follows and column is None and move.column is None,
                 "uncovers": view.waste[-2:] == (later, card),
-                "shifts": card in view.waste and view.rules.draw == 3 and in_stock,
+                "shifts": card and later in within_reach(then) - within_reach(view),
             }
             if step := next((name for name, holds in steps.items() if holds), None):
                 return self.words(f"steps.{step}", card=later), later
@@ -141,22 +144,40 @@ class _Line:
             obvious += [move for move in others if move.card in view.waste]
         if not obvious or (card := obvious[0].card) is None:
             return None
+        column = obvious[0].column
+        comes_round = not view.rules.passes and len(view.waste) % view.rules.draw == 0
         reasons = {
             "later": any(move.card == card for move in self.moves),
-            "shifts": card in view.waste and view.rules.draw == 3,
-            "look_first": self.looks and not view.rules.passes,
+            "shifts": card in view.waste and _shifts_draws(view),
+            "look_first": self.looks and first.card is None and comes_round,
             "worse": _reveals(view, card),
-            "needed": obvious[0].column is None and not is_safe(card, view),
-            "takes_place": obvious[0].column is not None,
+            "needed": column is None and not is_safe(card, view) and _wanted(view, card, card),
+            "takes_place": column is not None and _wanted(view, card, *view.columns[column][-1:]),
         }
-        why = next((name for name, holds in reasons.items() if holds), "waits")
+        why = next((name for name, holds in reasons.items() if holds), "other")
         return self.words(f"passed.{why}", card=card)
 
 
-def _top(view: View, column: int) -> Card | None:
-    return view.columns[column][-1] if view.columns[column] else None
+def _ends(view: View) -> set[Card]:
+    return {column[-1] for column in view.columns if column}
 
 
 def _reveals(view: View, card: Card) -> bool:
     column = view.column_of(card)
     return column is not None and view.hidden[column] > 0 and view.columns[column][0] == card
+
+
+def _shifts_draws(view: View) -> bool:
+    """Would the next pass bring other cards to the top, if the waste's top card were played?"""
+    draw, places = view.rules.draw, list(range(len(view.waste + view.stock)))
+    tops = {*places[draw - 1 :: draw], places[-1]} - {places.pop(len(view.waste) - 1)}
+    return not view.last_pass and tops != {*places[draw - 1 :: draw], *places[-1:]}
+
+
+def _wanted(view: View, card: Card, parent: Card | None = None) -> bool:
+    """Is some other card still without a place, which fits on ``parent`` or an empty column?"""
+    placed = {card}
+    for column, hidden in zip(view.columns, view.hidden, strict=True):
+        placed.update(column[1:] if hidden or parent else column)
+    fitting = CHILDREN[parent] if parent else KINGS
+    return any(other not in placed and other.rank > view.height(other.suit) for other in fitting)

@@ -6,7 +6,6 @@ import klondike
 from boards import eventually, press, request, said, send, usable
 from klondike import Challenge, Game, Rules, View, strategies
 from klondike.analysis import reviews
-from klondike.board import reviewing
 from klondike.board.rendering import picture
 from support import reference
 
@@ -59,15 +58,15 @@ def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
     go_on = threading.Event()
 
     def slow(game, advance):
-        advance(3)
+        for _ in range(12):
+            advance(1)
         go_on.wait()
         return review
 
     monkeypatch.setattr(reviews, "assess", slow)
-    monkeypatch.setattr(reviewing, "_REPORT_SECONDS", -1)
     board = lost_board()
     request(board._table, "key", key="v")
-    eventually(lambda: "3 of 45" in said(board))
+    eventually(lambda: "10 of 45" in said(board))
     assert len(send(board, "draw").game.moves) == 46 and not usable(board, "review")
     go_on.set()
     eventually(lambda: "position changed" in said(board))

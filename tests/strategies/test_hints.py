@@ -11,7 +11,7 @@ from klondike import Card, Game, Rules, View, autoplay, solve, strategies
 from klondike.engine.view import after
 from klondike.strategies.planning import hints
 from klondike.strategies.planning.hints import line_ahead
-from klondike.strategies.planning.sampling import imagined
+from klondike.strategies.planning.sampling import imagined, unseen_count
 from support import EVERY_RULE, ROOT, played, unseen, wander, with_unseen_swapped
 
 DRAW_3 = Rules(draw=3)
@@ -24,14 +24,16 @@ def is_news(view, then):
 
 
 def follow(view, deal):
-    """Every view on the way. Each whole line must be legal, and end with its first news."""
-    views = [view]
+    """Every view on the way. A line has no news before its end, and later hints keep to it."""
+    views, promised = [view], []
     while line := line_ahead(view):
+        assert line[: len(promised)] == promised
         ahead = [view]
         for move in line:
             ahead.append(after(ahead[-1], move, deal))
-        assert [is_news(view, then) for then in ahead[1:]] == [False] * (len(line) - 1) + [True]
-        view = ahead[1]
+        assert not any(is_news(view, then) for then in ahead[1:-1])
+        assert is_news(view, ahead[-1]) or not unseen_count(view)
+        view, promised = ahead[1], line[1:]
         views.append(view)
         assert len(views) < 500
     return views
@@ -56,6 +58,7 @@ def test_it_ends_from_any_position_and_does_not_peek(rules):
     game = wander(Game(rng.randrange(1000), rules), rng.randrange(8), rng)
     line = line_ahead(game.view)
     hints._to_news.cache_clear()
+    hints._path.cache_clear()
     assert line_ahead(with_unseen_swapped(game).view) == line != []
     follow(wander(game, rng.randrange(60), rng).view, game.deal)
 
@@ -111,6 +114,7 @@ def test_a_line_depends_on_the_view_alone():
     views = follow(game.view, game.deal)[:40]
     lines = [line_ahead(view) for view in views]
     hints._to_news.cache_clear()
+    hints._path.cache_clear()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(line_ahead, views[::-1])) == lines[::-1]
 

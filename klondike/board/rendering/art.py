@@ -30,10 +30,10 @@ def parts() -> str:
 @cache
 def drawings() -> dict[str, str]:
     """The SVG elements that draw "7H", "back", "place-H" and so on, centred on (0, 0)."""
-    ready = ("back", "place-again", "place-spent", "last-move", *(f"suit-{s}" for s in SUITS))
+    ready = ("back", "place", "place-again", "place-spent", "last-move", "shade")
     return {
         **{str(card): _face(card) for card in DECK},
-        **{name: _use(name) for name in ready},
+        **{name: _use(name) for name in (*ready, *(f"suit-{suit}" for suit in SUITS))},
         **{f"place-{suit}": _use("place") + _use(f"suit-{suit}", size=2.2) for suit in SUITS},
         "place-K": _use("place") + _glyph("K", size=2.2),
         **{f"digit-{digit}": _glyph(str(digit), size=0.7) for digit in range(1, 8)},

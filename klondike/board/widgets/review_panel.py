@@ -7,7 +7,7 @@ from functools import partial
 import ipywidgets
 
 from klondike.board.actions import MARKS, Action, Actions
-from klondike.board.reviewing import Reviewed, label
+from klondike.board.reviewing import Reviewed
 from klondike.board.widgets.panel import button
 from klondike.languages.catalogue import Words
 
@@ -18,7 +18,7 @@ class ReviewPanel(ipywidgets.Box):  # type: ignore[misc]
     """Hidden until there is a review. Like ``Controls``, it hands ``act`` each button's action."""
 
     def __init__(self, actions: Actions, words: Words, act: Callable[[Action], None]) -> None:
-        self._actions, self._words = actions, words
+        self._actions = actions
         self._shown: Reviewed | None = None
         self.by_key: dict[str, Action] = {
             key: partial(actions.press, name)
@@ -41,5 +41,5 @@ class ReviewPanel(ipywidgets.Box):  # type: ignore[misc]
             self.plot.value = f'<img src="{source}" alt="{html.escape(review.summary)}">'
             for made in self.buttons:
                 made.layout.display = "none"
-            for made, mark in zip(self.buttons, review.marks, strict=False):
-                made.description, made.layout.display = label(mark, self._words), None
+            for made, label in zip(self.buttons, review.labels, strict=False):
+                made.description, made.layout.display = label, None

@@ -9,7 +9,7 @@ from klondike.engine.cards import DECK
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
 from klondike.kernels import jit
-from klondike.kernels.lookahead import rollouts
+from klondike.kernels.lookahead import SUPPORTED_RULES, rollouts
 from klondike.kernels.lookahead.lines import LAST_STEP, NODE, VALUE, Scope, tree_for
 from klondike.kernels.search.position import ONTO_COLUMN, Position, Step, path_to
 from klondike.solver.path_moves import card_moved, spell
@@ -27,6 +27,7 @@ def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
     Be ``wary`` if the plan may be dropped halfway: taking a card back, only for another plan to
     send it home again, could go on for ever.
     """
+    view.rules.require(SUPPORTED_RULES, "lookahead")
     if None in view.waste:
         raise ValueError("lookahead needs to know the whole waste; klondike.hint(view) does not")
     if None in view.stock and not few_passes(view):

@@ -7,15 +7,17 @@ Nothing is remembered between moves, so each choice is made in a way that cannot
 - Draws that cost nothing do not change the choice, so drawing ends at the card that it was for.
 """
 
+from collections import deque
 from dataclasses import replace
 from functools import cache, lru_cache
 from random import Random
 
 import numpy as np
 
+from klondike.engine.cards import KING
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
-from klondike.engine.moves import TO_FOUNDATION, Move
+from klondike.engine.moves import DRAW, TO_FOUNDATION, Move
 from klondike.engine.view import View, after
 from klondike.kernels import jit
 from klondike.kernels.cards import TWIN_NUMBER
@@ -37,32 +39,88 @@ from klondike.solver.path_moves import spell
 from klondike.solver.searching import Limits, Search
 from klondike.solver.tidying import tidied
 from klondike.strategies.planning.decision import THOROUGH, Choice
-from klondike.strategies.planning.sampling import Sampler, few_passes, imagined, limited
+from klondike.strategies.planning.sampling import (
+    Sampler,
+    few_passes,
+    imagined,
+    limited,
+    step_of,
+    unseen_count,
+)
 
-_EFFORT = 150
+_EFFORT, _SAMPLES = 150, 50  # rollouts: for a choice of lines, and for each move in sight
+_MOST_CARDS, _CARDS_OF_A_WIN = 60, 3  # how many card moves of a line are worked out
 _STATES = 5_000_000  # for the solver, once every card is known
 # Breadth first to the end, so that the first line is a shortest; and no draw ends a line.
 _TO_NEWS = THOROUGH._replace(broad=2 * THOROUGH.most, few_turns=0)
 
 
 def line_ahead(view: View) -> list[Move]:
-    """The moves to play from here, up to and including the next news; none if no way on is seen.
+    """The moves that hints advise from here, up to the next news; none if they see no way on.
 
-    News is a card turned up, a draw that shows unseen cards, or the win.
+    News is a card turned up, a draw that shows unseen cards, or the win. Each move is chosen
+    afresh, as it will be when the player asks again, so a hint can promise what follows.
     """
     _compile()
-    line, deal = [], imagined(view)
-    for move, then in spell(view, deal, _path(view, deal)):
+    deal, unseen, line = imagined(view), unseen_count(view), []
+    cards_left = _MOST_CARDS if unseen else _CARDS_OF_A_WIN
+    while cards_left and unseen_count(view) == unseen and (path := _path(view)):
+        move, view = next(spell(view, deal, path))
         line.append(move)
-        if then.hidden != view.hidden or then.stock.count(None) < view.stock.count(None):
-            break
+        cards_left -= move != DRAW
     return line
 
 
-def _path(view: View, deal: Deal) -> list[Step]:
+def is_hopeless(view: View) -> bool:
+    """Do the seen cards prove that no win is left, wherever the others lie?"""
+    return _path(view) is None
+
+
+def line_to_progress(view: View) -> list[Move]:
+    """The way to any progress with the fewest card moves, and draws last; none in a lost game."""
+    deal, seen = imagined(view), set()
+    queue: deque[tuple[View, list[Move]]] = deque([(view, [])])
+    while queue:
+        before, line = queue.popleft()
+        for move in before.legal_moves():
+            then = after(before, move, deal)
+            if move.card in before.waste or then.hidden != view.hidden or then.best > view.best:
+                return [*line, move]
+            key = frozenset(then.columns), len(then.waste)
+            if key not in seen and (move == DRAW or DRAW not in line):
+                seen.add(key)
+                (queue.appendleft if move == DRAW else queue.append)((then, [*line, move]))
+    return []
+
+
+def best_in_sight(view: View) -> Move | None:
+    """The card move that does best on imagined deals, where the stock was not named; or a draw."""
+    _compile()
+    steps = {}
+    for move in view.legal_moves():
+        card, source = move.card, view.column_of(move.card)
+        if card is None:
+            continue
+        if move.column is None or card in view.waste:
+            steps[move] = step_of(card, move.column)
+        elif source is not None and (row := view.columns[source].index(card)):
+            freed = view.columns[source][row - 1]  # a run is split only to send this card up
+            if freed.rank == view.height(freed.suit) + 1:
+                steps[move] = TWIN_NUMBER[freed]
+        elif source is not None and (view.hidden[source] or card.rank != KING):
+            steps[move] = step_of(card, move.column)
+    if not steps:
+        return DRAW if view.can_draw else None
+    rewards = Sampler(view).rewards([[step] for step in steps.values()], _SAMPLES, Random(0))
+    return list(steps)[np.argmax(rewards.sum(axis=0))]
+
+
+@lru_cache(maxsize=256)  # a line's views are asked about again as it is played
+def _path(view: View) -> list[Step] | None:
+    """Empty if no way on is seen, and None if there is proof that no win is left."""
+    deal = imagined(view)
     safe, then = _safe_steps(view, deal)
-    unseen = sum(view.hidden) + view.stock.count(None)
-    if unseen <= 1:  # one card has only one place to be
+    if unseen_count(view) <= 1:  # one card has only one place to be
         limits = Limits(None, _STATES)
         # Heeding where the waste stands saves draws, but after an idle lap the choice must settle.
         start = encode(_settled(then) if then.turn_overs > 1 else then, deal)
@@ -71,14 +129,13 @@ def _path(view: View, deal: Deal) -> list[Step]:
             return safe + path
         if winnable is False and view.rules.take_back:
             winnable, path = _solved_with_take_back(encode(_settled(view), deal), limits)
-        if winnable is not False or not unseen:
-            return path
+        return None if winnable is False else path
     if then.hidden != view.hidden:
         return safe
     if None in then.stock and not few_passes(then):
         return [*safe, DRAW_STEP]  # looking through the stock is free
-    path = _to_news(_settled(then))
-    return safe + path if path else []
+    rest = _to_news(_settled(then))
+    return rest and safe + rest
 
 
 def _safe_steps(view: View, deal: Deal) -> tuple[list[Step], View]:
@@ -109,7 +166,7 @@ def _settled(view: View) -> View:
 
 
 @lru_cache(maxsize=64)  # the same view is asked about at each draw
-def _to_news(view: View) -> list[Step]:
+def _to_news(view: View) -> list[Step] | None:
     if few_passes(view) and (path := _best(Choice(view, take_back=False))):
         if path[-1] != DRAW_STEP or None in view.stock:
             return path
@@ -118,8 +175,9 @@ def _to_news(view: View) -> list[Step]:
             return path + rest
     choice = Choice(view, take_back=False, scope=_TO_NEWS)
     if choice.hopeless and view.rules.take_back:
-        return _shortest(Choice(view, scope=_TO_NEWS))
-    return _best(choice)
+        choice = Choice(view, scope=_TO_NEWS)
+        return None if choice.hopeless else _shortest(choice)
+    return None if choice.hopeless else _best(choice)
 
 
 def _best(choice: Choice) -> list[Step]:

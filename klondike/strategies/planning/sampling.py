@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike.engine.cards import DECK
+from klondike.engine.cards import DECK, Card
 from klondike.engine.deals import Deal
 from klondike.engine.unseen import guess_waste, unseen_cards
 from klondike.engine.view import View
 from klondike.kernels.cards import TWIN_NUMBER, Ints
-from klondike.kernels.lookahead import rollouts
+from klondike.kernels.lookahead import SUPPORTED_RULES, rollouts
 from klondike.kernels.lookahead.lines import FEW_TURNS, Scope, tree_for
 from klondike.kernels.lookahead.memo import empty_memo
 from klondike.kernels.lookahead.network import learnt, network_of
-from klondike.kernels.search.position import END, LAYOUT, Step, blank, encode
+from klondike.kernels.search.position import END, LAYOUT, ONTO_COLUMN, Step, blank, encode
 
 
 class Style(NamedTuple):
@@ -46,6 +46,19 @@ def few_passes(view: View) -> bool:
     return limited(view) and turns_left(view) < FEW_TURNS
 
 
+def nearest_draw(draw: int) -> int:
+    """There are networks, and corrections of the chance, for draws 1 and 3 only."""
+    return 1 if draw == 1 else 3
+
+
+def step_of(card: Card, column: int | None) -> Step:
+    return TWIN_NUMBER[card] + (0 if column is None else ONTO_COLUMN)
+
+
+def unseen_count(view: View) -> int:
+    return sum(view.hidden) + view.stock.count(None)
+
+
 def imagined(view: View) -> Deal:
     """A deal that has the unseen cards, in some order, in the places that the view hides."""
     unseen = unseen_cards(view)
@@ -61,8 +74,10 @@ class Sampler:
     """An endless series of imagined deals, which follows from the unseen cards and the ``rng``."""
 
     def __init__(self, view: View) -> None:
+        view.rules.require(SUPPORTED_RULES, "lookahead")
         unseen, whole = [TWIN_NUMBER[card] for card in unseen_cards(view)], guess_waste(view)
-        start, network = encode(whole, imagined(whole)), network_of(learnt(view.rules.draw))
+        start = encode(whole, imagined(whole))
+        network = network_of(learnt(nearest_draw(view.rules.draw)))
         places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
         secret = sum(1 << card for card in unseen)
         self.game = rollouts.Imagined(blank(LAYOUT), start, secret, places, network, empty_memo())
