@@ -11,7 +11,7 @@ from klondike import Card, Game, Rules, View, autoplay, solve, strategies
 from klondike.engine.view import after
 from klondike.strategies.planning import hints
 from klondike.strategies.planning.hints import line_ahead
-from klondike.strategies.planning.sampling import imagined, unseen_count
+from klondike.strategies.planning.sampling import imagined
 from support import EVERY_RULE, ROOT, played, unseen, wander, with_unseen_swapped
 
 DRAW_3 = Rules(draw=3)
@@ -32,7 +32,7 @@ def follow(view, deal):
         for move in line:
             ahead.append(after(ahead[-1], move, deal))
         assert not any(is_news(view, then) for then in ahead[1:-1])
-        assert is_news(view, ahead[-1]) or not unseen_count(view)
+        assert is_news(view, ahead[-1]) or len(line) - line.count("draw") == hints.MOST_CARD_MOVES
         view, promised = ahead[1], line[1:]
         views.append(view)
         assert len(views) < 500

@@ -49,21 +49,20 @@ from klondike.strategies.planning.sampling import (
 )
 
 _EFFORT, _SAMPLES = 150, 50  # rollouts: for a choice of lines, and for each move in sight
-_MOST_CARDS, _CARDS_OF_A_WIN = 60, 3  # how many card moves of a line are worked out
+MOST_CARD_MOVES = 8  # of a line that are worked out, as each takes a search
 _STATES = 5_000_000  # for the solver, once every card is known
 # Breadth first to the end, so that the first line is a shortest; and no draw ends a line.
 _TO_NEWS = THOROUGH._replace(broad=2 * THOROUGH.most, few_turns=0)
 
 
 def line_ahead(view: View) -> list[Move]:
-    """The moves that hints advise from here, up to the next news; none if they see no way on.
+    """The moves that hints advise from here, at most to the next news; none if they see no way.
 
     News is a card turned up, a draw that shows unseen cards, or the win. Each move is chosen
     afresh, as it will be when the player asks again, so a hint can promise what follows.
     """
     _compile()
-    deal, unseen, line = imagined(view), unseen_count(view), []
-    cards_left = _MOST_CARDS if unseen else _CARDS_OF_A_WIN
+    deal, unseen, line, cards_left = imagined(view), unseen_count(view), [], MOST_CARD_MOVES
     while cards_left and unseen_count(view) == unseen and (path := _path(view)):
         move, view = next(spell(view, deal, path))
         line.append(move)
