@@ -33,6 +33,7 @@ from .languages.catalogue import set_language as set_language
 from .solver import Answer as Answer
 from .solver import Mistake as Mistake
 from .solver import find_mistake as find_mistake
+from .solver import judge_moves as judge_moves
 from .solver import solve as solve
 from .strategies.autoplay import Strategy as Strategy
 from .strategies.autoplay import StrategyError as StrategyError

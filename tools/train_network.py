@@ -34,10 +34,10 @@ from klondike.kernels.lookahead.lines import (
 )
 from klondike.kernels.search.position import (
     END,
-    LAYOUT,
+    SETUP,
     STOCK_SIZES,
-    Layout,
     Position,
+    Setup,
     Start,
     arrange,
     blank,
@@ -75,27 +75,27 @@ def compiled(function: F) -> F:
 
 
 @compiled
-def opening(layout: Layout, deck: Ints, draw: int) -> Position:
+def opening(setup: Setup, deck: Ints, draw: int) -> Position:
     piles, face_up, dealt = np.full((COLUMNS + 1, STOCK_SIZES), END, np.int64), 0, 0
     for column in range(COLUMNS):
         piles[column, : column + 1] = deck[dealt : dealt + column + 1]
         face_up, dealt = face_up | 1 << deck[dealt + column], dealt + column + 1
     piles[COLUMNS, :STOCK] = deck[dealt:]
-    return arrange(layout, Start(piles, face_up, 0, STOCK, STOCK, draw, True))
+    return arrange(setup, Start(piles, face_up, 0, STOCK, STOCK, draw, True))
 
 
 @compiled
 def choose(
-    layout: Layout, position: Position, scope: Scope, tree: Tree, network: net.Network
+    setup: Setup, position: Position, scope: Scope, tree: Tree, network: net.Network
 ) -> tuple[int, int]:
     """How many lines there are, and the best."""
-    _, found = explore(layout, position, scope, tree)
-    return found, evaluate(layout, 0, scope, tree, found, network)
+    _, found = explore(setup, position, scope, tree)
+    return found, evaluate(setup, 0, scope, tree, found, network)
 
 
 @compiled
 def label(
-    layout: Layout,
+    setup: Setup,
     position: Position,
     scope: Scope,
     tree: Tree,
@@ -105,12 +105,12 @@ def label(
     """How the game goes on from here. Rival lines often meet again, so results are ``known``."""
     trail, key = [], (position.key, position.waste)
     while key not in known:
-        found, best = choose(layout, position, scope, tree, network)
+        found, best = choose(setup, position, scope, tree, network)
         if not found or not face_down(position):
             known[key] = 1.0 if found else 0.0
         else:
-            end = end_of(layout, tree, best)
-            trail.append((key, net.probability(judge(layout, position, end, network))))
+            end = end_of(setup, tree, best)
+            trail.append((key, net.probability(judge(setup, position, end, network))))
             position, key = end, (end.key, end.waste)
     result = known[key]
     for earlier, guess in trail[::-1]:
@@ -120,7 +120,7 @@ def label(
 
 @compiled
 def play(
-    layout: Layout,
+    setup: Setup,
     draw: int,
     scope: Scope,
     tree: Tree,
@@ -131,18 +131,18 @@ def play(
     """Fill in the examples of a piece's games, and return how many of those were won."""
     decision = wins = 0
     for _ in range(GAMES):
-        position, known = opening(layout, np.argsort(rng.random(52)), draw), {(END, END): 0.0}
-        found, _ = choose(layout, position, scope, tree, network)
+        position, known = opening(setup, np.argsort(rng.random(52)), draw), {(END, END): 0.0}
+        found, _ = choose(setup, position, scope, tree, network)
         while found and face_down(position):
             order = np.argsort(-tree.lines[:found, VALUE], kind="mergesort")
             order[2:] = order[2:][np.argsort(rng.random(len(order[2:])))]
-            ends = [end_of(layout, tree, line) for line in order[:RIVALS]]
+            ends = [end_of(setup, tree, line) for line in order[:RIVALS]]
             for i, end in enumerate(ends):
                 shown, features = end.face_up & face_down(position), examples.features[decision, i]
-                examples.rows[decision, i] = describe(layout, end, shown, network.states, features)
-                examples.labels[decision, i] = label(layout, end, scope, tree, network, known)
+                examples.rows[decision, i] = describe(setup, end, shown, network.states, features)
+                examples.labels[decision, i] = label(setup, end, scope, tree, network, known)
             position, decision = ends[0], decision + 1
-            found, _ = choose(layout, position, scope, tree, network)
+            found, _ = choose(setup, position, scope, tree, network)
         wins += found > 0
     return wins
 
@@ -187,7 +187,7 @@ def piece(
 ) -> tuple[int, Examples]:
     shape, scope = (GAMES * DECISIONS, RIVALS), Scope(enough, broad=300, most=1500)
     space = Examples(np.empty(shape + SHAPE, np.uint16), np.zeros(shape, np.int64), np.zeros(shape))
-    wins = play(blank(LAYOUT), draw, scope, tree_for(scope), net.network_of(weights), rng, space)
+    wins = play(blank(SETUP), draw, scope, tree_for(scope), net.network_of(weights), rng, space)
     return wins, space
 
 

@@ -12,7 +12,7 @@ from klondike.engine.view import View
 from klondike.kernels import jit
 from klondike.kernels.lookahead.evaluation import WIN
 from klondike.kernels.search.position import DRAW_STEP, Step
-from klondike.solver.path_moves import spell
+from klondike.solver.path_moves import to_moves
 from klondike.strategies.planning.decision import Choice
 from klondike.strategies.planning.sampling import Sampler, few_passes, imagined, limited, step_of
 
@@ -36,7 +36,7 @@ class Outlook:
             return choice.path(choice.best(self._effort, Random(0))) if len(choice.lines) else None
 
     def moves(self) -> list[Move]:
-        return [move for move, _ in spell(self.view, imagined(self.view), self.line or [])]
+        return [move for move, _ in to_moves(self.view, imagined(self.view), self.line or [])]
 
     def line_of(self, move: Move) -> list[Step]:
         """The line that is just this move, which brings news."""

@@ -1,7 +1,7 @@
 """Numba code for bulk play and search: arrays in, arrays out. Tests hold it to the engine.
 
 ``scored`` plays scored strategies, ``search`` solves, and ``lookahead`` plays on imagined deals.
-They share ``cards`` (the two numberings, drawn), ``bits``, ``lanes``, ``chance`` and ``jit``.
+They share ``cards`` (the two numberings, drawn), ``bits``, ``lanes``, ``random`` and ``jit``.
 
 Glossary
     kernel          a compiled function that Python calls
@@ -21,7 +21,7 @@ Glossary
     line            a path that ends with its first news
     evaluation      a quick guess at how good the end of a line is
     rollout         a game played on, some way or to its end, on an imagined deal
-    layout          what no step changes: the rules, and where the cards lay at the start
+    setup           what no step changes: the rules, and where the cards lay at the start
     relaxed game    one in which every stock card is always at hand
     transposition   a position reached again by another path
 """

@@ -1,11 +1,13 @@
-"""Compiling: two decorators, a cache that is only a cache, and a word about the first wait.
+"""Compiling: two decorators, a cache on disk, and a notice about the first wait.
 
 This is the one module that uses Numba's private names, and the reason for its upper bound.
 """
 
-# mypy: allow-untyped-calls
+# mypy: allow-untyped-calls, allow-subclassing-any
+# ruff: noqa: SLF001
 
 import hashlib
+import inspect
 import os
 import pickle
 import sys
@@ -15,8 +17,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event, serialize
+from numba.core import caching, codegen, compiler, event, serialize, types
 
+from klondike.languages.catalogue import say
 from klondike.support.files import write_atomically
 from klondike.support.notices import notice, quiet
 
@@ -26,59 +29,93 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.r
 _COMPILER = numba.__version__, sys.version, os.getenv("NUMBA_BOUNDSCHECK"), os.getenv("NUMBA_OPT")
 
 
-class _SealedFiles:
-    """A kernel's cache: a file for each signature and processor, and no index to race for.
+class _Cache(caching.NullCache):
+    """A kernel's machine code on disk: a file for each signature and processor.
 
-    Each starts with a checksum of itself and of every source here, since Numba's own files miss a
-    change to a callee. So a damaged file and a stale one are both compiled again and overwritten.
+    Numba's locators name the folders, but its own cache does not serve. That one misses a change to
+    a callee in another file, fails on a damaged file, and never reads a folder that it cannot
+    write to, so an administrator could not compile for everyone. Here each file starts with a
+    checksum of itself and of every kernel source, and one that does not match is compiled again.
     """
 
-    def __init__(self, folder: str, function: Callable[..., Any]) -> None:
-        self._stem = Path(folder, f"{function.__module__}.{function.__qualname__}")
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__qualname__}"
+        configured, in_package, personal = caching.CacheImpl._locator_classes[:3]
+        self._folders = [
+            Path(locator(function, inspect.getfile(function)).get_cache_path())
+            for locator in (configured if numba.config.CACHE_DIR else in_package, personal)
+        ]
 
-    def load(self, key: tuple[object, ...]) -> object:
-        with suppress(OSError):
-            seal, _, code = self._path(key).read_bytes().partition(b"\n")
-            if seal == self._seal(code):
-                return pickle.loads(code)
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
+        for path in self._paths(sig, target_context.codegen()):
+            with suppress(OSError):
+                checksum, _, code = path.read_bytes().partition(b"\n")
+                if checksum == _checksum(code):
+                    return compiler.CompileResult._rebuild(target_context, *pickle.loads(code))
         return None
 
-    def save(self, key: tuple[object, ...], compiled: object) -> None:
-        code = serialize.dumps(compiled)
-        write_atomically(self._path(key), self._seal(code) + b"\n" + code)
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        """Use the first folder that takes the file. If none does, the next process compiles too."""
+        if cres.library.has_dynamic_globals:  # addresses, which hold only in this process
+            return
+        code = serialize.dumps(cres._reduce())
+        for path in self._paths(sig, cres.codegen):
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(path, _checksum(code) + b"\n" + code)
+                return
 
-    def _path(self, key: tuple[object, ...]) -> Path:
-        signature, processor, *_ = key
-        variant = hashlib.sha256(repr((signature, processor, _COMPILER)).encode()).hexdigest()
-        return Path(f"{self._stem}-{variant[:10]}.nbc")
-
-    def _seal(self, code: bytes) -> bytes:
-        return hashlib.sha256(_SOURCES + code).hexdigest().encode()
+    def _paths(self, signature: Any, generator: Any) -> list[Path]:
+        variant = repr((signature, generator.magic_tuple(), _COMPILER)).encode()
+        name = f"{self._name}-{hashlib.sha256(variant).hexdigest()[:10]}.nbc"
+        return [folder / name for folder in self._folders]
 
 
-class _Cache(caching.FunctionCache):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file: Any = _SealedFiles(self.cache_path, function)
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # a full disk: the next process compiles too
-            super().save_overload(sig, data)
+def _checksum(code: bytes) -> bytes:
+    return hashlib.sha256(_SOURCES + code).hexdigest().encode()
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # no folder is writable
-        compiled._cache = _Cache(function)  # noqa: SLF001
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled._cache = _Cache(function)
     return cast(F, compiled)
+
+
+class _HelperLibrary(codegen.JITCodeLibrary):
+    """Code that is only ever inlined. Numba would optimise it and make machine code of it, and
+    then do the same again in each of its callers.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _HelperCompiler(compiler.Compiler):
+    def compile_extra(self, func: Any) -> Any:
+        context = self.state.targetctx
+        self.state.library = _HelperLibrary(context.codegen(), func.__qualname__)
+        self.state.flags.no_compile = True
+        # Numba looks the code up by its entry point, which must be a built-in method of its own.
+        compiled = super().compile_extra(func)._replace(entry_point=object().__sizeof__)
+        context.insert_user_function(compiled.entry_point, compiled.fndesc, [compiled.library])
+        return compiled
 
 
 def helper(function: F) -> F:
     """Compile a function that only kernels call. It is inlined, and may not allocate."""
     # _nrt=False drops the reference counting of array arguments, which costs more than the work.
-    bare: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, numba.njit(error_model="numpy", forceinline=True, **bare)(function))
+    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options |= {"error_model": "numpy", "forceinline": True, "pipeline_class": _HelperCompiler}
+    compiled: Any = numba.njit(**options)(function)
+    # Compile it once for integers, and not again for each constant that a caller passes.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, named: template([*map(types.unliteral, args)], named)
+    return cast(F, compiled)
 
 
 class _Notice(event.Listener):
@@ -86,7 +123,7 @@ class _Notice(event.Listener):
 
     def on_start(self, _: object) -> None:
         if not self.said and not quiet():
-            notice("Compiling the fast code. This takes some seconds, once.")
+            notice(say("answer.compiling"))
         self.said = True
 
     def on_end(self, _: object) -> None:

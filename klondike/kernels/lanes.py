@@ -1,6 +1,6 @@
-"""Arithmetic on a whole row of a float32 table at once, which Numba's loops do at half the speed.
+"""Arithmetic on a whole row of a float32 matrix at once, which Numba's loops do at half the speed.
 
-The table must be contiguous and WIDTH wide. Each lane is rounded alike on every processor.
+The matrix must be contiguous and WIDTH wide. Each lane is rounded alike on every processor.
 """
 
 # mypy: allow-untyped-calls
@@ -24,27 +24,27 @@ class _LanesType(types.Type):
 
 
 _LANES, _VECTOR = _LanesType("lanes"), ir.VectorType(ir.FloatType(), WIDTH)
-_TABLE = types.float32[:, ::1]
+_MATRIX = types.float32[:, ::1]
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _address(context: Any, builder: Any, table: Any, row: Any) -> Any:
-    data = context.make_array(_TABLE)(context, builder, table).data
+def _address(context: Any, builder: Any, matrix: Any, row: Any) -> Any:
+    data = context.make_array(_MATRIX)(context, builder, matrix).data
     return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [row])
 
 
-def _get(_context: Any, _table: Any, _row: Any) -> Any:
+def _get(_context: Any, _matrix: Any, _row: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, *args), align=4)
 
-    return _LANES(_TABLE, types.intp), emit
+    return _LANES(_MATRIX, types.intp), emit
 
 
-def _put(_context: Any, _table: Any, _row: Any, _lanes: Any) -> Any:
+def _put(_context: Any, _matrix: Any, _row: Any, _lanes: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, *args[:2]), align=4)
 
-    return types.none(_TABLE, types.intp, _LANES), emit
+    return types.none(_MATRIX, types.intp, _LANES), emit
 
 
 def _spread(_context: Any, _number: Any) -> Any:

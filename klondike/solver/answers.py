@@ -2,6 +2,7 @@
 
 import reprlib
 import threading
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -11,20 +12,28 @@ from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules
+from klondike.engine.view import View, after
 from klondike.kernels.search.position import encode
+from klondike.languages.catalogue import say
 from klondike.solver.searching import MEMORY, SECONDS, Limits, Search
-from klondike.solver.tidying import solution
+from klondike.solver.shortening import solution
+from klondike.support.validation import true_or_false
 
 VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
+_FIRST_TRY = 20_000  # states for each move that is judged
 
 
 @dataclass(frozen=True, init=False)
 class Answer:
-    """What the solver found out about a position. Its ``game`` is that position."""
+    """What ``solve`` found out about a position.
 
-    winnable: bool | None  # None if a limit ran out first
+    ``winnable`` is True, False, or None if a limit ran out first. ``states`` is the number of
+    positions that the search visited on the way to that verdict.
+    """
+
+    winnable: bool | None
     moves: list[Move]
-    states: int  # how many positions the search visited
+    states: int
 
     def __init__(
         self,
@@ -37,7 +46,7 @@ class Answer:
 
     @cached_property  # type: ignore[no-redef]
     def moves(self) -> list[Move]:
-        """A win from that position, if there is one. It is tidied when it is first read."""
+        """A win from that position, or an empty list. It is worked out when first read."""
         moves: list[Move] | Callable[[], list[Move]] = vars(self)["_moves"]
         return moves() if callable(moves) else moves
 
@@ -51,53 +60,107 @@ class Answer:
 
     @property
     def deal(self) -> Deal:
+        """The deal of the game that was asked about."""
         return self.game.deal
 
     @property
     def rules(self) -> Rules:
+        """The rules of the game that was asked about."""
         return self.game.rules
 
     def __repr__(self) -> str:
-        searched = f"{self.states:,} state{'s' * (self.states != 1)} searched"
-        if self.winnable is None:
-            return f"Unknown: a limit ran out ({searched})"
-        if not self.winnable:
-            return f"Not winnable, whatever is played ({searched})"
-        if not self.moves:
-            return "Already won"
-        opening = " ".join(self.moves[:8]) + " ..." * (len(self.moves) > 8)
-        length = f"{len(self.moves)} move{'s' * (len(self.moves) != 1)}"
-        return f"Winnable in {length} ({searched}): {opening}"
+        if self.winnable and not self.moves:
+            return say("answer.already_won")
+        opening = " ".join(self.moves[:8] + (["..."] if len(self.moves) > 8 else []))
+        key = f"answer.{VERDICTS[self.winnable]}"
+        return say(key, moves=len(self.moves), states=self.states, opening=opening)
 
     def __bool__(self) -> bool:
         raise TypeError("an answer is neither true nor false: look at its .winnable")
 
 
 def solve(
-    game: Game | Deal | int,
+    game: Game | View | Deal | int,
     seconds: float | None = SECONDS,
     *,
     rules: Rules | None = None,
     states: int | None = None,
     memory: int = MEMORY,
+    short: bool = False,
 ) -> Answer:
     """Can this game still be won by a player who sees every card?
 
-    ``game`` is a Game at any position, which is left as it is, or a Deal or seed to be played
-    under ``rules``. The answer is unknown if the ``seconds``, the ``states`` or the ``memory``
-    (in bytes) run out. With ``seconds=None`` it is the same on every machine.
+    ``game`` is a Game at any position, which is left as it is, a View in which every card is
+    named, or a Deal or seed to be played under ``rules``.
+
+    The answer is unknown if the ``seconds``, the ``states`` (positions visited) or the ``memory``
+    (in bytes, at least 10 MB) run out. The seconds do not count compiling, which happens once.
+    With ``seconds=None`` the answer is the same on every machine.
+
+    ``short=True`` spends up to about a second more, within ``seconds``, on finding a win with few
+    moves. It never changes the verdict.
+
+    >>> answer = klondike.solve(3, rules=klondike.Rules(draw=3))
+    >>> answer.winnable
+    True
+    >>> klondike.Game.from_moves(3, answer.rules, answer.moves).status
+    'won'
     """
-    if not isinstance(game, Game | Deal | SupportsIndex | str):  # as_game explains about text
-        raise TypeError(f"solve needs a Game, a Deal or a seed, not {reprlib.repr(game)}")
-    if isinstance(seconds, Rules):  # Game and play take the rules second
-        raise TypeError("the second argument is the time limit: write solve(deal, rules=...)")
-    game = as_game(game, rules).copy()  # a board may move on while the search runs
-    limits, search = Limits(seconds, states, memory), Search(encode(game.view, game.deal))
+    game, short = _game_to_solve(game, seconds, rules, "solve"), true_or_false(short, "short")
+    start, limits = encode(game.view, game.deal), Limits(seconds, states, memory)
+    search = Search(start)
     winnable = search.run(limits)
     if not winnable:
         return Answer(winnable, [], search.states, game)
     moves = partial(solution, game.view, game.deal, search.path, limits.seconds_left)
-    return Answer(True, moves, search.states, game)
+    return Answer(True, moves() if short else moves, search.states, game)
+
+
+def judge_moves(
+    game: Game | View | Deal | int,
+    seconds: float | None = SECONDS,
+    *,
+    rules: Rules | None = None,
+    states: int | None = None,
+    memory: int = MEMORY,
+) -> dict[Move, bool | None]:
+    """For each legal move, whether the game can still be won after it.
+
+    The arguments are those of ``solve``, and the limits bound the whole call. A move that was not
+    decided within them gets None. True does not say that a move helps: one that can be taken back
+    keeps a win too.
+
+    >>> klondike.judge_moves(3, rules=klondike.Rules(draw=3))["draw"]
+    True
+    """
+    game = _game_to_solve(game, seconds, rules, "judge_moves")
+    verdicts: dict[Move, bool | None] = dict.fromkeys(game.legal_moves())
+    # The position itself is searched too, since a loss there is a loss after every move.
+    views = {None: game.view, **{move: after(game.view, move, game.deal) for move in verdicts}}
+    queue = deque((move, encode(view, game.deal), _FIRST_TRY) for move, view in views.items())
+    limits = Limits(seconds, states, memory)
+    while queue and None in verdicts.values() and limits.states > 0 and not limits.expired:
+        move, start, allowed = queue.popleft()
+        search = Search(start)
+        winnable = search.run(limits, allowed)
+        if winnable is None and search.states >= allowed:  # a hard move waits for the easy ones
+            queue.append((move, start, 10 * allowed))
+        elif move is not None:
+            verdicts[move] = winnable
+        elif winnable is False:
+            return dict.fromkeys(verdicts, False)
+    return verdicts
+
+
+def _game_to_solve(
+    game: Game | View | Deal | int, seconds: object, rules: Rules | None, caller: str
+) -> Game:
+    """A copy, because a board may move on while the search runs."""
+    if not isinstance(game, Game | View | Deal | SupportsIndex | str):  # as_game explains text
+        raise TypeError(f"{caller} needs a Game, View, Deal or seed, not {reprlib.repr(game)}")
+    if isinstance(seconds, Rules):  # Game and play take the rules second
+        raise TypeError(f"the second argument is the time limit: write {caller}(deal, rules=...)")
+    return as_game(game, rules).copy()
 
 
 def decide(
@@ -109,5 +172,6 @@ def decide(
     stop: threading.Event | None = None,
 ) -> tuple[bool | None, int]:
     """The verdict and the states of ``solve``, without the moves. Setting ``stop`` ends it."""
-    limits, search = Limits(seconds, states, memory, stop), Search(encode(game.view, game.deal))
+    start, limits = encode(game.view, game.deal), Limits(seconds, states, memory, stop)
+    search = Search(start)
     return search.run(limits), search.states

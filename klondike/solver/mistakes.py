@@ -7,32 +7,40 @@ from typing import Literal
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.kernels.search.position import encode
+from klondike.languages.catalogue import say
 from klondike.solver.searching import SECONDS, Limits, Search
-from klondike.solver.tidying import solution
+from klondike.solver.shortening import solution
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """Where a game was lost. ``index`` and ``move`` are None unless the verdict is "found"."""
+    """What ``find_mistake`` found out about a game.
+
+    ``verdict`` says what was proved:
+
+    - ``"found"``: the game could be won before ``move``, which is ``game.moves[index]``, and not
+      after it. ``better`` is a move that would have kept the win.
+    - ``"still winnable"``: the game was won, or play stopped while it could be. In the second
+      case ``better`` is a move that goes on.
+    - ``"never winnable"``: the game could not be won from its start.
+    - ``"unknown"``: nothing, because a limit ran out.
+
+    ``index``, ``move`` and ``better`` are None where this list does not mention them.
+    """
 
     verdict: Literal["found", "still winnable", "never winnable", "unknown"]
-    index: int | None = None  # into game.moves: winnable before this move, and not after it
+    index: int | None = None
     move: Move | None = None
-    better: Move | None = None  # keeps the win, in place of that move or of stopping; None if won
+    better: Move | None = None
 
     def __repr__(self) -> str:
         if self.index is not None:
-            return (
-                f"Move {self.index + 1}, {self.move}, threw the win away; "
-                f"{self.better} would have kept it"
-            )
+            moves = {"move": str(self.move), "better": str(self.better)}
+            return say("mistake.found", number=self.index + 1, **moves)
         if self.better is not None:
-            return f"Play stopped while the game could still be won; {self.better} goes on"
-        return {
-            "still winnable": "No mistake: the game was won",
-            "never winnable": "No mistake: this deal could never be won",
-            "unknown": "Unknown: a limit ran out",
-        }[self.verdict]
+            return say("mistake.stopped", better=str(self.better))
+        keys = {"still winnable": "won", "never winnable": "never_winnable", "unknown": "unknown"}
+        return say(f"mistake.{keys[self.verdict]}")
 
 
 def find_mistake(
@@ -41,7 +49,13 @@ def find_mistake(
     """The move of a played game that threw the win away, and one that would have kept it.
 
     If play stopped while the game could be won, ``better`` is a move that goes on.
-    ``seconds`` and ``states`` bound the whole call. Like ``solve``, it sees every card.
+    ``seconds`` and ``states`` bound the whole call. Like ``solve`` it sees every card, so the
+    losing move may have been the best guess at the time.
+
+    >>> game = klondike.autoplay(klondike.strategies.random, 3, klondike.Rules(draw=3))
+    >>> mistake = klondike.find_mistake(game)
+    >>> mistake.verdict, game.moves[mistake.index] == mistake.move
+    ('found', True)
     """
     if not isinstance(game, Game):
         raise TypeError(f"find_mistake needs a Game that was played, not {reprlib.repr(game)}")

@@ -16,7 +16,7 @@ def card_moved(step: Step) -> Card | None:
     return None if step == DRAW_STEP else TWIN_DECK[step % ONTO_COLUMN]
 
 
-def spell(
+def to_moves(
     view: View, deal: Deal, path: Iterable[Step], prefer: Preference = lambda _: 0
 ) -> Iterator[tuple[Move, View]]:
     """Each move, with the view after it.

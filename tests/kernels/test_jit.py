@@ -4,10 +4,11 @@ import errno
 import os
 import subprocess
 import sys
-import tempfile
+from pathlib import Path
 
 import numba
 import pytest
+from numba.misc.appdirs import AppDirs
 
 from klondike.kernels import jit
 from support import ROOT
@@ -26,7 +27,9 @@ def loads_from_cache():
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    """A shared folder and a personal one, both in the folder that this returns."""
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "shared"))
+    monkeypatch.setattr(AppDirs, "user_cache_dir", str(tmp_path / "personal"))
     return tmp_path
 
 
@@ -54,7 +57,7 @@ def test_a_change_to_any_source_retires_the_cache(cache, monkeypatch):
 
 @pytest.mark.parametrize(
     ("module", "name", "code"),
-    [(os, "fsync", errno.ENOSPC), (tempfile, "TemporaryFile", errno.EROFS)],
+    [(os, "fsync", errno.ENOSPC), (Path, "mkdir", errno.EROFS)],
     ids=["full", "read-only"],
 )
 def test_a_disk_that_takes_nothing_costs_a_compile(cache, monkeypatch, module, name, code):
@@ -64,6 +67,33 @@ def test_a_disk_that_takes_nothing_costs_a_compile(cache, monkeypatch, module, n
     monkeypatch.setattr(module, name, refuse)
     assert [loads_from_cache(), loads_from_cache()] == [False, False]
     assert not any(path.is_file() for path in cache.rglob("*"))
+
+
+def forbid_writing(monkeypatch, folder):
+    """Permissions would not stop a test that runs as root, or on Windows."""
+    write = jit.write_atomically
+
+    def guarded(path, data):
+        if path.is_relative_to(folder):
+            raise PermissionError
+        write(path, data)
+
+    monkeypatch.setattr(jit, "write_atomically", guarded)
+
+
+def test_what_an_administrator_compiled_serves_those_who_cannot_write(cache, monkeypatch):
+    assert not loads_from_cache()
+    forbid_writing(monkeypatch, cache)
+    assert loads_from_cache()
+    assert not (cache / "personal").exists()
+
+
+def test_a_stale_shared_cache_gives_way_to_a_personal_one(cache, monkeypatch):
+    assert not loads_from_cache()
+    forbid_writing(monkeypatch, cache / "shared")
+    monkeypatch.setattr(jit, "_SOURCES", b"upgraded")
+    assert [loads_from_cache(), loads_from_cache()] == [False, True]
+    assert len(list((cache / "personal").rglob("*.nbc"))) == 1
 
 
 def test_processes_that_compile_at_once_keep_their_signatures_apart(tmp_path):
@@ -84,8 +114,8 @@ def test_processes_that_compile_at_once_keep_their_signatures_apart(tmp_path):
 BOUNDED = """
 import pytest
 from klondike import Game, Rules, autoplay, solve, strategies
-from klondike.kernels.search.paths import rearrangements, rehearse
-from klondike.kernels.search.position import LAYOUT, blank, encode
+from klondike.kernels.search.paths import rearrangements, play_path
+from klondike.kernels.search.position import SETUP, blank, encode
 from klondike.solver.searching import Search
 from support import EVERY_RULE
 
@@ -93,11 +123,11 @@ for seed, rules in enumerate([*EVERY_RULE, Rules(1, 8), Rules(3, 8)]):
     solve(seed, rules=rules, states=30_000).moves
     game = autoplay(strategies.lookahead(4), seed, rules)
     for view in game.views[::10]:
-        rearrangements(blank(LAYOUT), encode(view, game.deal))
+        rearrangements(blank(SETUP), encode(view, game.deal))
 
 root = Search(encode(game.views[0], game.deal))
 with pytest.raises(IndexError):  # the checks are on, in helpers too
-    rehearse(root.layout, root.stack[:0], root.stack[0, :0], root.stack)
+    play_path(root.setup, root.stack[:0], root.stack[0, :0], root.stack)
 """
 
 

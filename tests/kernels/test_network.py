@@ -11,21 +11,21 @@ from klondike.engine.cards import DECK
 from klondike.kernels.lanes import WIDTH
 from klondike.kernels.lookahead import network as net
 from klondike.kernels.lookahead.features import FEATURES, describe
-from klondike.kernels.search.position import LAYOUT, arrange, blank, encode
+from klondike.kernels.search.position import SETUP, arrange, blank, encode
 
 compiled = train_network.compiled
 
 
 @compiled
-def _judged(layout, start, network):
-    rows = describe(layout, arrange(layout, start), 0, network.states, network.features)
+def _judged(setup, start, network):
+    rows = describe(setup, arrange(setup, start), 0, network.states, network.features)
     return rows, net.log_odds(network.weights, network.features, rows, network.layers)
 
 
 def judged(view, deal):
     """The rows of features, and the log odds."""
     network = net.network_of(net.learnt(view.rules.draw))
-    rows, odds = _judged(blank(LAYOUT), encode(view, deal), network)
+    rows, odds = _judged(blank(SETUP), encode(view, deal), network)
     return network.features[:rows], odds
 
 

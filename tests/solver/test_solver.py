@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from klondike import Deal, Game, Rules, find_mistake, solve
-from klondike.solver import decide, tidying
+from klondike.solver import decide, shortening
 from support import EVERY_RULE, ROOT, played, wander
 
 DRAW_3 = Rules(draw=3)
@@ -69,8 +69,8 @@ def test_an_answer_knows_its_position_whatever_is_played_later():
 
 
 def test_moves_are_tidied_once_and_only_if_they_are_read(monkeypatch):
-    calls, real = [], tidying.tidied
-    monkeypatch.setattr(tidying, "tidied", lambda *args: calls.append(args) or real(*args))
+    calls, real = [], shortening.shortened
+    monkeypatch.setattr(shortening, "shortened", lambda *args: calls.append(args) or real(*args))
     answer = solve(3, 5, rules=DRAW_3)
     assert answer.winnable and not calls
     assert answer.moves is answer.moves
@@ -185,7 +185,7 @@ def test_bad_options_are_named(options, error, words):
 @pytest.mark.parametrize("function", [solve, find_mistake])
 def test_what_is_not_a_game_is_refused(function):
     with pytest.raises(TypeError, match="Game"):
-        function(Game(1).view)
+        function([1])
 
 
 @pytest.mark.parametrize("rules", [DRAW_3, Rules(passes=1), Rules(3, 3, False)], ids=str)

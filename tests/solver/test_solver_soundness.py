@@ -13,7 +13,7 @@ from klondike import Deal, Game, Rules, View, solve
 from klondike.engine.cards import BY_SUIT, DECK
 from klondike.engine.view import after
 from klondike.kernels.search.position import blank, encode, load
-from klondike.kernels.search.relaxed import screen
+from klondike.kernels.search.relaxed import solve_relaxed
 from klondike.kernels.search.transpositions import COUNTERS, STACK_ROW, Outcome, Workspace
 from klondike.solver import decide
 from klondike.solver.searching import Search
@@ -155,8 +155,8 @@ def test_what_the_relaxed_game_remembers_holds_when_searched_afresh():
     """Its moves go in circles, so a dead end may have a way out that is still being searched."""
 
     @numba.njit
-    def verdict(layout, work, stack, row, states):
-        return screen(layout, work, load(stack, row), work.counters.states + states)
+    def verdict(setup, work, stack, row, states):
+        return solve_relaxed(setup, work, load(stack, row), work.counters.states + states)
 
     def empty_work():
         return Workspace(np.zeros((4_000, STACK_ROW), int), np.zeros(2**15, int), blank(COUNTERS))
@@ -165,11 +165,11 @@ def test_what_the_relaxed_game_remembers_holds_when_searched_afresh():
     for seed in range(100):
         game = Game(seed)
         search, work, visited = Search(encode(game.view, game.deal)), empty_work(), []
-        ask = partial(verdict, search.layout)
+        ask = partial(verdict, search.setup)
         for _ in range(1_000):  # a state at a time, to see each one
             if ask(work, search.stack, 0, 1) != Outcome.OPEN:
                 break
-            visited.append(work.stack[work.counters["at"]].copy())
+            visited.append(work.stack[work.counters["relaxed_row"]].copy())
         else:
             continue
         stack = np.array(visited)

@@ -15,7 +15,7 @@ from klondike.kernels.lookahead.lines import (
     has_few_passes,
 )
 from klondike.kernels.lookahead.network import Network, log_odds, probability
-from klondike.kernels.search.position import Layout, Position, load
+from klondike.kernels.search.position import Position, Setup, load
 
 WIN = 1000
 # In log odds. Most lines are a shorter one plus some stock cards, and among so many the network
@@ -24,16 +24,16 @@ _PER_STOCK_CARD = 0.04
 
 
 @helper
-def judge(layout: Layout, root: Position, end: Position, network: Network) -> float:
+def judge(setup: Setup, root: Position, end: Position, network: Network) -> float:
     """The network's log odds of a win from the end of a line, before its news is looked at."""
     weights, states, features, layers = network
-    rows = describe(layout, end, end.face_up & face_down(root), states, features)
+    rows = describe(setup, end, end.face_up & face_down(root), states, features)
     return log_odds(weights, features, rows, layers)
 
 
 @helper
 def evaluate(
-    layout: Layout, secret: Cards, scope: Scope, tree: Tree, found: int, network: Network
+    setup: Setup, secret: Cards, scope: Scope, tree: Tree, found: int, network: Network
 ) -> int:
     """Fill in the value of each line, and return the first of the best.
 
@@ -41,14 +41,14 @@ def evaluate(
     """
     root, lines, best = load(tree.nodes, 0), tree.lines, 0
     for line in range(found):
-        end = end_of(layout, tree, line)
+        end = end_of(setup, tree, line)
         shown = end.face_up & face_down(root)
         if has_few_passes(root, scope):
             known = end if shown else load(tree.nodes, lines[line, NODE])
-            lines[line, VALUE] = weighted_sum(layout, known, shown, secret)
+            lines[line, VALUE] = weighted_sum(setup, known, shown, secret)
         else:
             cost = _PER_STOCK_CARD * count(root.stock & ~end.stock)
-            lines[line, VALUE] = int(WIN * probability(judge(layout, root, end, network) - cost))
+            lines[line, VALUE] = int(WIN * probability(judge(setup, root, end, network) - cost))
         if lines[line, VALUE] > lines[best, VALUE]:
             best = line
     return best

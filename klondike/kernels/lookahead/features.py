@@ -16,9 +16,8 @@ from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ALL, KINGS, TWIN_DECK, TWIN_NUMBER, Cards, Ints, TwinCard
 from klondike.kernels.jit import helper
 from klondike.kernels.search.position import (
-    THIRDS,
-    Layout,
     Position,
+    Setup,
     either,
     next_home,
     openings,
@@ -61,11 +60,11 @@ class _Scene(NamedTuple):
 
 
 @helper
-def depth(layout: Layout, cards: Cards) -> int:
+def depth(setup: Setup, cards: Cards) -> int:
     """How many face-down cards lie under some cards."""
     total = 0
     while cards:
-        beneath = layout.beneath[lowest(cards)]
+        beneath = setup.beneath[lowest(cards)]
         total, cards = total + (beneath != 0), cards & cards - 1 | beneath
     return total
 
@@ -78,15 +77,15 @@ def without(position: Position, shown: Cards) -> Position:
 
 
 @helper
-def _shifted_in(layout: Layout, stock: Cards, playable: Cards, cards: Cards) -> Cards:
+def _shifted_in(setup: Setup, stock: Cards, playable: Cards, cards: Cards) -> Cards:
     """Those of some stock cards that playing one of the others brings within reach, in draw 3."""
     places = found = 0
     while playable:
-        place = count(stock & layout.ahead[lowest(playable)])
-        places |= 1 << place - 1 | THIRDS << 1 >> place << place
+        place = count(stock & setup.ahead[lowest(playable)])
+        places |= 1 << place - 1 | setup.multiples << 1 >> place << place
         playable &= playable - 1
     while cards:
-        found |= (places >> count(stock & layout.ahead[lowest(cards)]) & 1) << lowest(cards)
+        found |= (places >> count(stock & setup.ahead[lowest(cards)]) & 1) << lowest(cards)
         cards &= cards - 1
     return found
 
@@ -102,14 +101,14 @@ def _in_the_end(to_column: Cards, home: Cards, ends: Cards, supply: Cards) -> Ca
 
 
 @helper
-def _scene(layout: Layout, end: Position, shown: Cards) -> _Scene:
+def _scene(setup: Setup, end: Position, shown: Cards) -> _Scene:
     position = without(end, shown)
     face_up, heads, home, stock = position.face_up, position.heads, position.home, position.stock
     empty = COLUMNS - count(heads | face_up & KINGS) - count(shown)
     uncovered, to_column = openings(face_up, heads)
     to_column &= ALL if empty else ~KINGS
     fitting = to_column | next_home(home) & (uncovered | ~face_up)
-    near = within_reach(layout, position, stock)
+    near = within_reach(setup, position, stock)
     return _Scene(
         position,
         ALL & ~(face_up | home | stock),
@@ -120,7 +119,7 @@ def _scene(layout: Layout, end: Position, shown: Cards) -> _Scene:
         _in_the_end(to_column, home, face_up & uncovered, near),
         _in_the_end(to_column, home, face_up & uncovered, stock),
         near,
-        _shifted_in(layout, stock, near & fitting, stock & ~near),
+        _shifted_in(setup, stock, near & fitting, stock & ~near),
     )
 
 
@@ -157,24 +156,24 @@ def _joint(*facts: Fact) -> Fact:
 
 
 @helper
-def _about_position(layout: Layout, scene: _Scene, shown: Cards) -> tuple[Fact, ...]:
+def _about_position(setup: Setup, scene: _Scene, shown: Cards) -> tuple[Fact, ...]:
     position, fitting = scene.position, scene.fitting
     return (
         _of(count(scene.unseen), _UNSEEN_COUNTS),
-        _of(depth(layout, shown), COLUMNS),
+        _of(depth(setup, shown), COLUMNS),
         _of(scene.empty, 4),
         _of(count(position.stock), 25),
         _of(count(position.home) // 4, KING),
         _of(count(position.heads), COLUMNS),
         _of(count(fitting & scene.near), 6),
         _of(count(fitting & position.stock), 8),
-        _of(depth(layout, fitting & position.heads), 13),
+        _of(depth(setup, fitting & position.heads), 13),
         _of(count(fitting & scene.unseen), 13),
     )
 
 
 @helper
-def _about_card(layout: Layout, scene: _Scene, states: Ints, card: TwinCard) -> tuple[Fact, ...]:
+def _about_card(setup: Setup, scene: _Scene, states: Ints, card: TwinCard) -> tuple[Fact, ...]:
     face_up, heads, home, stock, _, _, _ = scene.position
     bit, rank, state, twin = 1 << card, card >> 2, states[card], card ^ 1
     kind = _of((state > _UNSEEN) + (state > _STACKED) + (state >= _IN_STOCK), 4)
@@ -184,7 +183,7 @@ def _about_card(layout: Layout, scene: _Scene, states: Ints, card: TwinCard) -> 
     lower = _LOWER_IN_SUIT[card] & ~home  # these must go home first
 
     if stock & bit:
-        ahead = stock & layout.ahead[card] ^ bit
+        ahead = stock & setup.ahead[card] ^ bit
         shifters = ahead & scene.fitting
         place, _ = _joint(
             _of(count(ahead) % 3, 3),
@@ -193,12 +192,12 @@ def _about_card(layout: Layout, scene: _Scene, states: Ints, card: TwinCard) -> 
             _of(count(shifters & scene.near), 3),
         )
         place += 3 * _UNSEEN_COUNTS
-        holds_up = count(stock & ~layout.ahead[card] & ~scene.near & scene.some_day)
+        holds_up = count(stock & ~setup.ahead[card] & ~scene.near & scene.some_day)
     else:
         place = kind[0] * _UNSEEN_COUNTS + count(scene.unseen)
         holds_up = (scene.uncovered >> card & 1) + 2 * (scene.to_column >> card & 1)
         if heads & bit:
-            holds_up = depth(layout, bit)
+            holds_up = depth(setup, bit)
     return (
         _joint(kind, _of(rank, KING)),
         _joint(_of(state, _STATES), _of(states[twin], _STATES)),
@@ -229,14 +228,14 @@ def _write(features: Features, row: int, first: int, facts: tuple[Fact, ...]) ->
 
 
 @helper
-def describe(layout: Layout, end: Position, shown: Cards, states: Ints, features: Features) -> int:
+def describe(setup: Setup, end: Position, shown: Cards, states: Ints, features: Features) -> int:
     """Fill in the features, and return how many rows they take. ``shown`` counts as unseen."""
-    scene = _scene(layout, end, shown)
+    scene = _scene(setup, end, shown)
     for card in range(_CARDS):
         states[card] = _state(scene, card)
-    first = _write(features, 0, 0, _about_position(layout, scene, shown))
+    first = _write(features, 0, 0, _about_position(setup, scene, shown))
     rows, cards = 1, ALL & ~end.home
     while cards:
-        _write(features, rows, first, _about_card(layout, scene, states, lowest(cards)))
+        _write(features, rows, first, _about_card(setup, scene, states, lowest(cards)))
         rows, cards = rows + 1, cards & cards - 1
     return rows

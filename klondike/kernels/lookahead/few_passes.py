@@ -9,7 +9,7 @@ from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ACES, ALL, KINGS, Cards
 from klondike.kernels.jit import helper
 from klondike.kernels.lookahead.features import depth, without
-from klondike.kernels.search.position import Layout, Position, either, legal
+from klondike.kernels.search.position import Position, Setup, either, legal
 
 T = TypeVar("T")
 
@@ -49,11 +49,11 @@ _UP_TO_FOUR, _FROM_SEVEN = (1 << 4 * 4) - 1, ALL >> 4 * 6 << 4 * 6
 
 
 @helper
-def weighted_sum(layout: Layout, end: Position, shown: Cards, secret: Cards) -> int:
+def weighted_sum(setup: Setup, end: Position, shown: Cards, secret: Cards) -> int:
     """It looks neither at ``shown``, the card just turned up, nor at those in ``secret``."""
     position = without(end, shown)
     face_up, heads, home, size = position.face_up, position.heads, end.home, count(end.stock)
-    to_foundation, to_column = legal(layout, position)
+    to_foundation, to_column = legal(setup, position)
     if shown and count(heads | face_up & KINGS) == COLUMNS - 1:  # its column only seems empty
         to_column &= ~KINGS
     stock = end.stock & ~secret
@@ -62,11 +62,11 @@ def weighted_sum(layout: Layout, end: Position, shown: Cards, secret: Cards) -> 
 
     first, cards = size, (to_foundation | to_column) & stock
     while cards:
-        first = min(first, count(end.stock & layout.ahead[lowest(cards)]))
+        first = min(first, count(end.stock & setup.ahead[lowest(cards)]))
         cards &= cards - 1
     counts = Counts(
         draws=int(not shown),
-        depth_opened=count(shown) + depth(layout, shown),
+        depth_opened=count(shown) + depth(setup, shown),
         stock=size,
         home=count(home),
         home_but_needed=count(home & either(ALL & ~home & ~ACES) << 4),
@@ -79,5 +79,5 @@ def weighted_sum(layout: Layout, end: Position, shown: Cards, secret: Cards) -> 
     )
     total = 0
     for i, number in enumerate(counts):
-        total += _WEIGHTS[i, layout.draw // 3] * number
+        total += _WEIGHTS[i, setup.draw // 3] * number
     return total

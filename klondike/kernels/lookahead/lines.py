@@ -18,8 +18,8 @@ from klondike.kernels.search.position import (
     ONTO_COLUMN,
     ROW,
     STOCK_SIZES,
-    Layout,
     Position,
+    Setup,
     Step,
     after,
     card_of,
@@ -86,27 +86,27 @@ def _with_waste(position: Position, waste: int, turns: int) -> Position:
 
 
 @helper
-def take(layout: Layout, position: Position, step: Step) -> Position:
+def take(setup: Setup, position: Position, step: Step) -> Position:
     """The position after a step, which may be a draw."""
     if step != DRAW_STEP:
-        return after(layout, position, step)
+        return after(setup, position, step)
     size = count(position.stock)
     if position.waste == size:
         return _with_waste(position, 0, position.turns - 1)
-    return _with_waste(position, min(position.waste + layout.draw, size), position.turns)
+    return _with_waste(position, min(position.waste + setup.draw, size), position.turns)
 
 
 @helper
-def end_of(layout: Layout, tree: Tree, line: int) -> Position:
-    return take(layout, load(tree.nodes, tree.lines[line, NODE]), tree.lines[line, LAST_STEP])
+def end_of(setup: Setup, tree: Tree, line: int) -> Position:
+    return take(setup, load(tree.nodes, tree.lines[line, NODE]), tree.lines[line, LAST_STEP])
 
 
 @helper
-def _plain(layout: Layout, position: Position) -> Position:
+def _plain(setup: Setup, position: Position) -> Position:
     """One form for all the positions that differ only by draws which cost nothing."""
     if not unlimited(position):
         return position
-    aligned = layout.draw == 1 or position.waste % 3 == 0
+    aligned = setup.draw == 1 or position.waste % 3 == 0
     size = count(position.stock)
     return _with_waste(position, size if aligned else position.waste, size)
 
@@ -127,18 +127,18 @@ def _enter(tree: Tree, size: int, position: Position, parent: int, step: Step) -
 
 @helper
 def _steps(
-    layout: Layout, position: Position, few_passes: bool, idle: bool
+    setup: Setup, position: Position, few_passes: bool, idle: bool
 ) -> tuple[Cards, Cards, bool]:
     """The solver's steps, and whether to draw. With few passes no step may hide a draw."""
-    to_foundation, to_column = promising(layout, position)
+    to_foundation, to_column = promising(setup, position)
     if not few_passes:
-        if layout.draw == 1 and unlimited(position) and not idle:
-            homing, placing = needed_now(layout, position)
+        if setup.draw == 1 and unlimited(position) and not idle:
+            homing, placing = needed_now(setup, position)
             return to_foundation & homing, to_column & placing, False
         return to_foundation, to_column, False
     cards, at_hand = (to_foundation | to_column) & position.stock, ALL
     while cards:
-        if draws(layout, position, lowest(cards)):
+        if draws(setup, position, lowest(cards)):
             at_hand ^= cards & -cards
         cards &= cards - 1
     size = count(position.stock)
@@ -147,12 +147,12 @@ def _steps(
 
 
 @helper
-def explore(layout: Layout, root: Position, scope: Scope, tree: Tree) -> tuple[int, int]:
+def explore(setup: Setup, root: Position, scope: Scope, tree: Tree) -> tuple[int, int]:
     """Fill the tree, and return how many nodes and lines it has. No unseen card sways it."""
     nodes, lines, stack, _ = tree
     few_passes = has_few_passes(root, scope)
     broad = scope.broad if few_passes or face_down(root) else 0  # a win is far, and rarely hard
-    _enter(tree, 0, root if few_passes else _plain(layout, root), END, END)
+    _enter(tree, 0, root if few_passes else _plain(setup, root), END, END)
     size, found, taken, stacked = 1, 0, 0, 0
     while (taken < size or stacked) and (
         max(size, found) < scope.enough if found else size < scope.most
@@ -165,7 +165,7 @@ def explore(layout: Layout, root: Position, scope: Scope, tree: Tree) -> tuple[i
             node, taken, stacked = stack[stacked - 1], size, stacked - 1
 
         position = load(nodes, node)
-        to_foundation, to_column, can_draw = _steps(layout, position, few_passes, scope.idle)
+        to_foundation, to_column, can_draw = _steps(setup, position, few_passes, scope.idle)
         foundation_steps, column_steps = to_foundation, to_column
         while to_foundation | to_column or can_draw:
             if to_foundation:
@@ -177,14 +177,14 @@ def explore(layout: Layout, root: Position, scope: Scope, tree: Tree) -> tuple[i
                 to_column ^= 1 << card
             else:
                 step, old, can_draw = DRAW_STEP, 0, False
-            then = take(layout, position, step)
+            then = take(setup, position, step)
             if then.home == ALL:
                 lines[0, NODE], lines[0, LAST_STEP] = node, step
                 return size, 1
 
             shown = then.face_up & face_down(position)
             if not shown and step != DRAW_STEP:
-                row = _enter(tree, size, then if few_passes else _plain(layout, then), node, step)
+                row = _enter(tree, size, then if few_passes else _plain(setup, then), node, step)
                 nodes[row, _OLD_FOUNDATION_STEPS] |= foundation_steps
                 nodes[row, _OLD_COLUMN_STEPS] |= column_steps
                 size += row == size

@@ -9,7 +9,7 @@ from klondike.kernels.bits import lowest
 from klondike.kernels.cards import Cards, Ints
 from klondike.kernels.jit import helper
 from klondike.kernels.random import advance
-from klondike.kernels.search.position import ROW, Layout, Position
+from klondike.kernels.search.position import ROW, Position, Setup
 
 # A row has the chosen line's last node and step, its evaluation, and the look of its start.
 EVALUATION, LOOK, _MEMO_ROW = range(ROW, ROW + 3)
@@ -26,11 +26,11 @@ def _mixed(bits: np.uint64, number: int) -> np.uint64:
 
 
 @helper
-def look_up(layout: Layout, position: Position, secret: Cards) -> tuple[int, int]:
+def look_up(setup: Setup, position: Position, secret: Cards) -> tuple[int, int]:
     """The row for a position, and its look: a 64-bit hash of all that a choice depends on."""
     bits, cards = _mixed(np.uint64(0), secret & position.stock), position.heads | position.stock
     for field in position:
         bits = _mixed(bits, field)
     while cards:  # which column each head has, and the order of the stock
-        bits, cards = _mixed(bits, layout.leaving[lowest(cards)]), cards & cards - 1
+        bits, cards = _mixed(bits, setup.key_when_gone[lowest(cards)]), cards & cards - 1
     return int(np.int64(bits % np.uint64(_ROWS))), int(np.int64(bits))

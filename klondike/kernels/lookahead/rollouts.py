@@ -24,8 +24,8 @@ from klondike.kernels.random import below
 from klondike.kernels.search.position import (
     END,
     STEP,
-    Layout,
     Position,
+    Setup,
     Start,
     arrange,
     load,
@@ -39,7 +39,7 @@ _FAINT = 0.15  # a rollout stops once the rest of it would have less than this s
 class Imagined(NamedTuple):
     """A game with its unseen cards in some order."""
 
-    layout: Layout
+    setup: Setup
     start: Start
     unseen: Cards
     places: Ints  # where those lie in the start's piles: a row and a column for each
@@ -51,20 +51,20 @@ class Imagined(NamedTuple):
 def _survey(
     game: Imagined, position: Position, secret: Cards, scope: Scope, tree: Tree
 ) -> tuple[int, int, int]:
-    size, found = explore(game.layout, position, scope, tree)
-    return size, found, evaluate(game.layout, secret, scope, tree, found, game.network)
+    size, found = explore(game.setup, position, scope, tree)
+    return size, found, evaluate(game.setup, secret, scope, tree, found, game.network)
 
 
 @kernel
 def survey(game: Imagined, scope: Scope, tree: Tree) -> tuple[int, int, int]:
     """Fill the tree. Returns how many nodes and lines it has, and the line that looks best."""
-    return _survey(game, arrange(game.layout, game.start), game.unseen, scope, tree)
+    return _survey(game, arrange(game.setup, game.start), game.unseen, scope, tree)
 
 
 @helper
 def _choose(game: Imagined, position: Position, secret: Cards, scope: Scope, tree: Tree) -> int:
     """The row of the memo that has the line which looks best. Its step is END if there is none."""
-    row, look = look_up(game.layout, position, secret)
+    row, look = look_up(game.setup, position, secret)
     if game.memo[row, LOOK] != look:
         _, found, best = _survey(game, position, secret, scope, tree)
         game.memo[row, LOOK], game.memo[row, STEP] = look, END
@@ -94,7 +94,7 @@ def _rollout(game: Imagined, position: Position, scope: Scope, tree: Tree, fade:
         if share * fade < _FAINT:
             return int(reward + share * value)
         reward, share = reward + share * (1 - fade) * value, share * fade
-        position = take(game.layout, load(game.memo, row), step)
+        position = take(game.setup, load(game.memo, row), step)
     return int(reward + share * WIN)
 
 
@@ -122,10 +122,10 @@ def try_out(
                 state, j = below(state, i + 1)
             a, b = (places[i, 0], places[i, 1]), (places[j, 0], places[j, 1])
             piles[a], piles[b] = piles[b], piles[a]
-        root = arrange(game.layout, game.start)
+        root = arrange(game.setup, game.start)
         for line in range(len(paths)):
             position = root
             for step in paths[line]:
                 if step != END:
-                    position = take(game.layout, position, step)
+                    position = take(game.setup, position, step)
             rewards[sample, line] = _rollout(game, position, scope, tree, fade)

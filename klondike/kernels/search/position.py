@@ -20,6 +20,7 @@ from klondike.formats.dealt_cards import STOCK
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ACES, ALL, KINGS, TWIN_NUMBER, Cards, Ints, TwinCard
 from klondike.kernels.jit import helper
+from klondike.kernels.search import SUPPORTED_RULES
 
 Step: TypeAlias = int
 ONTO_COLUMN = 64
@@ -28,7 +29,6 @@ END = -1  # closes a row of cards or steps
 
 FIRST_TWINS = ALL // 3  # 0101...
 _FIRST_PAIRS = ALL // 5  # 0011...
-THIRDS = 0x1249249  # bits 0, 3, ... 24
 
 STOCK_SIZES = STOCK + 1  # the lengths that a stock or a waste can have
 FOUNDATION_STATES = (KING + 1) ** len(SUITS)
@@ -36,19 +36,20 @@ FOUNDATION_UNIT = factorial(COLUMNS + 1) << STOCK  # of the key's lowest foundat
 KEYS = FOUNDATION_STATES * FOUNDATION_UNIT
 
 _BY_CARD = np.int64, len(DECK)
-LAYOUT = np.dtype(
+SETUP = np.dtype(
     [
         ("beneath", *_BY_CARD),  # the face-down card directly under it, as a set
         ("ahead", *_BY_CARD),  # itself and the cards before it in the waste and stock
-        ("leaving", *_BY_CARD),  # what it adds to the key by leaving its first place
-        ("homing", *_BY_CARD),  # what it adds to the key by lying on its foundation
+        ("key_when_gone", *_BY_CARD),  # what it adds to the key by leaving its first place
+        ("key_when_home", *_BY_CARD),  # what it adds to the key by lying on its foundation
         ("supply", np.int64),  # the cards in the waste and stock at the start
         ("draw", np.int64),
+        ("multiples", np.int64),  # of the draw, as a set: the waste's lengths after a turn-over
         ("take_back", np.bool_),
     ],
     align=True,
 )
-Layout: TypeAlias = Any  # a record of that type
+Setup: TypeAlias = Any  # one value of that structured type
 
 
 class Position(NamedTuple):
@@ -58,7 +59,7 @@ class Position(NamedTuple):
     stock: Cards  # with the waste
     waste: int  # how many of those are in the waste
     turns: int  # how many more times the waste may be turned over
-    key: int  # tells the four sets apart from any others under the same layout
+    key: int  # tells the four sets apart from any others under the same setup
 
 
 # A row starts with a position, and the row and the step that led to it. Its user may add more.
@@ -78,7 +79,8 @@ class Start(NamedTuple):
 
 
 def encode(view: View, deal: Deal) -> Start:
-    """The deal supplies the cards that the view hides."""
+    """The way into the search, which refuses other rules. The deal supplies the hidden cards."""
+    view.rules.require(SUPPORTED_RULES, "the solver")
     rules, columns = view.rules, zip(deal.columns, view.hidden, view.columns, strict=True)
     rows = [dealt[:hidden] + column[:1] for dealt, hidden, column in columns]
     piles = np.full((COLUMNS + 1, STOCK_SIZES), END, np.int64)
@@ -94,45 +96,49 @@ def home_of(view: View) -> Cards:
     return sum(1 << TWIN_NUMBER[card] for suit, height in suits for card in suit[:height])
 
 
-def blank(record: np.dtype[Any]) -> Any:
-    return np.zeros(1, record)[0]
+def blank(fields: np.dtype[Any]) -> Any:
+    """One value of a structured type, filled with zeros."""
+    return np.zeros(1, fields)[0]
 
 
 @helper
-def arrange(layout: Layout, start: Start) -> Position:
-    """Fill in a layout, and return the position that it starts from."""
-    layout.draw, layout.take_back = start.draw, start.take_back
+def arrange(setup: Setup, start: Start) -> Position:
+    """Fill in a setup, and return the position that it starts from."""
+    setup.draw, setup.take_back = start.draw, start.take_back
+    setup.multiples = 1
+    while setup.multiples < 1 << STOCK:
+        setup.multiples = setup.multiples << start.draw | 1
     unit, key, heads, stock = 1 << STOCK, 0, 0, 0
     for i in range(STOCK):
         card = start.piles[COLUMNS, i]
         if card == END:
             break
         stock |= 1 << card
-        layout.ahead[card], layout.leaving[card] = stock, 1 << i
-    layout.supply = stock
+        setup.ahead[card], setup.key_when_gone[card] = stock, 1 << i
+    setup.supply = stock
     for column in range(COLUMNS):
         top = 0
         for i in range(column + 1):
             card = start.piles[column, i]
             if card == END:
                 break
-            layout.beneath[card], layout.leaving[card] = top, unit
+            setup.beneath[card], setup.key_when_gone[card] = top, unit
             top = 1 << card
-        heads |= _as_head(layout, top)
+        heads |= _as_head(setup, top)
         unit *= column + 2
     for suit in range(4):
         for rank in range(KING):
             card = 4 * rank + (suit ^ (rank % 2 * 2))
-            layout.homing[card] = unit
+            setup.key_when_home[card] = unit
             key += (start.home >> card & 1) * unit
         unit *= KING + 1
     return Position(start.face_up, heads, start.home, stock, start.waste, start.turns, key)
 
 
 @helper
-def _as_head(layout: Layout, shown: Cards) -> Cards:
+def _as_head(setup: Setup, shown: Cards) -> Cards:
     """A king at the very bottom has no reason to move sideways, and so counts as moved."""
-    return 0 if shown & KINGS and not layout.beneath[lowest(shown)] else shown
+    return 0 if shown & KINGS and not setup.beneath[lowest(shown)] else shown
 
 
 @helper
@@ -196,33 +202,33 @@ def unlimited(position: Position) -> bool:
 
 
 @helper
-def _this_pass(position: Position, draw: int) -> int:
+def _this_pass(setup: Setup, position: Position) -> int:
     """The lengths that the waste can have before it is turned over, as a set."""
-    return (THIRDS if draw == 3 else -1) << position.waste | 1 << count(position.stock)
+    multiples: int = setup.multiples
+    return multiples << position.waste | 1 << count(position.stock)
 
 
 @helper
-def within_reach(layout: Layout, position: Position, cards: Cards) -> Cards:
+def within_reach(setup: Setup, position: Position, cards: Cards) -> Cards:
     """Those of some stock cards that drawing can bring to the top of the waste."""
-    draw = layout.draw
-    if draw == 1 and position.turns:
+    if setup.draw == 1 and position.turns:
         return cards
-    lengths = _this_pass(position, draw) | (THIRDS if position.turns else 0)
+    lengths = _this_pass(setup, position) | (setup.multiples if position.turns else 0)
     found = 0
     while cards:
         card = lowest(cards)
-        found |= (lengths >> count(position.stock & layout.ahead[card]) & 1) << card
+        found |= (lengths >> count(position.stock & setup.ahead[card]) & 1) << card
         cards &= cards - 1
     return found
 
 
 @helper
-def draws(layout: Layout, position: Position, card: TwinCard) -> int:
+def draws(setup: Setup, position: Position, card: TwinCard) -> int:
     """How many draws, a turn-over included, must come before a move of this card."""
     if not position.stock >> card & 1:
         return 0
-    draw, place = layout.draw, count(position.stock & layout.ahead[card])
-    if _this_pass(position, draw) >> place & 1:
+    draw, place = setup.draw, count(position.stock & setup.ahead[card])
+    if _this_pass(setup, position) >> place & 1:
         return int((place - position.waste + draw - 1) // draw)
     rest = count(position.stock) - position.waste
     return int((rest + draw - 1) // draw + 1 + (place + draw - 1) // draw)
@@ -236,36 +242,36 @@ def openings(face_up: Cards, heads: Cards) -> tuple[Cards, Cards]:
 
 
 @helper
-def legal(layout: Layout, position: Position) -> tuple[Cards, Cards]:
+def legal(setup: Setup, position: Position) -> tuple[Cards, Cards]:
     """The cards that can go to a foundation, and the cards that can go to a column."""
     face_up, heads, home, stock = position.face_up, position.heads, position.home, position.stock
     uncovered, fitting = openings(face_up, heads)
     wanted = next_home(home)
-    reach = within_reach(layout, position, stock & (wanted | fitting))
-    returning = tops(home) if layout.take_back else 0
+    reach = within_reach(setup, position, stock & (wanted | fitting))
+    returning = tops(home) if setup.take_back else 0
     return wanted & (face_up & uncovered | reach), fitting & (heads | reach | returning)
 
 
 @helper
-def after(layout: Layout, position: Position, step: Step) -> Position:
+def after(setup: Setup, position: Position, step: Step) -> Position:
     """The position after a legal step."""
     face_up, heads, home, stock, waste, turns, key = position
     card = card_of(step)
     bit = 1 << card
     if stock & bit:
-        place = count(stock & layout.ahead[card])
-        turns -= ~_this_pass(position, layout.draw) >> place & 1
-        stock, waste, key = stock ^ bit, place - 1, key + layout.leaving[card]
+        place = count(stock & setup.ahead[card])
+        turns -= ~_this_pass(setup, position) >> place & 1
+        stock, waste, key = stock ^ bit, place - 1, key + setup.key_when_gone[card]
     elif heads & bit:
-        shown = layout.beneath[card]
-        face_up, heads = face_up | shown, heads ^ bit | _as_head(layout, shown)
-        key += layout.leaving[card]
+        shown = setup.beneath[card]
+        face_up, heads = face_up | shown, heads ^ bit | _as_head(setup, shown)
+        key += setup.key_when_gone[card]
     elif home & bit:
-        home, key = home ^ bit, key - layout.homing[card]
+        home, key = home ^ bit, key - setup.key_when_home[card]
     if step & ONTO_COLUMN:
         face_up |= bit
     else:
-        face_up, home, key = face_up & ~bit, home | bit, key + layout.homing[card]
+        face_up, home, key = face_up & ~bit, home | bit, key + setup.key_when_home[card]
     return Position(face_up, heads, home, stock, waste, turns, key)
 
 

@@ -11,8 +11,8 @@ from klondike.kernels.search.position import (
     FIRST_TWINS,
     ONTO_COLUMN,
     PARENT,
-    Layout,
     Position,
+    Setup,
     after,
     both,
     either,
@@ -29,17 +29,17 @@ from klondike.kernels.search.transpositions import (
     UNSEEN,
     Outcome,
     Workspace,
-    note,
-    recall,
-    strike,
+    mark_tried,
+    relaxed_outcome,
+    store_relaxed,
     untried,
 )
 
 
 @helper
-def _steps(layout: Layout, position: Position) -> tuple[Cards, Cards]:
+def _steps(setup: Setup, position: Position) -> tuple[Cards, Cards]:
     """The cards that can go home, and the cards that can go to a column or back to the stock."""
-    supply, heads, home = layout.supply, position.heads, position.home
+    supply, heads, home = setup.supply, position.heads, position.home
     # Keep only those stock cards in the columns that another card has to lie on.
     face_up, spare = position.face_up & ~supply, supply & ~home
     while True:
@@ -57,37 +57,37 @@ def _steps(layout: Layout, position: Position) -> tuple[Cards, Cards]:
         fitting |= more
     free = face_up & (uncovered | either(fitting & spare)) | supply & either(spare)
     to_foundation = next_home(home) & free
-    needless = safe(home, layout.take_back)
+    needless = safe(home, setup.take_back)
     forced = to_foundation & needless
     if forced:
         return forced & -forced, 0
-    returning = tops(home) & ~needless if layout.take_back else 0
+    returning = tops(home) & ~needless if setup.take_back else 0
     return to_foundation, fitting & heads | returning & (fitting | supply)
 
 
 @helper
-def _visit(layout: Layout, work: Workspace, position: Position) -> None:
+def _visit(setup: Setup, work: Workspace, position: Position) -> None:
     stack, _, counters = work
-    row = max(counters.top, counters.depth) + 1
+    row = max(counters.relaxed_top, counters.depth) + 1
     face_up, heads, home, _, _, _, key = position
-    store(stack, row, Position(face_up, heads, home, 0, 0, 0, key), counters.at, END)
-    stack[row, FOUNDATION_STEPS], stack[row, COLUMN_STEPS] = _steps(layout, position)
-    counters.at = counters.top = row
+    store(stack, row, Position(face_up, heads, home, 0, 0, 0, key), counters.relaxed_row, END)
+    stack[row, FOUNDATION_STEPS], stack[row, COLUMN_STEPS] = _steps(setup, position)
+    counters.relaxed_row = counters.relaxed_top = row
     counters.states += 1
-    note(work, position, Outcome.OPEN)
+    store_relaxed(work, position, Outcome.OPEN)
 
 
 @helper
-def _settle(work: Workspace, first: int, outcome: Outcome) -> None:
+def _store_outcomes(work: Workspace, first: int, outcome: Outcome) -> None:
     """Give the rows from ``first`` upward their outcome, and drop them."""
     stack, _, counters = work
-    for row in range(first, counters.top + 1):
-        note(work, load(stack, row), outcome)
-    counters.top = first - 1
+    for row in range(first, counters.relaxed_top + 1):
+        store_relaxed(work, load(stack, row), outcome)
+    counters.relaxed_top = first - 1
 
 
 @helper
-def screen(layout: Layout, work: Workspace, position: Position, until: int) -> Outcome:
+def solve_relaxed(setup: Setup, work: Workspace, position: Position, until: int) -> Outcome:
     """LOST if even the relaxed game is lost from here, and otherwise WON.
 
     OPEN when the count of states reaches ``until``: call it again with the same position.
@@ -95,27 +95,27 @@ def screen(layout: Layout, work: Workspace, position: Position, until: int) -> O
     """
     stack, _, counters = work
     while True:
-        known = recall(work, position)
+        known = relaxed_outcome(work, position)
         if known == Outcome.WON or position.home == ALL:
-            if counters.at:
-                _settle(work, counters.depth + 1, Outcome.WON)
-            counters.at = counters.top = 0
+            if counters.relaxed_row:
+                _store_outcomes(work, counters.depth + 1, Outcome.WON)
+            counters.relaxed_row = counters.relaxed_top = 0
             return Outcome.WON
         if known == UNSEEN:
-            _visit(layout, work, position)
+            _visit(setup, work, position)
         if counters.states >= until:
             return Outcome.OPEN
 
-        at = counters.at
+        at = counters.relaxed_row
         while at and not untried(stack, at):
             # A position may have led back to one below it, so it waits for its outcome until
             # the search retreats over a step that cannot be undone.
             parent = stack[at, PARENT]
             if not parent or load(stack, at).heads != load(stack, parent).heads:
-                _settle(work, at, Outcome.LOST)
-            at = counters.at = parent
+                _store_outcomes(work, at, Outcome.LOST)
+            at = counters.relaxed_row = parent
         if not at:
-            counters.top = 0
+            counters.relaxed_top = 0
             return Outcome.LOST
 
         position = load(stack, at)
@@ -123,5 +123,5 @@ def screen(layout: Layout, work: Workspace, position: Position, until: int) -> O
         heads = position.heads
         card = lowest(to_foundation & heads or to_column & heads or to_foundation or to_column)
         step = card if to_foundation >> card & 1 else card + ONTO_COLUMN
-        strike(stack, at, step)
-        position = after(layout, position, step)
+        mark_tried(stack, at, step)
+        position = after(setup, position, step)

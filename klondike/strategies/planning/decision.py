@@ -12,7 +12,7 @@ from klondike.kernels import jit
 from klondike.kernels.lookahead import SUPPORTED_RULES, rollouts
 from klondike.kernels.lookahead.lines import LAST_STEP, NODE, VALUE, Scope, tree_for
 from klondike.kernels.search.position import ONTO_COLUMN, Position, Step, path_to
-from klondike.solver.path_moves import card_moved, spell
+from klondike.solver.path_moves import card_moved, to_moves
 from klondike.strategies.planning.sampling import Sampler, few_passes, imagined
 
 THOROUGH = Scope(enough=2000, broad=20_000, most=40_000)  # for the real game
@@ -35,7 +35,7 @@ def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
     with jit.announced():
         path = _path(view, effort, rng, wary)
     moves = {}
-    for move, then in spell(view, imagined(view), path):
+    for move, then in to_moves(view, imagined(view), path):
         moves[view], view = move, then
     return moves
 

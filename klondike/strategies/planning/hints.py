@@ -24,8 +24,8 @@ from klondike.kernels.cards import TWIN_NUMBER
 from klondike.kernels.search.paths import ready_and_safe, rearrangements
 from klondike.kernels.search.position import (
     DRAW_STEP,
-    LAYOUT,
     ONTO_COLUMN,
+    SETUP,
     Position,
     Start,
     Step,
@@ -35,9 +35,9 @@ from klondike.kernels.search.position import (
     path_to,
 )
 from klondike.solver import decide
-from klondike.solver.path_moves import spell
+from klondike.solver.path_moves import to_moves
 from klondike.solver.searching import Limits, Search
-from klondike.solver.tidying import tidied
+from klondike.solver.shortening import shortened
 from klondike.strategies.planning.decision import THOROUGH, Choice
 from klondike.strategies.planning.sampling import (
     Sampler,
@@ -64,7 +64,7 @@ def line_ahead(view: View) -> list[Move]:
     _compile()
     deal, unseen, line, cards_left = imagined(view), unseen_count(view), [], MOST_CARD_MOVES
     while cards_left and unseen_count(view) == unseen and (path := _path(view)):
-        move, view = next(spell(view, deal, path))
+        move, view = next(to_moves(view, deal, path))
         line.append(move)
         cards_left -= move != DRAW
     return line
@@ -169,7 +169,7 @@ def _to_news(view: View) -> list[Step] | None:
     if few_passes(view) and (path := _best(Choice(view, take_back=False))):
         if path[-1] != DRAW_STEP or None in view.stock:
             return path
-        *_, (_, then) = spell(view, imagined(view), path)  # that draw brings no news, so go on
+        *_, (_, then) = to_moves(view, imagined(view), path)  # that draw brings no news, so go on
         if rest := _shortest(Choice(then, take_back=False, scope=_TO_NEWS)):
             return path + rest
     choice = Choice(view, take_back=False, scope=_TO_NEWS)
@@ -190,7 +190,7 @@ def _shortest(choice: Choice) -> list[Step]:
 def _solved(start: Start, limits: Limits) -> tuple[bool | None, list[Step]]:
     search = Search(start)
     winnable = search.run(limits)
-    return winnable, tidied(start, search.path) if winnable else []
+    return winnable, shortened(start, search.path) if winnable else []
 
 
 def _solved_with_take_back(start: Start, limits: Limits) -> tuple[bool | None, list[Step]]:
@@ -198,7 +198,7 @@ def _solved_with_take_back(start: Start, limits: Limits) -> tuple[bool | None, l
 
     Take-backs on the way change neither that rearrangement nor its win, so they cannot loop.
     """
-    rows = rearrangements(blank(LAYOUT), start)
+    rows = rearrangements(blank(SETUP), start)
     homes = rows[:, Position._fields.index("home")]
     fixed = Position(*rows[np.argmax(homes), : len(Position._fields)].tolist())
     winnable, path = _solved(start._replace(face_up=fixed.face_up, home=fixed.home), limits)
@@ -218,4 +218,4 @@ def _compile() -> None:
     with jit.announced():
         _safe_steps(game.view, game.deal)
         Sampler(game.view).rewards([Choice(game.view).path(0)], 1, Random(0))
-        rearrangements(blank(LAYOUT), encode(game.view, game.deal))
+        rearrangements(blank(SETUP), encode(game.view, game.deal))

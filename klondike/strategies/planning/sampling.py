@@ -15,7 +15,7 @@ from klondike.kernels.lookahead import SUPPORTED_RULES, rollouts
 from klondike.kernels.lookahead.lines import FEW_TURNS, Scope, tree_for
 from klondike.kernels.lookahead.memo import empty_memo
 from klondike.kernels.lookahead.network import learnt, network_of
-from klondike.kernels.search.position import END, LAYOUT, ONTO_COLUMN, Step, blank, encode
+from klondike.kernels.search.position import END, ONTO_COLUMN, SETUP, Step, blank, encode
 
 
 class Style(NamedTuple):
@@ -80,7 +80,7 @@ class Sampler:
         network = network_of(learnt(nearest_draw(view.rules.draw)))
         places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
         secret = sum(1 << card for card in unseen)
-        self.game = rollouts.Imagined(blank(LAYOUT), start, secret, places, network, empty_memo())
+        self.game = rollouts.Imagined(blank(SETUP), start, secret, places, network, empty_memo())
         self.style = LIMITED if limited(view) else FREE
         self._tree, self._done = tree_for(self.style.scope), 0
 

@@ -10,31 +10,31 @@ from klondike.engine.deals import Deal
 from klondike.engine.moves import Move
 from klondike.engine.view import View
 from klondike.kernels.cards import Ints
-from klondike.kernels.search.paths import rehearse
+from klondike.kernels.search.paths import play_path
 from klondike.kernels.search.position import ONTO_COLUMN, Start, Step, encode
-from klondike.solver.path_moves import card_moved, spell
+from klondike.solver.path_moves import card_moved, to_moves
 from klondike.solver.searching import Search
 
 
 def solution(view: View, deal: Deal, path: list[Step], seconds: float) -> list[Move]:
     """A winning path as moves. Given a choice of twins, they cover the one that stays longer."""
-    path = tidied(encode(view, deal), path, seconds)
+    path = shortened(encode(view, deal), path, seconds)
     last_moved = {card_moved(step): i for i, step in enumerate(path)}
-    return [move for move, _ in spell(view, deal, path, last_moved.__getitem__)]
+    return [move for move, _ in to_moves(view, deal, path, last_moved.__getitem__)]
 
 
-def tidied(start: Start, path: list[Step], seconds: float = math.inf) -> list[Step]:
+def shortened(start: Start, path: list[Step], seconds: float = math.inf) -> list[Step]:
     """A winning path after every small change that shortens it, as far as time allows."""
     deadline, root = time.perf_counter() + seconds, Search(start)
     trial = np.empty((2, len(path)), np.int64)
-    length, draws = rehearse(root.layout, root.stack, np.array(path, np.int64), trial)
+    length, draws = play_path(root.setup, root.stack, np.array(path, np.int64), trial)
     best, cost = trial[:, :length].copy(), length + draws
     settled = False
     while not settled:
         settled, i = True, 0
         while i < best.shape[1] and time.perf_counter() < deadline:
             for changed in _changes(best, i):
-                length, draws = rehearse(root.layout, root.stack, changed, trial)
+                length, draws = play_path(root.setup, root.stack, changed, trial)
                 if length >= 0 and length + draws < cost:
                     best, cost, settled = trial[:, :length].copy(), length + draws, False
                     break
