@@ -25,7 +25,7 @@ _NO_HANDS = tempfile.TemporaryDirectory()
 
 
 def pytest_configure(config):
-    config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
+    config.option.nbval_sanitize_with = str(Path(__file__).parent / "klondike/course/nbval.cfg")
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
 
 

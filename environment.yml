@@ -43,4 +43,5 @@ dependencies:
   - pip:
       - playwright>=1.50
       - resvg-py>=0.5
+      - ziamath>=0.12
       - -e .

@@ -1,6 +1,5 @@
 """The klondike command. tools/try_wheel.py tries it installed, with a real JupyterLab."""
 
-import hashlib
 import os
 import stat
 import subprocess
@@ -14,29 +13,15 @@ from nbformat.sign import NotebookNotary
 
 import klondike
 from klondike import cli
-from klondike.course import copies
-from klondike.course.handouts import handout
+from klondike.course.exercises import BUILT_IN
 from klondike.warmup import warm_up
 from support import ROOT
-
-LESSON = (ROOT / "notebooks" / cli.FIRST_LESSON).read_bytes()
 
 
 @pytest.fixture
 def launched(tmp_path, monkeypatch):
-    """A read-only install with a lesson and its data. Lists JupyterLab's arguments."""
-    source, arguments = tmp_path.resolve() / "notebooks", []
-    for name in (
-        cli.FIRST_LESSON,
-        "data/run.csv",
-        ".hidden/a",
-        "__pycache__/b",
-        "klondike-hands/c",
-    ):
-        (source / name).parent.mkdir(parents=True, exist_ok=True)
-        (source / name).write_bytes(LESSON if name == cli.FIRST_LESSON else b"original")
-        (source / name).chmod(stat.S_IREAD)
-    monkeypatch.setattr(copies, "ORIGINALS", source)
+    """Lists JupyterLab's arguments."""
+    arguments = []
     monkeypatch.setattr(cli.warmup, "in_background", nullcontext)
     monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
     monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
@@ -45,60 +30,37 @@ def launched(tmp_path, monkeypatch):
     return arguments
 
 
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def test_it_makes_writable_copies_and_opens_the_first_lesson(launched, tmp_path):
+def test_it_makes_a_trusted_copy_with_the_manual_and_opens_the_first_lesson(launched, tmp_path):
     cli.main(["Mūsų klasė", "--", "--port", "8890"])
     folder = tmp_path.resolve() / "Mūsų klasė"
-    assert contents(folder) == {cli.FIRST_LESSON: handout(LESSON), "data/run.csv": b"original"}
-    assert NotebookNotary().check_signature(nbformat.read(folder / cli.FIRST_LESSON, 4))
-    assert (folder / cli.FIRST_LESSON).stat().st_mode & stat.S_IWRITE
+    lesson = folder / "01-play-a-hand.ipynb"
+    assert NotebookNotary().check_signature(nbformat.read(lesson, 4))
+    assert lesson.stat().st_mode & stat.S_IWRITE
+    assert "](manual/students/board.md)" in lesson.read_text("utf-8")
+    for name in "manual/students/board.md", "exercises/solving.py", "data/vegas-draw1.json":
+        assert (folder / name).is_file()
     assert f"--ServerApp.root_dir={folder}" in launched
     assert "--LabApp.default_url=/lab/tree/01-play-a-hand.ipynb" in launched
     assert launched[-2:] == ["--port", "8890"]
 
 
-def test_it_never_overwrites_and_brings_back_what_is_missing(launched, tmp_path, capsys):
-    folder = tmp_path / cli.DEFAULT_FOLDER
-    folder.mkdir()
-    (folder / cli.FIRST_LESSON).write_bytes(b"my work")
-    cli.main(["--copy-only"])
-    assert contents(folder) == {cli.FIRST_LESSON: b"my work", "data/run.csv": b"original"}
-    assert "1 copied, 1 already there" in capsys.readouterr().out
-    assert launched == []
-
-
-@pytest.mark.parametrize(
-    ("found", "left"),
-    [(b"old\n", b"original"), (b"old\r\n", b"original"), (b"old, edited\n", b"old, edited\n")],
-)
-def test_an_earlier_releases_stored_run_is_renewed(launched, tmp_path, monkeypatch, found, left):
-    monkeypatch.setattr(copies, "_OUTDATED", {hashlib.sha256(b"old\n").hexdigest()})
-    run = tmp_path / cli.DEFAULT_FOLDER / "data" / "run.csv"
-    run.parent.mkdir(parents=True)
-    run.write_bytes(found)
-    cli.main(["--copy-only"])
-    assert run.read_bytes() == left
-
-
-def test_a_clone_gets_a_copy_too_and_is_told_of_work_in_the_originals(launched, tmp_path, capsys):
-    cli.main([])
-    assert f"--ServerApp.root_dir={tmp_path.resolve() / cli.DEFAULT_FOLDER}" in launched
-    assert "work in" not in capsys.readouterr().out
-    (copies.ORIGINALS / ".ipynb_checkpoints").mkdir()
-    (copies.ORIGINALS / ".ipynb_checkpoints" / "saved.ipynb").touch()
-    cli.main([])
-    assert f"You also have work in {copies.ORIGINALS}" in capsys.readouterr().out
-
-
 def test_the_originals_open_as_they_are(launched):
-    before = contents(copies.ORIGINALS)
-    cli.main(["notebooks"])
-    assert f"--ServerApp.root_dir={copies.ORIGINALS}" in launched
-    assert contents(copies.ORIGINALS) == before
+    before = sorted(BUILT_IN.iterdir())
+    cli.main([str(BUILT_IN)])
+    assert f"--ServerApp.root_dir={BUILT_IN}" in launched
+    assert sorted(BUILT_IN.iterdir()) == before
+
+
+def test_a_copy_still_opens_when_its_course_is_gone(launched, tmp_path, capsys):
+    (tmp_path / "course").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(), tmp_path / "course" / "week #1.ipynb")
+    cli.main(["--from", "course", "--copy-only"])
+    assert launched == []
+    (tmp_path / "course").rename(tmp_path / "moved")
+    cli.main([])
+    assert "not brought up to date: there is no folder or zip at" in capsys.readouterr().out
+    assert "--LabApp.default_url=/lab/tree/week%20%231.ipynb" in launched
+    assert len(list((tmp_path / cli.DEFAULT_FOLDER).glob("*.ipynb"))) == 1
 
 
 def test_after_warming_up_nothing_is_left_to_compile():

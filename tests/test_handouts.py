@@ -2,6 +2,8 @@
 
 import ast
 import re
+import tempfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -9,7 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import lessons
 from klondike.course import solution_text
-from klondike.course.handouts import LABELS, handout
+from klondike.course.exercises import BUILT_IN, exercises_of
+from klondike.course.handouts import handout, read_lesson
 
 each_lesson = pytest.mark.parametrize("path", lessons.stored(), ids=lambda path: path.name)
 FOLD = re.compile(r"<details>.*?</details>", re.DOTALL)
@@ -22,7 +25,9 @@ def tags(cell):
 
 
 def copy_of(lesson):
-    return nbformat.reads(handout(nbformat.writes(lesson).encode()).decode(), as_version=4)
+    with tempfile.TemporaryDirectory() as folder:
+        nbformat.write(lesson, path := Path(folder, "lesson.ipynb"))
+        return handout(path, exercises_of(BUILT_IN))
 
 
 def kind(cell):
@@ -117,13 +122,12 @@ def test_each_fault_is_noticed(cell, fault):
 
 @each_lesson
 def test_the_copy_hides_every_answer_and_loses_nothing(path):
-    lesson = nbformat.read(path, as_version=4)
+    lesson = read_lesson(path)
     copy = copy_of(lesson)
     nbformat.validate(copy)
-    assert handout(path.read_bytes()) == handout(nbformat.writes(lesson).encode())
     assert len({cell.id for cell in copy.cells}) == len(copy.cells)
 
-    labels = LABELS["lt" if path.name.startswith("lt-") else "en"]
+    label = "Mano spėjimas: " if path.name.startswith("lt-") else "My guess: "
     cells = iter(copy.cells)
     for old in lesson.cells:
         new = next(cells)
@@ -140,7 +144,7 @@ def test_the_copy_hides_every_answer_and_loses_nothing(path):
             assert new == old
         if "predict" in tags(old):
             guess = next(cells)
-            assert (guess.cell_type, guess.source) == ("raw", labels.guess)
+            assert (guess.cell_type, guess.source) == ("raw", label)
 
 
 @pytest.mark.parametrize("name", ["01-play-a-hand.ipynb", "lt-soliteris.ipynb"])

@@ -18,6 +18,10 @@ def check(exercise: str, answer: Any, *, strict: bool = False) -> None:
     """Say whether an answer is right and, if not, what is wrong with it.
 
     With ``strict``, a wrong or blank answer raises NotYet, an AssertionError, for a grader.
+
+    >>> from klondike.course import check
+    >>> check("within-reach", 3)
+    ✗ Not yet. Too few. How many draws does it take to turn 24 cards?
     """
     __tracebackhide__ = True  # IPython and pytest leave this call out of a traceback
     found = find(exercise)
@@ -42,11 +46,11 @@ def _praise(exercise: Exercise, answer: Any) -> str:
     assert exercise.check
     words, theirs = Words(exercise.lang), set(_code_of(answer))
     try:
-        printing = PrintLimit("(The rest of what your code printed is left out.)")
+        printing = PrintLimit(words("check.printing"))
         with printing.applied(), time_limit(theirs, exercise.seconds):
             outcome = exercise.check(answer)
     except Stuck as stuck:
-        raise NotYet(words("check.stuck", seconds=exercise.seconds, place=stuck)) from None
+        raise NotYet(words("check.stuck", seconds=exercise.seconds, stuck=stuck)) from None
     except Exception as error:
         trace = error.__traceback__
         while trace and trace.tb_frame.f_code not in theirs:  # the check's lines give answers away

@@ -1,71 +1,111 @@
-"""The student's folder of lessons."""
+"""Making a student's copy of a course, and bringing it up to date without touching any work."""
 
 import hashlib
+import itertools
+import json
 import os
-import subprocess
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat.sign import NotebookNotary
 
+from klondike.course.exercises import BUILT_IN, exercises_of
+from klondike.course.folders import MANIFEST, files_of, first_lesson, unpacked
 from klondike.course.handouts import handout
-from klondike.support.files import write_atomically
+from klondike.support.files import encode_json, read_json, required, write_atomically
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()  # a wheel has them inside the package
-ORIGINALS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "notebooks"
-
-_LITTER = (".", "__", "klondike-hand")  # the last begins the folders of a person's own hands
-# The SHA-256 of earlier releases' stored runs, which today's lookahead would not match in lesson 7.
-_OUTDATED = {
-    "a2fdd1b5f13515bcf6a080ace9a9e5757a7c8ce7ee2fcdb2dda458a92427733c",
-    "de1e00e0ac1a0e98bd3a93e0f99a702f9a3cb3b2c8d859a3755c40b8644273db",
-    "96fea961c4413bcedc54e21d17d9682399f7fe6664794ec18e1c46bab1e276d0",
-    "f00fe58daa01a27d72a8fb11217382097714f594f0a00d0fe6e0afe0639e1bd0",
-}
+OURS = "built-in"  # stands for our own course, wherever it is installed
+# What a folder without a manifest is taken to have been given: the files of version 1.0.
+_FIRST_MANIFEST = Path(__file__).with_name("first-manifest.json")
 
 
-def copy_missing(folder: Path) -> tuple[int, int]:
-    """Copy the files that the folder lacks. Returns how many were copied, and how many kept."""
-    names = [path.relative_to(ORIGINALS) for path in sorted(ORIGINALS.rglob("*")) if path.is_file()]
-    names = [name for name in names if not any(part.startswith(_LITTER) for part in name.parts)]
-    copied = 0
-    for name in names:
-        data = (ORIGINALS / name).read_bytes()
-        if name.suffix == ".ipynb":
-            try:
-                data = data if folder == ORIGINALS else handout(data)
-                _trust(data)
-            except ValueError as error:
-                raise ValueError(f"{ORIGINALS / name} is damaged: {error}") from None
-        if not os.path.lexists(folder / name) or _outdated(folder / name):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            # Contents without permissions, so that copies from a read-only install can be edited.
-            write_atomically(folder / name, data)
-            copied += 1
-    return copied, len(names) - copied
+def student_files(course: Path) -> dict[str, bytes]:
+    """The contents of a fresh copy. They are all made first, so a damaged course harms nothing."""
+    exercises, files = exercises_of(BUILT_IN) | exercises_of(course), {}
+    for name, path in files_of(course).items():
+        if path.suffix == ".ipynb":
+            files[name] = f"{nbformat.writes(handout(path, exercises))}\n".encode()
+        else:
+            files[name] = path.read_bytes()
+    return files
 
 
-def _outdated(path: Path) -> bool:
-    """Is it a file of ours that nobody has changed, and that a newer one replaces?"""
-    with suppress(OSError):
-        return hashlib.sha256(path.read_bytes().replace(b"\r", b"")).hexdigest() in _OUTDATED
-    return False
+def update(folder: Path, course: str | None = None) -> Iterator[str]:
+    """Copy from the course, by default the one last used here. Yields what to tell the student."""
+    manifest = read_manifest(folder)
+    manifest["course"] = course or manifest["course"]
+    with unpacked(BUILT_IN if manifest["course"] == OURS else Path(manifest["course"])) as source:
+        files = student_files(source)
+        manifest["opens"] = first_lesson(source)
+    _write(folder / MANIFEST, encode_json(manifest))  # it is a copy even if we are cut off
+
+    counts: Counter[str] = Counter()
+    for name, data in files.items():
+        path, new = folder / name, fingerprint(name, data)
+        given = manifest["editions"].get(name, [])  # the fingerprints so far, the latest last
+        found = _fingerprint_of(path)
+        if found is None or (found != new and found in given):
+            _write(path, data)
+            counts["copied" if found is None else "renewed"] += 1
+        elif new not in (found, *given[-1:]):
+            beside = next(p for p in _beside(path) if _fingerprint_of(p) in (None, new, *given))
+            _write(beside, data)
+            yield f"{name} has your changes, so its new edition is beside it: {beside.name}"
+        manifest["editions"][name] = [old for old in given if old != new] + [new]
+    _write(folder / MANIFEST, encode_json(manifest))
+    yield (
+        f"Files in {folder}: {counts['copied']} copied, {counts['renewed']} renewed, "
+        f"{len(files) - counts.total()} already there and left as they are."
+    )
 
 
-def _trust(notebook: bytes) -> None:
-    """Sign our own notebook: only a trusted one gets its board back after a reload."""
-    with suppress(OSError):  # with no home to keep the signature in, its cell is run again
-        NotebookNotary().sign(nbformat.reads(notebook.decode(), as_version=4))
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST if (folder / MANIFEST).exists() else _FIRST_MANIFEST
+    try:
+        manifest = read_json(path, "klondike-copy", 1, "the manifest of a copy", limit=10**8)
+        for key, kind in ("course", str), ("opens", str), ("editions", dict):
+            required(manifest, key, kind)
+    except ValueError as error:
+        raise ValueError(f"{path} cannot be used: {error}. Delete it, and give --from") from None
+    return manifest
 
 
-def work_in_originals() -> bool:
-    """Has somebody saved or changed anything in a clone's own notebooks?"""
-    if not IN_CHECKOUT:
-        return False
-    changes = b""
-    with suppress(OSError):  # a downloaded archive needs no git
-        status = ["git", "--no-optional-locks", "status", "--porcelain", "."]
-        changes = subprocess.run(status, cwd=ORIGINALS, capture_output=True).stdout
-    return bool(changes) or any(ORIGINALS.glob(".ipynb_checkpoints/*"))
+def fingerprint(name: str, data: bytes) -> str:
+    """Tells editions apart. Opening and saving a notebook keeps it; an edit or a run does not."""
+    if name.endswith(".ipynb"):
+        with suppress(ValueError, LookupError, TypeError):  # a damaged one counts byte for byte
+            cells = json.loads(data)["cells"]
+            data = json.dumps([_work_in(cell) for cell in cells], sort_keys=True).encode()
+    return hashlib.sha256(data.replace(b"\r", b"")).hexdigest()
+
+
+def _work_in(cell: dict[str, Any]) -> list[object]:
+    extras = cell["metadata"].get("tags"), cell.get("attachments"), cell.get("execution_count")
+    return [cell["cell_type"], "".join(cell["source"]), *(extra or None for extra in extras)]
+
+
+def _fingerprint_of(path: Path) -> str | None:
+    """None if there is no such file. What cannot be read matches no edition."""
+    try:
+        return fingerprint(path.name, path.read_bytes())
+    except OSError:
+        return "unreadable" if os.path.lexists(path) else None
+
+
+def _beside(path: Path) -> Iterator[Path]:
+    yield path.with_stem(f"{path.stem} (new edition)")
+    for number in itertools.count(2):
+        yield path.with_stem(f"{path.stem} (new edition {number})")
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Contents without permissions, so that copies from a read-only install can be edited."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, data)
+    if path.suffix == ".ipynb":  # only a trusted notebook gets its board back after a reload
+        with suppress(OSError):  # with no home to keep the signature in, its cell is run again
+            NotebookNotary().sign(nbformat.reads(data.decode(), as_version=4))

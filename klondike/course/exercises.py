@@ -4,14 +4,17 @@ import inspect
 import re
 import reprlib
 import sys
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from klondike.languages.catalogue import Words
+from klondike.support.files import decode_text
+from klondike.support.validation import as_seconds
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Our own course is inside the package in a wheel, and beside it in a clone.
@@ -32,9 +35,9 @@ class Exercise(NamedTuple):
     lang: str | None = None
 
 
-# ``@exercise`` adds to the last of these. The first is for notebooks and scripts, and there is
-# one more while a course's file is being run.
-_registries: list[dict[str, Exercise]] = [{}]
+_COURSE_PACKAGE = "klondike_exercises_"  # and a number: the name that exercises/ is imported under
+# The exercises of each module of a course. Those of notebooks and scripts are under "".
+_defined: dict[str, dict[str, Exercise]] = defaultdict(dict)
 
 
 def exercise(
@@ -57,12 +60,12 @@ def exercise(
         raise TypeError('an exercise needs a name in quotes, as in @exercise("count-kings")')
     if not isinstance(solution, str):
         raise TypeError(f"solution must be text, in Markdown, not {reprlib.repr(solution)}")
-    if not isinstance(seconds, int | float) or not seconds > 0:
-        raise ValueError(f"seconds must be a number above 0, not {reprlib.repr(seconds)}")
-    Words(lang)  # refuses an unknown language
+    details = inspect.cleandoc(solution), as_seconds(seconds), Words(lang).lang if lang else None
+    module = sys._getframe(1).f_globals.get("__name__", "")  # noqa: SLF001 (it is documented)
+    registry = _defined[module if module.startswith(_COURSE_PACKAGE) else ""]
 
     def add(check: Check) -> Check:
-        _registries[-1][name] = Exercise(check, inspect.cleandoc(solution), seconds, lang)
+        registry[name] = Exercise(check, *details)
         return check
 
     return add
@@ -82,78 +85,50 @@ def solution_text(exercise: str) -> str:
 
 
 def find(name: str) -> Exercise:
-    """The nearest exercise of this name."""
-    names: set[str] = set()
-    for known in _nearest_first():
-        if name in known:
-            return known[name]
-        names.update(known)
-    raise ValueError(
-        f"there is no exercise called {name!r}. Is the course's folder exercises/ beside this "
-        f"notebook, or one folder above it? The known names are {', '.join(sorted(names))}"
-    )
-
-
-def _nearest_first() -> Iterator[dict[str, Exercise]]:
-    yield _registries[0]
+    """The notebook's own exercise of this name, or else its course's, or else ours."""
+    known = _defined[""]
     for course in Path.cwd(), Path.cwd().parent, BUILT_IN:
-        yield exercises_of(course)
+        if name not in known:
+            known = exercises_of(course) | known
+    if name not in known:
+        raise ValueError(
+            f"there is no exercise called {name!r}. Is the course's exercises/ beside this "
+            f"notebook, or one folder above it? The known names are {', '.join(sorted(known))}"
+        )
+    return known[name]
 
 
 def exercises_of(course: Path) -> dict[str, Exercise]:
-    """A course's exercises. Of two with one name, the one in the newer file counts."""
+    """A course's exercises. A student may have two editions of a file, and the newer counts."""
     merged: dict[str, Exercise] = {}
-    for path, defined in exercises_by_file(course).items():
+    for defined in exercises_by_file(course).values():
         for name, new in defined.items():
-            old = merged.get(name, Exercise())
-            checked = new if path.suffix == ".py" else old
-            merged[name] = checked._replace(solution=new.solution or old.solution)
+            old = merged.get(name, new)
+            merged[name] = (new if new.check else old)._replace(
+                solution=new.solution or old.solution
+            )
     return merged
 
 
 def exercises_by_file(course: Path) -> dict[Path, dict[str, Exercise]]:
-    """What each file in a course's ``exercises/`` defines. An edit makes them be read again."""
+    """What each file in a course's ``exercises/`` defines. After an edit they are read again."""
     paths = (path for path in course.glob("exercises/[!.]*") if path.suffix in (".py", ".md"))
     return _read(tuple(sorted((path.stat().st_mtime_ns, path) for path in paths)))
 
 
-def has_checks(path: Path) -> bool:
-    """Other Python files are never run by us: a student may have a folder of the same name."""
-    return path.suffix == ".py" and b"klondike.course" in path.read_bytes()
-
-
 @cache
 def _read(files: tuple[tuple[int, Path], ...]) -> dict[Path, dict[str, Exercise]]:
-    package = ModuleType(f"klondike_exercises_{abs(hash(files))}")  # for ``from .helpers import``
-    sys.modules[package.__name__] = package
+    package = f"{_COURSE_PACKAGE}{abs(hash(files))}"
     defined = {}
     for _, path in files:
-        package.__path__ = [str(path.parent)]
         try:
+            text = decode_text(path.read_bytes()).replace("\r\n", "\n")
             if path.suffix == ".md":
-                defined[path] = _solutions_in(path)
-            elif has_checks(path):
-                defined[path] = _checks_in(path, package.__name__)
+                sections = re.findall(r"^## (.+?)\s*$(.*?)(?=^## |\Z)", text, re.M | re.S)
+                defined[path] = {name: Exercise(solution=body.strip()) for name, body in sections}
+            elif "klondike" in text and "exercise(" in text:  # never a student's own script
+                sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(path.parent)]
+                defined[path] = _defined[import_module(f"{package}.{path.stem}").__name__]
         except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise ValueError(f"exercises/{path.name} cannot be used. {cause}") from error
+            raise ValueError(f"exercises/{path.name} cannot be used: {error!r}") from error
     return defined
-
-
-def _solutions_in(path: Path) -> dict[str, Exercise]:
-    """Each ``## name`` section of a page."""
-    _, *parts = re.split(r"(?m)^## (.+)\n", path.read_text("utf-8-sig"))
-    sections = zip(parts[::2], parts[1::2], strict=True)
-    return {name.strip(): Exercise(solution=text.strip()) for name, text in sections}
-
-
-def _checks_in(path: Path, package: str) -> dict[str, Exercise]:
-    spec = spec_from_file_location(f"{package}.{path.stem.replace('.', '_')}", path)
-    assert spec and spec.loader
-    module = sys.modules.setdefault(spec.name, module_from_spec(spec))
-    _registries.append({})
-    try:
-        spec.loader.exec_module(module)
-        return _registries[-1]
-    finally:
-        _registries.pop()

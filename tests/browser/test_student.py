@@ -7,8 +7,6 @@ import pytest
 from lab import SCREEN, Lab, Server
 from playwright.sync_api import expect
 
-from klondike.cli import FIRST_LESSON
-
 CELLS = "jupyterapp.shell.currentWidget.model.sharedModel.cells.map(cell => cell.source)"
 ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
 SAVED = "!jupyterapp.shell.currentWidget.model.dirty"
@@ -16,7 +14,7 @@ SAVED = "!jupyterapp.shell.currentWidget.model.dirty"
 
 def open_lesson(page, server, front_end="lab"):
     lab = Lab(page, server.folder)
-    lab.visit(server.address("" if front_end == "lab" else f"notebooks/{FIRST_LESSON}"))
+    lab.visit(server.address("" if front_end == "lab" else "notebooks/01-play-a-hand.ipynb"))
     lab.wait_for_kernel()
     return lab
 

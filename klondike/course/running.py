@@ -1,0 +1,111 @@
+"""Running a course's notebooks: to store their outputs, or to check those that are stored."""
+
+import hashlib
+import os
+import posixpath
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.filters.markdown_mistune import markdown2html_mistune as markdown2html
+from nbformat import NotebookNode
+
+from klondike.course.copies import student_files
+from klondike.course.exercises import exercises_by_file
+from klondike.course.folders import notebooks_of
+from klondike.course.handouts import read_notebook
+from klondike.support.files import write_atomically
+
+CELL_SECONDS = 300
+WIDGET = "application/vnd.jupyter.widget-view+json"
+_KERNEL = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+@contextmanager
+def _kernel_environment() -> Iterator[dict[str, str]]:
+    """No progress bars, plots in the notebook, and none of the author's own hands."""
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    with tempfile.TemporaryDirectory() as empty:
+        notebook = os.path.join(empty, "lesson.ipynb")
+        yield environment | {"KLONDIKE_QUIET": "1", "JPY_SESSION_NAME": notebook}
+
+
+def execute(path: Path) -> None:
+    """Run a notebook and store its outputs. If a cell fails, the file stays as it was."""
+    notebook = read_notebook(path)
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        resources={"metadata": {"path": path.parent}},
+        timeout=CELL_SECONDS,
+        coalesce_streams=True,
+        record_timing=False,
+        store_widget_state=False,
+    )
+    with _kernel_environment() as environment:
+        try:
+            client.execute(env=environment)
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            raise ValueError(f"{error}\n{path.name} failed, and is left unchanged.") from None
+    _tidy(notebook)
+    write_atomically(path, f"{nbformat.writes(notebook)}\n".encode())
+
+
+def _tidy(notebook: NotebookNode) -> None:
+    """Leave nothing that differs from run to run, or from machine to machine."""
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.update(_KERNEL)
+    notebook.nbformat_minor = 5
+    repeats: Counter[str] = Counter()
+    for cell in notebook.cells:
+        repeats[cell.source] += 1
+        cell.id = hashlib.sha256(f"{repeats[cell.source]} {cell.source}".encode()).hexdigest()[:8]
+        for passing in "collapsed", "execution", "scrolled":
+            cell.metadata.pop(passing, None)
+        for output in cell.get("outputs", []):
+            # A widget dies with its kernel, and JupyterLab would show an error for its picture.
+            if output.get("data", {}).pop(WIDGET, None):
+                output.metadata.pop(WIDGET, None)
+                output.metadata["widget"] = True
+
+
+def faults(course: Path) -> Iterator[str]:
+    """What a student would trip over. nbval prints each output that is not as stored."""
+    defined = exercises_by_file(course).items()
+    names = Counter((path.suffix, name) for path, names in defined for name in names)
+    yield from (
+        f"two files in exercises/ define {name!r}" for (_, name), n in names.items() if n > 1
+    )
+
+    yield from dead_links(course)
+
+    command = [sys.executable, "-m", "pytest", "-q", "--noconftest", "-p", "no:cacheprovider"]
+    command += ["--override-ini=addopts=", "--nbval", "--nbval-current-env"]
+    command += [f"--nbval-cell-timeout={CELL_SECONDS}"]
+    command += [f"--nbval-sanitize-with={Path(__file__).with_name('nbval.cfg')}"]
+    with _kernel_environment() as environment:
+        run = subprocess.run([*command, *notebooks_of(course)], env=environment)
+    if run.returncode not in (0, 5):  # 5 is pytest's word for no code to run
+        yield "a cell fails, or its output is not as stored. If that is meant, use --execute"
+
+
+def dead_links(course: Path) -> Iterator[str]:
+    files = student_files(course)
+    for name in (name for name in files if name.endswith(".ipynb")):
+        cells = nbformat.reads(files[name].decode(), as_version=4).cells
+        page = "".join(markdown2html(cell.source) for cell in cells if cell.cell_type == "markdown")
+        for link in re.findall(r'<(?:a|img) [^>]*(?:href|src)="([^":#]+)["#]', page):
+            if posixpath.normpath(posixpath.join(name, "..", unquote(link))) not in files:
+                yield f"{name} links to {unquote(link)}, which students will not have"

@@ -1,0 +1,59 @@
+"""Starting a teacher's course from some of our lessons."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+
+from klondike.course.exercises import BUILT_IN, exercises_by_file
+from klondike.course.folders import INDEX, files_of, notebooks_of
+from klondike.course.handouts import read_lesson
+
+_LESSON_LINK = re.compile(r"\[([^\]]*)\]\(([\w-]+\.ipynb)[^)]*\)")
+
+
+def start(folder: Path, choices: list[str]) -> Iterator[str]:
+    """Copy the chosen lessons with all that they need. Yields what to tell the teacher."""
+    chosen = sorted({_lesson(choice) for choice in choices}) or notebooks_of(BUILT_IN)
+    if folder.exists() and any(folder.iterdir()):
+        raise ValueError(f"{folder} is not empty, and a new course needs a folder of its own")
+    lessons = {path.name: read_lesson(path) for path in [BUILT_IN / INDEX, *chosen]}
+
+    text = "".join(cell.source for lesson in lessons.values() for cell in lesson.cells)
+    files = exercises_by_file(BUILT_IN).items()
+    unused = {path for path, names in files if names and not any(f'"{n}"' in text for n in names)}
+    for name, path in files_of(BUILT_IN).items():
+        if path.suffix != ".ipynb" and path not in unused:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(path.read_bytes())
+
+    numbered = [name for name in lessons if name[0].isdigit() and name != INDEX]
+    links = [f"[{lessons[name].cells[0].source.splitlines()[0][2:]}]({name})" for name in numbered]
+    for place, name in enumerate(numbered):
+        before = [f"Previous: {link}" for link in links[:place][-1:]]
+        after = [f"Next: {link}" for link in links[place + 1 :][:1]]
+        lessons[name].cells[-1].source = " · ".join([*before, f"[Index]({INDEX})", *after])
+
+    for name, lesson in lessons.items():
+        left_out = set()
+        for cell in lesson.cells:
+            for link in _LESSON_LINK.finditer(cell.source):
+                if link[2] not in lessons and name == INDEX:  # its whole line goes
+                    cell.source = re.sub(f".*{re.escape(link[0])}.*\n?", "", cell.source)
+                elif link[2] not in lessons:
+                    cell.source = cell.source.replace(link[0], link[1])
+                    left_out.add(link[2])
+        nbformat.write(lesson, folder / name)
+        if left_out:
+            yield f"{name} mentions {', '.join(sorted(left_out))}. Those links became plain text."
+    yield f"Your course is in {folder}. To edit it, give that folder to klondike."
+
+
+def _lesson(choice: str) -> Path:
+    """The lesson with this number or name: 4, 04, lt, or the whole name of its file."""
+    lessons = {path.name.partition("-")[0].lstrip("0"): path for path in notebooks_of(BUILT_IN)}
+    for short, path in lessons.items():
+        if choice.lstrip("0") == short or choice in (path.stem, path.name):
+            return path
+    raise ValueError(f"there is no lesson {choice!r}. Choose from{' '.join(lessons)}")
