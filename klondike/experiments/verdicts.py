@@ -1,8 +1,12 @@
 """Solving many deals, to learn what share can be won at all."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,44 +18,149 @@ from klondike.engine.rules import Rules, as_rules
 from klondike.experiments.parallel.batches import (
     Batch,
     as_batch,
+    deals_from_json,
+    deals_to_json,
     distinct,
     mention_repeats,
+    same_deals,
 )
 from klondike.experiments.parallel.resources import cores, memory_limit
 from klondike.experiments.parallel.runner import Job
-from klondike.experiments.statistics.intervals import wilson
+from klondike.experiments.statistics.intervals import Difference, paired, wilson
 from klondike.experiments.wording import caption
+from klondike.languages.catalogue import Words, say
 from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
+from klondike.support.files import (
+    FilePath,
+    check_version,
+    encode_json,
+    read_json,
+    required,
+    write_atomically,
+)
 from klondike.support.notices import notice
+from klondike.support.validation import one_of, whole_number
 from klondike.support.watchdog import Link
 
+FORMAT, VERSION = "klondike-verdicts", 1
 FAIR_SHARE = 250 * 10**6  # bytes for a search: rather than give it less, use fewer cores
+_NAMES = tuple(VERDICTS.values())
+_LISTS = "deals", "verdicts", "states"  # in a file
 
 
 class Verdicts:
-    """The solver's verdicts on many deals. Made by ``solve_many``."""
+    """The solver's verdicts on many deals under one set of ``rules``. Made by ``solve_many``.
+
+    ``table`` has a row for each deal, with the columns deal, verdict and states. ``winnable``,
+    ``unwinnable`` and ``unknown`` count the verdicts, and add up to ``deals``: a repeated deal
+    counts once. ``share`` is the part that was proved winnable. Its 95% interval, from ``low`` to
+    ``high``, allows for every unknown deal being lost, and for every one being won. ``partial``
+    is True if the run was interrupted.
+
+    >>> solved = klondike.solve_many(20, klondike.Rules(draw=5), seconds=None)
+    >>> solved.save("draw5.json")
+    >>> klondike.Verdicts.load("draw5.json").winnable == solved.winnable
+    True
+    """
 
     def __init__(self, table: pd.DataFrame, rules: Rules, requested: int) -> None:
-        self.table = table  # a row per deal: deal, verdict, states
-        self.rules = rules
+        self.table, self.rules, self._requested = table, rules, requested
         self.partial = len(table) < requested
-        first = distinct(table["deal"].to_numpy())
-        counts = table["verdict"].iloc[first].value_counts()
-        self.winnable, self.unwinnable, self.unknown = (int(counts[v]) for v in VERDICTS.values())
-        self.deals = int(counts.sum())  # a repeated deal counts once
-        self.caption = caption(self.deals, len(table), requested, rules)
-        self.share = self.winnable / self.deals  # proved winnable
-        # The 95% interval allows for every unknown deal being lost, and for every one being won.
+        counts = table["verdict"][distinct(table["deal"].to_numpy())].value_counts()
+        self.winnable, self.unwinnable, self.unknown = (int(counts[v]) for v in _NAMES)
+        self.deals = int(counts.sum())
+        self.share = self.winnable / self.deals
         self.low = wilson(self.winnable, self.deals)[0]
         self.high = wilson(self.winnable + self.unknown, self.deals)[1]
 
-    def __repr__(self) -> str:
-        return (
-            f"{self.caption}\n"
-            f"{self.winnable:,} winnable, {self.unwinnable:,} unwinnable, "
-            f"{self.unknown:,} unknown\n"
-            f"{self.share:.1%} can be won (95% interval {self.low:.1%} to {self.high:.1%})"
+    @property
+    def caption(self) -> str:
+        """The number of deals and the rules, in words."""
+        return caption(self.deals, len(self.table), self._requested, self.rules)
+
+    def difference(self, other: Verdicts) -> Difference:
+        """This ``share`` minus the ``other``'s, paired deal by deal. Both need the same deals.
+
+        The interval and the p-value hold whichever way the unknown deals would go.
+        ``only_first`` and ``only_second`` count the deals that were proved winnable on one side
+        and unwinnable on the other.
+
+        >>> three, seven = (klondike.solve_many(20, klondike.Rules(draw)) for draw in (3, 7))
+        >>> three.difference(seven).low > 0
+        True
+        """
+        if not isinstance(other, Verdicts):
+            raise TypeError(f"difference needs a result of solve_many, not {reprlib.repr(other)}")
+        deals = self.table["deal"].to_numpy()
+        if not same_deals(deals, other.table["deal"].to_numpy()):
+            raise ValueError(
+                f"these have different deals, or the same in another order ({self.caption}, "
+                f"against {other.caption}): give solve_many the other's .table['deal']"
+            )
+        names = Words().rules(self.rules), Words().rules(other.rules)
+        ours, theirs = (each.table["verdict"].array[distinct(deals)] for each in (self, other))
+        least = paired(*names, ours == "winnable", theirs != "unwinnable")
+        most = paired(*names, ours != "unwinnable", theirs == "winnable")
+        in_doubt = least.estimate <= 0 <= most.estimate
+        return replace(
+            least,
+            estimate=self.share - other.share,
+            high=most.high,
+            p_value=1.0 if in_doubt else max(least.p_value, most.p_value),
+            only_second=most.only_second,
         )
+
+    def save(self, path: FilePath) -> None:
+        """Write the rules and every verdict as JSON. A failure leaves an old file whole."""
+        write_atomically(path, encode_json(self.to_dict(), margin=0, separators=(",", ":")))
+
+    @classmethod
+    def load(cls, path: FilePath) -> Verdicts:
+        """Read a file that ``save`` wrote. A ValueError says what is wrong with a damaged one."""
+        try:
+            what, limit = "a file of the solver's verdicts", memory_limit() // 4
+            return cls.from_dict(read_json(path, FORMAT, VERSION, what, limit=limit))
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"cannot load {path}: {error}") from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``save`` writes."""
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "rules": self.rules.to_dict(),
+            "requested": self._requested,
+            "deals": deals_to_json(self.table["deal"]),
+            "verdicts": self.table["verdict"].tolist(),
+            "states": self.table["states"].tolist(),
+        }
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any]) -> Verdicts:
+        """The reverse of ``to_dict``."""
+        check_version(document, VERSION)
+        deals, verdicts, states = (required(document, key, list) for key in _LISTS)
+        requested = required(document, "requested", int)
+        if not 0 < len(deals) == len(verdicts) == len(states) <= requested:
+            raise ValueError(
+                f"it has {len(deals):,} deals of {requested:,} requested, with "
+                f"{len(verdicts):,} verdicts and {len(states):,} counts of states"
+            )
+        codes = [_NAMES.index(one_of(verdict, "a verdict", _NAMES)) for verdict in verdicts]
+        states = [whole_number(n, "a count of states", 0, 2**63 - 1) for n in states]
+        rules = Rules.from_dict(required(document, "rules", dict))
+        return cls(_table(deals_from_json(deals), codes, states), rules, requested)
+
+    def __repr__(self) -> str:
+        figures = vars(self)
+        lines = say("solve_many.counts", **figures), say("solve_many.share", **figures)
+        return "\n".join((self.caption, *lines))
+
+
+def _table(deals: Batch, codes: Any, states: Any) -> pd.DataFrame:
+    """A verdict's code is its place in VERDICTS."""
+    verdicts = pd.Categorical.from_codes(codes, pd.Index(_NAMES))
+    return pd.DataFrame({"deal": deals, "verdict": verdicts, "states": states})
 
 
 @dataclass(frozen=True)
@@ -88,25 +197,29 @@ def solve_many(
     """Solve each deal, on all cores or on ``executor``. The limits are ``solve``'s, for each deal.
 
     ``deals`` is a count (seeds 0 to n - 1), or an iterable of seeds or Deals. If the run is
-    interrupted, the deals finished so far come back, marked as partial.
+    interrupted, the deals finished so far come back, marked as partial. ``progress=False`` hides
+    the progress bar. Without an ``executor``, the searches together use at most half of the
+    machine's memory.
+
+    >>> solved = klondike.solve_many(20, klondike.Rules(draw=3), seconds=None, states=50_000)
+    >>> solved.winnable + solved.unwinnable + solved.unknown
+    20
     """
     rules, batch = as_rules(rules), as_batch(deals)
     job = Job(batch, np.empty((2, len(batch)), np.int64), executor, progress)
     decide(Game(0, rules), states=1, memory=memory)  # check and compile before the clock starts
-    workers, share = (None, memory) if executor else _shares(memory, len(batch))
+    workers, share = (None, memory) if executor else _divide_memory(memory, len(batch))
     with job.interruptible():
         job.run(_Solving(rules, seconds, states, share), releases_gil=True, workers=workers)
-    batch, (codes, searched) = batch[job.finished], job.into[:, job.finished]
-    names = pd.Categorical.from_codes(codes, pd.Index(VERDICTS.values()))
-    table = pd.DataFrame({"deal": batch, "verdict": names, "states": searched})
-    verdicts = Verdicts(table, rules, len(job.deals))
+    batch = batch[job.finished]
+    verdicts = Verdicts(_table(batch, *job.into[:, job.finished]), rules, len(job.deals))
     mention_repeats(batch)
     if share < min(memory, FAIR_SHARE) and verdicts.unknown:
-        notice(f"There was memory for only {share // 10**6} MB a search, so more may be unknown.")
+        notice(say("solve_many.little_memory", megabytes=share // 10**6))
     return verdicts
 
 
-def _shares(memory: int, deals: int) -> tuple[int, int]:
+def _divide_memory(memory: int, deals: int) -> tuple[int, int]:
     """How many searches run at once, and the bytes for each, within half of the memory here."""
     room = memory_limit() // 2
     workers = max(1, min(cores(), deals, room // min(memory, FAIR_SHARE)))
