@@ -119,7 +119,7 @@ def test_a_long_job_goes_to_other_processes_and_changes_no_result(request):
 
 def test_a_small_job_starts_no_pool(monkeypatch):
     monkeypatch.delattr(loky, "ProcessPoolExecutor")
-    monkeypatch.delattr(runner, "ThreadPoolExecutor")
+    monkeypatch.delattr(runner, "thread_pool")
     assert len(compare(lambda view, rng: None, 20).games) == 20
 
 
@@ -274,7 +274,6 @@ def mine(view, rng):
     interrupt_when(monkeypatch, lambda: said)
     assert compare(cell(source, watchdog=watchdog, victim=Game(9).view.columns), 30).partial
     assert re.match(r"Strategy 'mine' has not answered .* on deal 9 .* at move 1, in line", said[0])
-    assert said[1].startswith("Strategy 'mine' was interrupted on deal 9 ")
     assert not multiprocessing.active_children()
 
 

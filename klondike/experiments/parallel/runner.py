@@ -1,24 +1,18 @@
 """Sharing deals out in short chunks: to this thread, to all cores, or to any executor."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
+from typing import Any
 
+import loky
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.pickling import Unsendable
 from klondike.experiments.parallel.resources import cores, workers_that_fit
-from klondike.experiments.parallel.workers import (
-    Outcomes,
-    Processes,
-    Task,
-    Work,
-    as_executor,
-    is_death,
-)
+from klondike.experiments.parallel.workers import Outcomes, Task, Work, process_pool, thread_pool
 from klondike.experiments.wording import phrase
 from klondike.support.interrupts import long_call, stop_cell
 from klondike.support.notices import notice
@@ -31,18 +25,21 @@ CHUNK_SECONDS = 0.2
 WORTH_THREADS, WORTH_PROCESSES = 0.05, 2.0  # seconds of work left
 WORKER_BYTES = 300 * 10**6  # a process with Numba and the kernels loaded
 MAX_IN_FLIGHT = 1024
-MAX_DEATHS = 3  # of workers, while one deal waits to be finished
-STOP_SECONDS = 1.0  # that stopped workers get, to say where they are stuck
+MAX_DEATHS = 3  # of workers, before a run ends with what it has
+STOP_SECONDS = 1.0  # that stopped threads get, to say where they are stuck
 
 
 class Job:
     """Fills ``into`` with the outcomes of ``deals``. After an error, it can be run on."""
 
-    def __init__(
-        self, deals: Batch, into: Outcomes, executor: Executor | None, progress: bool
-    ) -> None:
-        self.deals, self.into, self.progress = deals, into, progress
-        self.executor = None if executor is None else as_executor(executor)
+    def __init__(self, deals: Batch, into: Outcomes, executor: Any, progress: bool) -> None:
+        if hasattr(executor, "get_executor"):  # a Dask client, and Dask need not be installed
+            executor = executor.get_executor(pure=False)
+        if not isinstance(executor, Executor | None):
+            raise TypeError(
+                f"executor must be a concurrent.futures.Executor or a Dask client, not {executor!r}"
+            )
+        self.deals, self.into, self.executor, self.progress = deals, into, executor, progress
         self.finished = np.zeros(len(deals), bool)
 
     @contextmanager
@@ -52,11 +49,11 @@ class Job:
             with long_call():
                 yield
         except (KeyboardInterrupt, Exception) as error:
-            expected = isinstance(error, KeyboardInterrupt) or is_death(error)
-            if not (expected and self.finished.any()):
+            kind = type(error).__name__
+            killed = isinstance(error, BrokenExecutor) or kind == "KilledWorker"  # Dask's own
+            if not (self.finished.any() and (killed or isinstance(error, KeyboardInterrupt))):
                 raise
-            kind = "killed" if is_death(error) else "interrupted"
-            cause = phrase(kind, error=type(error).__name__)
+            cause = phrase("killed" if killed else "interrupted", error=kind)
             notice(phrase("kept", cause=cause, done=self.finished.sum(), total=len(self.deals)))
             stop_cell(phrase("cells_skipped"))
 
@@ -77,22 +74,21 @@ class Job:
     def _run_locally(self, task: Task, releases_gil: bool, workers: int | None) -> None:
         self._run_here(task, WORTH_THREADS if releases_gil else WORTH_PROCESSES)
         workers = workers or (cores() if releases_gil else workers_that_fit(WORKER_BYTES))
-        workers = min(workers, len(self._todo))
-        if workers < 2:
-            self._run_here(task)
-        elif releases_gil:
-            threads = ThreadPoolExecutor(workers)
+        workers, deaths = min(workers, len(self._todo)), 0
+        while workers > 1 and self._todo.size:
             try:
-                self._run_on(threads, task, 2 * workers, 2 * workers)
-            finally:
-                threads.shutdown(wait=False)
-        else:
-            try:
-                self._run_in_processes(task.pickled, workers)
+                with (thread_pool if releases_gil else process_pool)(workers, task) as pool:
+                    self._run_on(pool, task, 2 * workers, 2 * workers)
             except Unsendable as error:
                 notice(phrase("one_core", cause=error))
-                self._begin()
-                self._run_here(task)
+                workers = 1
+            except BrokenExecutor:
+                if (deaths := deaths + 1) == MAX_DEATHS:
+                    raise
+                task.link.tell("killed", phrase("played_again"))
+            task.link.stop.clear()
+            self._begin()
+        self._run_here(task)
 
     def _begin(self) -> None:
         """Every unfinished deal is to be handed out, and nothing is known of their speed."""
@@ -123,32 +119,7 @@ class Job:
             chunk = self._take(workers=1)
             self._keep(chunk, *task(self.deals[chunk]))
 
-    def _run_in_processes(self, pickled: bytes, workers: int) -> None:
-        """One killed worker breaks a pool, so a new pool plays whatever the old one had."""
-        deaths: Counter[int] = Counter()
-        while self._todo.size:
-            task = Task(pickled, Link())
-            processes = Processes(workers, task.link)
-            try:
-                self._run_on(processes.pool, task, 2 * workers, 2 * workers, processes.relay)
-            except Exception as error:
-                deaths[waiting := int(self.finished.argmin())] += 1
-                if not is_death(error) or deaths[waiting] == MAX_DEATHS:
-                    raise
-                if deaths.total() == 1:
-                    notice(phrase("played_again"))
-                self._begin()
-            finally:
-                processes.close(kill=not self.finished.all())
-
-    def _run_on(
-        self,
-        executor: Executor,
-        task: Task,
-        in_flight: int,
-        most: int,
-        relay: Callable[[], None] | None = None,
-    ) -> None:
+    def _run_on(self, executor: Executor, task: Task, in_flight: int, most: int) -> None:
         """Keep an executor busy. Its size is unknown, so ``in_flight`` grows up to ``most``."""
         pending: dict[Future[tuple[Outcomes, float]], Chunk] = {}
         try:
@@ -161,13 +132,7 @@ class Job:
                     self._keep(pending.pop(future), *future.result())
                     in_flight = min(in_flight + 1, most)
                 self._report(0)
-                if relay:
-                    relay()
         finally:
             task.link.stop.set()
-            if relay:  # loky fails to kill its workers if a future was cancelled
-                relay()
-                wait(pending, STOP_SECONDS)
-                relay()
-            else:
+            if not isinstance(executor, loky.ProcessPoolExecutor):  # cancelling keeps it from dying
                 wait([future for future in pending if not future.cancel()], STOP_SECONDS)

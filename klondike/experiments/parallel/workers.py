@@ -1,12 +1,12 @@
-"""Workers: this machine's threads or processes, or a user's executor, and their task."""
+"""Workers: this machine's threads or processes, and their task."""
 
-import contextlib
 import multiprocessing
 import os
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
@@ -21,22 +21,7 @@ from klondike.support.watchdog import Link
 Outcomes = NDArray[Any]  # the last axis runs over the deals
 Work = Callable[[Batch, Link], Outcomes]  # may give up once link.stop is set
 
-_link_to_parent: Link | None = None  # in a process that Processes started
-
-
-def as_executor(executor: Any) -> Executor:
-    if hasattr(executor, "get_executor"):  # a Dask client, and Dask need not be installed
-        executor = executor.get_executor(pure=False)
-    if not isinstance(executor, Executor):
-        raise TypeError(
-            f"executor must be a concurrent.futures.Executor or a Dask client, not {executor!r}"
-        )
-    return executor
-
-
-def is_death(error: BaseException) -> bool:
-    """Does this error from an executor mean that a worker was killed? Dask has its own."""
-    return isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"
+_link_to_parent: Link | None = None  # in a worker of process_pool
 
 
 class Task:
@@ -62,46 +47,37 @@ def _unpickled(pickled: bytes) -> Task:
     return Task(pickled, _link_to_parent or Link())
 
 
-class Processes:
-    """A pool on this machine, whose workers' links lead back to ``link``."""
-
-    def __init__(self, workers: int, link: Link) -> None:
-        # A pipe has no lock that a killed worker could take with it.
-        self._link, (self._parent_end, self._worker_end) = link, multiprocessing.Pipe()
-        self.pool: Executor = loky.ProcessPoolExecutor(
-            workers, initializer=_start_worker, initargs=(self._worker_end, os.getpid())
-        )
-
-    def relay(self) -> None:
-        """Pass on what the workers tell, and the word to stop."""
-        if self._link.stop.is_set():
-            self._parent_end.send("stop")
-        while self._parent_end.poll():
-            self._link.tell(*self._parent_end.recv())
-
-    def close(self, kill: bool) -> None:
-        self.pool.shutdown(kill_workers=kill)  # type: ignore[call-arg]
-        self._parent_end.close()
-        self._worker_end.close()
+@contextmanager
+def thread_pool(workers: int, task: Task) -> Iterator[Executor]:
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False)  # a thread may be stuck in a user's code
 
 
-class _PipeLink(Link):
-    def __init__(self, pipe: Any) -> None:
-        super().__init__()
-        self._pipe = pipe
-        threading.Thread(target=self._await_stop, daemon=True).start()
+@contextmanager
+def process_pool(workers: int, task: Task) -> Iterator[Executor]:
+    """What the workers have to tell, such as that a strategy is stuck, reaches ``task.link``."""
 
-    def show(self, topic: str, text: str) -> None:
-        with contextlib.suppress(OSError):  # nobody is left to hear it
-            self._pipe.send((topic, text))
+    def relay() -> None:
+        with reader, suppress(EOFError, OSError):  # the last worker has ended
+            while True:
+                task.link.tell(*reader.recv())
 
-    def _await_stop(self) -> None:
-        with contextlib.suppress(OSError):
-            self._pipe.poll(None)  # the word is left unread, for the other workers to see
-        self.stop.set()
+    task.pickled  # noqa: B018 (raises Unsendable here, where the pool would hide it)
+    reader, writer = multiprocessing.Pipe(duplex=False)  # a killed worker could keep a queue's lock
+    threading.Thread(target=relay, daemon=True).start()
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(writer, os.getpid()))
+    with writer:
+        try:
+            yield pool
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
-def _start_worker(pipe: Any, parent: int) -> None:
+def _start(pipe: Any, parent: int) -> None:
     global _link_to_parent
     end_with_parent(parent)
-    _link_to_parent = _PipeLink(pipe)
+    _link_to_parent = Link()
+    _link_to_parent.show = lambda *news: pipe.send(news)  # type: ignore[method-assign]
