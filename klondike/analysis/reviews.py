@@ -21,6 +21,7 @@ from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words, say
 from klondike.solver import Mistake, find_mistake
 from klondike.strategies.planning.sampling import unseen_count
+from klondike.support.interrupts import long_call
 from klondike.support.progress import progress_bar
 
 _MOST_MARKS = 3
@@ -124,7 +125,7 @@ def review(game: Game, *, progress: bool = True) -> Review:
         )
     game.rules.require(SUPPORTED_RULES, "review")
     game = game.copy()  # a board may move on meanwhile
-    with progress_bar(len(game.moves), "moves", progress) as advance:
+    with long_call(), progress_bar(len(game.moves), "moves", progress) as advance:
         return assess(game, advance)
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from klondike.board.rendering import art, layout, svg
+from klondike.board.rendering import art
+from klondike.board.rendering.svg import Canvas
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
 from klondike.engine.view import View
@@ -18,30 +19,25 @@ from klondike.support.files import write_atomically
 from klondike.support.validation import whole_number
 
 _COLOURS = 64  # in a notebook, where pictures should be small
-_MAX_WIDTH = 10_000
+_WIDTH, _MAX_WIDTH = 1600, 10_000  # of a saved PNG
 
 
 class Picture:
     """What ``picture`` returns. It draws itself in a notebook, and ``svg`` is its SVG text."""
 
-    def __init__(self, positions: Sequence[Deal | Game | View], style: svg.Style) -> None:
-        games = [Game(each) if isinstance(each, Deal) else each for each in positions]
-        captions = [_caption(each, style.words) for each in positions]
-        bottom = svg.height(games, style)
-        content = svg.elements(games, captions, style, bottom)
-        self.svg = svg.document(content, len(games), bottom, style)
-        self._felt, self._width = style.felt, round(svg.SCALE * layout.WIDTH * len(games))
-        self._text = ". ".join(line for lines in captions for line in lines)
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas, self._frame = canvas, canvas.frames[0]
+        self.svg = canvas.document(self._frame)
 
     def save(self, path: str | os.PathLike[str], width: int | None = None) -> None:
         """Write a file whose name ends in ``.svg`` or ``.png``.
 
-        ``width`` is a PNG's width in pixels, up to 10,000; the default is 1,232.
+        ``width`` is a PNG's width in pixels, up to 10,000; the default is 1,600.
         """
         suffix, file = Path(path).suffix.lower(), io.BytesIO()
         if suffix == ".png":
-            width = 2 * self._width if width is None else width
-            svg.render(self.svg, whole_number(width, "width", 1, _MAX_WIDTH)).save(file, "PNG")
+            pixels = _WIDTH if width is None else whole_number(width, "width", 1, _MAX_WIDTH)
+            self._canvas.image(self._frame, pixels).save(file, "PNG")
         elif suffix != ".svg":
             raise ValueError(f"a picture is saved as .svg or .png, not as {Path(path).name!r}")
         elif width is not None:
@@ -52,13 +48,12 @@ class Picture:
 
     def _repr_png_(self) -> str:
         """A PNG, since that shows even in a notebook that is not trusted."""
-        image, file = svg.render(self.svg, self._width), io.BytesIO()
-        image = image.convert("RGB") if self._felt else image
+        image, file = self._canvas.image(self._frame, self._canvas.pixels), io.BytesIO()
         image.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file, "PNG", optimize=True)
         return base64.b64encode(file.getvalue()).decode("ascii")
 
     def __repr__(self) -> str:
-        return f"<Picture: {self._text}>"
+        return f"<Picture: {'. '.join(self._canvas.caption(*self._frame[0]))}>"
 
 
 def picture(
@@ -84,29 +79,26 @@ def picture(
             "picture needs a Deal, a View or a Game, such as Deal.from_seed(7) or "
             f"View.parse(text), not {reprlib.repr(position)}"
         )
-    if reveal and isinstance(position, View):
-        position = as_game(position)  # or an error that names the unknown cards
-    ink = art.FOUR_COLOUR_INK if four_colour else art.INK
-    return Picture([position], svg.Style(Words(lang), ink, bool(reveal), bool(felt)))
+    words, ink, name = Words(lang), art.FOUR_COLOUR_INK if four_colour else art.INK, ""
+    if isinstance(position, Deal) and position.seed is not None:
+        name = words("picture.deal", seed=str(position.seed))
+    # For a view that cannot be revealed, as_game names the unknown cards.
+    game = position if isinstance(position, View) and not reveal else as_game(position).copy()
+    with_rules = not isinstance(position, Deal)
+    return Picture(Canvas([[(name, game)]], words, ink, reveal, felt, with_rules))
 
 
 def png(
-    positions: Sequence[Deal | Game | View],
+    games: Sequence[Game | View],
     ink: dict[str, str] = art.INK,
     reveal: bool = False,
     words: Words | None = None,
 ) -> str:
     """Positions side by side, in base 64."""
-    return Picture(positions, svg.Style(words or Words(), ink, reveal))._repr_png_()
+    frame = [("", game) for game in games]
+    return Picture(Canvas([frame], words or Words(), ink, reveal))._repr_png_()
 
 
 def mimebundle(position: Deal | Game | View) -> dict[str, str]:
     """What a notebook shows for a deal, a game or a view."""
-    return {"image/png": png([position]), "text/plain": repr(position)}
-
-
-def _caption(position: Deal | Game | View, words: Words) -> Sequence[str]:
-    if isinstance(position, Deal):  # which has no rules
-        name = "" if position.seed is None else words("picture.deal", seed=str(position.seed))
-        return svg.caption(Game(position).view, words, name)[:1]
-    return svg.caption(position.view if isinstance(position, Game) else position, words)
+    return {"image/png": picture(position)._repr_png_(), "text/plain": repr(position)}

@@ -3,103 +3,106 @@
 import html
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import distribution
-from typing import NamedTuple
 
 import resvg_py
 from PIL import Image
 
 from klondike.board.rendering import art, layout
-from klondike.board.rendering.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH, Pile
+from klondike.board.rendering.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH
 from klondike.engine.game import Game
 from klondike.engine.view import View
 from klondike.languages.catalogue import Words
 
-SCALE = 0.7  # pixels to a unit of the layout, unless a width is asked for
+_SCALE = 0.7  # pixels to a unit of the layout, unless a width is asked for
 _LINE = 26  # the height of a line of the caption
 _FELT, _PLACES, _TEXT, _TEXT_WITHOUT_FELT = "#1d6b45", "#4f9572", "#cfe6d9", "#555555"
 # Matplotlib brings this font, so a picture is the same on every machine.
 _FONT = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
 
+Frame = Sequence[tuple[str, Game | View]]  # positions side by side, each with a name or ""
 
-class Style(NamedTuple):
+
+@dataclass
+class Canvas:
+    """Draws each of some frames, all at one size."""
+
+    frames: Sequence[Frame]
     words: Words
-    ink: dict[str, str] = art.INK
+    ink: dict[str, str]
     reveal: bool = False
     felt: bool = True
+    with_rules: bool = True  # a deal has none
 
+    @property
+    def pixels(self) -> int:
+        """The usual width."""
+        return round(_SCALE * WIDTH * len(self.frames[0]))
 
-def height(games: Sequence[Game | View], style: Style) -> float:
-    """What the tallest of some positions needs, with its caption."""
-    return max(layout.height(layout.lay_out(game, style.reveal)) for game in games) + 2 * _LINE
+    @cached_property
+    def _height(self) -> float:
+        layouts = (layout.lay_out(game, self.reveal) for frame in self.frames for _, game in frame)
+        return max(map(layout.height, layouts)) + 2 * _LINE
 
+    def image(self, frame: Frame, pixels: int) -> Image.Image:
+        svg = self.document(frame)
+        png = resvg_py.svg_to_bytes(svg, width=pixels, skip_system_fonts=True, font_files=[_FONT])
+        return Image.open(io.BytesIO(png)).convert("RGB" if self.felt else "RGBA")
 
-def caption(view: View, words: Words, *first: str) -> tuple[str, str]:
-    """Two lines for what the cards do not show: the counts of stock and waste, and the rules."""
-    counts = [words("piles.stock", n=len(view.stock)), words("piles.waste", n=len(view.waste))]
-    rules = words(
-        "picture.pass" if view.rules.passes else "picture.rules",
-        rules=view.rules,
-        n=view.pass_number,
-    )
-    return " · ".join(filter(None, [*first, *counts])), rules
+    def document(self, frame: Frame) -> str:
+        """A whole SVG file. It defines every card, so that any frame's elements can go into it."""
+        width, height, drawings = WIDTH * len(frame), self._height, art.drawings().items()
+        attributes = (
+            f'xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 {width} {height}" '
+            f'width="{width}" height="{height}" font-family="DejaVu Sans, Verdana, sans-serif"'
+        )
+        defined = "".join(f'<g id="kl-{name}">{drawing}</g>' for name, drawing in drawings)
+        felt = f'<rect width="101%" height="101%" fill="{_FELT}"/>' if self.felt else ""
+        body = f'<defs>{defined}</defs>{felt}<g id="position">{self.elements(frame)}</g></svg>'
+        svg = art.parts().replace("<svg", f"<svg {attributes}").replace("</svg>", body)
+        return svg.replace("<use href=", "<use xlink:href=")  # which older programs need
 
+    def elements(self, frame: Frame) -> str:
+        colour, parts = _TEXT if self.felt else _TEXT_WITHOUT_FELT, []
+        for i, (name, game) in enumerate(frame):
+            parts.append(f'<g transform="translate({i * WIDTH})" fill="{colour}">')
+            parts.extend(self._cards(game, colour))
+            for row, line in enumerate(self.caption(name, game)):
+                y, size = self._height - _LINE * (1.5 - row), min(18, 1.6 * WIDTH / len(line))
+                text = html.escape("".join(filter(str.isprintable, line)))
+                parts.append(f'<text x="30" y="{y}" font-size="{size:.1f}">{text}</text>')
+            parts.append("</g>")
+        return "".join(parts)
 
-def elements(
-    games: Sequence[Game | View], captions: Sequence[Sequence[str]], style: Style, bottom: float
-) -> str:
-    """Positions side by side, each with its caption at the ``bottom``."""
-    colour, parts = _TEXT if style.felt else _TEXT_WITHOUT_FELT, []
-    for i, (game, lines) in enumerate(zip(games, captions, strict=True)):
-        parts.append(f'<g transform="translate({i * WIDTH})" fill="{colour}">')
-        for pile in layout.lay_out(game, style.reveal):
-            parts.extend(_pile(pile, _last_moved(game), style.ink, colour))
-        for row, line in enumerate(lines, -len(lines)):
-            size = min(18, 1.6 * WIDTH / len(line))  # a long line shrinks to fit
-            text = html.escape("".join(filter(str.isprintable, line)))
-            place = f'x="30" y="{bottom + _LINE * row + 12}"'
-            parts.append(f'<text {place} font-size="{size:.1f}">{text}</text>')
-        parts.append("</g>")
-    return "".join(parts)
+    def caption(self, name: str, game: Game | View) -> list[str]:
+        """Lines for what the cards do not show: the counts of stock and waste, and the rules."""
+        view = game.view if isinstance(game, Game) else game
+        counts = self.words("picture.counts", stock=len(view.stock), waste=len(view.waste))
+        lines = [f"{name} · {counts}" if name else counts]
+        if self.with_rules:
+            key = "picture.pass" if view.rules.passes else "picture.rules"
+            lines.append(self.words(key, rules=view.rules, n=view.pass_number))
+        return lines
 
-
-def document(content: str, count: int, bottom: float, style: Style) -> str:
-    """A whole SVG file, for the elements of ``count`` positions."""
-    width, drawings = WIDTH * count, art.drawings().items()
-    attributes = (
-        f'xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 {width} {bottom}" '
-        f'width="{width}" height="{bottom}" font-family="DejaVu Sans, Verdana, sans-serif"'
-    )
-    defined = "".join(f'<g id="kl-{name}">{drawing}</g>' for name, drawing in drawings)
-    felt = f'<rect width="{width}" height="{2 * bottom}" fill="{_FELT}"/>' if style.felt else ""
-    body = f'<defs>{defined}</defs>{felt}<g id="position">{content}</g></svg>'
-    svg = art.parts().replace("<svg", f"<svg {attributes}").replace("</svg>", body)
-    return svg.replace(
-        ' href="#', ' xlink:href="#'
-    )  # the older spelling, which every program reads
-
-
-def render(svg: str, width: int) -> Image.Image:
-    """An SVG file as an image that is so many pixels wide."""
-    png = resvg_py.svg_to_bytes(svg, width=width, skip_system_fonts=True, font_files=[_FONT])
-    return Image.open(io.BytesIO(png))
-
-
-def _pile(pile: Pile, moved: Sequence[str], ink: dict[str, str], text: str) -> Iterator[str]:
-    if pile.mark and not pile.spots:
-        yield _use(pile.mark, pile.x, pile.y)
-    if pile.name.isdigit():
-        yield _use(f"digit-{pile.name}", pile.x, pile.y - CARD_HEIGHT / 2 - 13, text)
-    showing = {(spot.x, spot.y): spot for spot in pile.spots}  # not those squarely under another
-    for _, face, x, y, hidden in showing.values():
-        yield _use(face, x, y, ink[face.suit]) if face else _use("back", x, y)
-        if hidden or face in moved:
-            yield _use("shade" if hidden else "last-move", x, y)
+    def _cards(self, game: Game | View, text_colour: str) -> Iterator[str]:
+        moved = _last_moved(game)
+        for name, left, top, mark, spots in layout.lay_out(game, self.reveal):
+            if mark and not spots:
+                yield _use(mark, left, top)
+            if name.isdigit():
+                yield _use(f"digit-{name}", left, top - CARD_HEIGHT / 2 - 13, text_colour)
+            showing = {(spot.x, spot.y): spot for spot in spots}  # none squarely under another
+            for _, face, x, y, hidden in showing.values():
+                yield _use(face, x, y, self.ink[face.suit]) if face else _use("back", x, y)
+                if hidden or face in moved:
+                    yield _use("shade" if hidden else "last-move", x, y)
 
 
 def _use(name: str, x: float, y: float, colour: str = _PLACES) -> str:
     """A drawing, where a card with this top left corner would be. Whole pixels compress best."""
-    x, y = (round(centre * SCALE) / SCALE for centre in (x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2))
+    x, y = (round(centre * _SCALE) / _SCALE for centre in (x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2))
     return f'<use href="#kl-{name}" x="{x:.2f}" y="{y:.2f}" color="{colour}"/>'
 
 
