@@ -21,7 +21,7 @@ from klondike.formats.dealt_cards import STOCK
 from klondike.kernels.cards import Ints
 from klondike.kernels.lanes import WIDTH, Floats, get, plus, put, spread, times, where_positive
 from klondike.kernels.lookahead import network as net
-from klondike.kernels.lookahead.evaluation import evaluate, judge
+from klondike.kernels.lookahead.evaluation import evaluate, log_odds_after
 from klondike.kernels.lookahead.features import EACH, SHAPE, Features, describe
 from klondike.kernels.lookahead.lines import (
     VALUE,
@@ -110,7 +110,7 @@ def label(
             known[key] = 1.0 if found else 0.0
         else:
             end = end_of(setup, tree, best)
-            trail.append((key, net.probability(judge(setup, position, end, network))))
+            trail.append((key, net.probability(log_odds_after(setup, position, end, network))))
             position, key = end, (end.key, end.waste)
     result = known[key]
     for earlier, guess in trail[::-1]:
@@ -223,7 +223,7 @@ def save(weights: Floats, draw: int) -> None:
 def main(draw: int) -> None:
     rng = np.random.default_rng(draw)  # it shuffles its own deals, and plays no numbered one
     if draw == 1:
-        weights = net.aligned(net.learnt(3))
+        weights = net.aligned(net.load_weights(3))
     else:
         weights = net.aligned(rng.normal(0, 0.02, (net.ROWS, WIDTH)).astype(np.float32))
         weights[net.HIDDEN :] *= 5

@@ -13,27 +13,31 @@ from klondike.kernels import jit
 from klondike.kernels.lookahead.evaluation import WIN
 from klondike.kernels.search.position import DRAW_STEP, Step
 from klondike.solver.path_moves import to_moves
-from klondike.strategies.planning.decision import Choice
+from klondike.strategies.planning.decision import Decision
 from klondike.strategies.planning.sampling import Sampler, few_passes, imagined, limited, step_of
 
 
 class Outlook:
-    """It is ``blind`` while lookahead would only look through the stock, as that is free."""
+    """``only_looks`` is true while lookahead would look through the stock, as that is free."""
 
     def __init__(self, view: View, effort: int) -> None:
         self.view, self._effort = view, effort
-        self.blind = None in view.stock + view.waste and not few_passes(view)
-        draws = math.ceil(len(view.stock) / view.rules.draw) if self.blind else 0
+        self.only_looks = None in view.stock + view.waste and not few_passes(view)
+        draws = math.ceil(len(view.stock) / view.rules.draw) if self.only_looks else 0
         self._look = [DRAW_STEP] * draws
 
     @cached_property
     def line(self) -> list[Step] | None:
         """What lookahead would do next; None if it would give up."""
-        if self.blind or None in self.view.waste:  # the rest is left to each rollout
+        if self.only_looks or None in self.view.waste:  # the rest is left to each rollout
             return self._look
         with jit.announced():
-            choice = Choice(self.view)
-            return choice.path(choice.best(self._effort, Random(0))) if len(choice.lines) else None
+            decision = Decision(self.view)
+            return (
+                decision.path(decision.best(self._effort, Random(0)))
+                if len(decision.lines)
+                else None
+            )
 
     def moves(self) -> list[Move]:
         return [move for move, _ in to_moves(self.view, imagined(self.view), self.line or [])]

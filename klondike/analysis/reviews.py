@@ -129,7 +129,7 @@ def review(game: Game, *, progress: bool = True) -> Review:
         return assess(game, advance)
 
 
-class _Prospect(NamedTuple):
+class _Chance(NamedTuple):
     """A chance, and what it rests on: this move from the view, or if None, lookahead's line."""
 
     chance: float
@@ -145,10 +145,10 @@ def assess(game: Game, advance: Callable[[int], object]) -> Review:
     """
     views, moves, estimates = game.views, game.moves, {}
 
-    def estimate(view: View) -> _Prospect:
+    def estimate(view: View) -> _Chance:
         if (key := _without_free_draws(view)) not in estimates:
             estimates[key] = Estimate(view).chance
-        return _Prospect(estimates[key], view)
+        return _Chance(estimates[key], view)
 
     after, rows, suspects = estimate(game.view), [], []
     for i, move in reversed(list(enumerate(moves))):
@@ -192,16 +192,16 @@ def _is_news(view: View, then: View) -> bool:
     return unseen_count(view) > max(unseen_count(then), 1)
 
 
-def _before_news(start: _Prospect, move: Move) -> _Prospect:
+def _before_news(start: _Chance, move: Move) -> _Chance:
     """The chance once the move is made, but before the cards that it shows are looked at."""
     outlook = Outlook(start.view, EFFORT)
-    if outlook.blind and move.card is None:  # just what lookahead does
+    if outlook.only_looks and move.card is None:  # just what lookahead does
         return start
     share = float(outlook.rewards(outlook.line_of(move), SAMPLES, 0).mean())
-    return _Prospect(corrected(outlook, share), start.view, move)
+    return _Chance(corrected(outlook, share), start.view, move)
 
 
-def _clearly_better(view: View, move: Move, chosen: _Prospect) -> list[Move]:
+def _clearly_better(view: View, move: Move, chosen: _Chance) -> list[Move]:
     """Lookahead's line, if it beats the move on fresh deals, which had no say in the suspicion."""
     here, there = Outlook(view, _SECOND_EFFORT), Outlook(chosen.view, _SECOND_EFFORT)
     line = here.moves()

@@ -23,6 +23,14 @@ def test_a_hint_names_no_card_that_was_only_guessed():
     assert advice.move in view.legal_moves() and "leaves 21 cards" in advice.reason
 
 
+@pytest.mark.parametrize("draw", [1, 2, 3, 7])
+def test_other_draws_are_said_not_to_be_calibrated(draw, capsys):
+    game, warning = played(1, Rules(draw), "draw"), f"not calibrated for draw {draw}"
+    assert 0 < chance(game) < 1
+    assert (warning in capsys.readouterr().err) == (draw not in (1, 3))
+    assert (warning in repr(klondike.review(game))) == (draw not in (1, 3))
+
+
 def test_what_is_decided_is_certain():
     record = reference(3)[0]
     views = played(record["deal"], Rules(3), record["solution"]).views

@@ -14,7 +14,7 @@ from klondike.engine.view import after, true_stock
 from klondike.languages.catalogue import Words
 from support import EVERY_RULE, played, unseen, wander, with_unseen_swapped
 
-RULES = [*EVERY_RULE]
+RULES = [*EVERY_RULE, *(Rules(draw, passes) for draw in (2, 4, 5, 6, 7) for passes in (None, 2))]
 
 
 class Recorder(Words):

@@ -24,7 +24,7 @@ def _judged(setup, start, network):
 
 def judged(view, deal):
     """The rows of features, and the log odds."""
-    network = net.network_of(net.learnt(view.rules.draw))
+    network = net.network_of(net.load_weights(view.rules.draw))
     rows, odds = _judged(blank(SETUP), encode(view, deal), network)
     return network.features[:rows], odds
 
@@ -42,7 +42,7 @@ def test_the_kernel_agrees_with_numpy_and_each_feature_has_its_own_numbers(draw)
         for view in game.views[::5]:
             features, odds = judged(view, game.deal)
             assert len(features) == 1 + 52 - sum(view.foundations)
-            assert odds == pytest.approx(plain_log_odds(net.learnt(draw), features), abs=1e-3)
+            assert odds == pytest.approx(plain_log_odds(net.load_weights(draw), features), abs=1e-3)
             tables.append(features)
     columns = [*np.array([t[0] for t in tables]).T, *np.vstack([t[1:] for t in tables]).T]
     bounds = [bound for column in columns for bound in (column.min(), column.max() + 0.5)]
@@ -69,7 +69,7 @@ def test_the_weights_are_small():
 
 def test_the_training_slope_is_that_of_the_log_odds():
     game = autoplay(strategies.expert, 3, Rules(3))
-    features, weights = judged(game.views[20], game.deal)[0], net.learnt(3)
+    features, weights = judged(game.views[20], game.deal)[0], net.load_weights(3)
     layers, slope = np.zeros((2, WIDTH), np.float32), np.zeros_like(weights)
     compiled(lambda *args: net.log_odds(*args))(weights, features, len(features), layers)
     train_network.add_slope(weights, features, len(features), layers, 1.0, slope)

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from klondike import Game, Results, Rules, autoplay, compare, strategies
+from klondike import Game, Results, Rules, UnsupportedRule, autoplay, compare, strategies
 from klondike.kernels.cards import TWIN_DECK
 from klondike.strategies.autoplay import rng_for
 from klondike.strategies.planning import decision, sampling
@@ -17,6 +17,7 @@ from klondike.strategies.planning.lookahead import DEFAULT_EFFORT
 from support import EVERY_RULE, ROOT, played, reference, unseen, wander, with_unseen_swapped
 
 RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8)]  # 8 passes turn short mid-game
+RULES += [Rules(2), Rules(4, 2), Rules(7)]
 
 
 def finish(game, strategy, next_rng):
@@ -31,6 +32,12 @@ def finish(game, strategy, next_rng):
 def test_a_bad_effort_is_refused(effort):
     with pytest.raises((TypeError, ValueError), match="effort must be a whole number from 1 to"):
         strategies.lookahead(effort=effort)
+
+
+@pytest.mark.parametrize("rule", [{"spaces": "any"}, {"split_runs": False}], ids=str)
+def test_a_rule_that_it_cannot_honour_is_refused_before_the_first_move(rule):
+    with pytest.raises(UnsupportedRule, match=f"lookahead .* {next(iter(rule))}="):
+        strategies.lookahead()(Game(1, Rules(**rule)).view, Random(0))
 
 
 def test_names_tell_efforts_apart():
@@ -103,7 +110,7 @@ def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeyp
         for seed in range(3):
             twin = with_unseen_swapped(game, seed)
             monkeypatch.setattr(sampling, "imagined", lambda _, twin=twin: twin.deal)
-            found.append(decision.Choice(game.view).lines.tolist())
+            found.append(decision.Decision(game.view).lines.tolist())
         assert found[0] == found[1] == found[2]
 
 
@@ -112,7 +119,7 @@ def test_the_memo_changes_no_reward(rules):
     views = autoplay(strategies.lookahead(1), 4, rules).views[::12]
     remembered = 0
     for view in (view for view in views if any(view.hidden)):
-        choice = decision.Choice(view)
+        choice = decision.Decision(view)
         paths = [choice.path(line) for line in range(min(3, len(choice.lines)))] or [[]]
         sampler, rng = sampling.Sampler(view), Random(0)
         together = np.vstack([sampler.rewards(paths, 1, rng) for _ in range(25)])
@@ -147,7 +154,7 @@ def test_a_race_ends_early_when_it_is_clear_and_never_much_exceeds_the_effort(mo
         return rewards(sampler, paths, samples, rng)
 
     monkeypatch.setattr(sampling.Sampler, "rewards", counted)
-    for choice in (decision.Choice(view) for view in views if sum(view.hidden) > 1):
+    for choice in (decision.Decision(view) for view in views if sum(view.hidden) > 1):
         if len(choice.lines) > 1:
             spent.append(0)
             choice.best(100, Random(0))
@@ -165,7 +172,7 @@ def test_it_wins_what_can_be_won_once_all_cards_are_seen(draw):
         assert finish(game, strategies.lookahead(1), lambda rng=rng: rng).view.won
 
 
-@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 3)], ids=str)
+@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 3), Rules(5)], ids=str)
 def test_it_beats_the_expert_at_the_least_effort(rules):
     players = {"lookahead": strategies.lookahead(1), "expert": strategies.expert}
     with ThreadPoolExecutor(1) as pool:

@@ -3,4 +3,4 @@
 from klondike.engine.rules import ANY, Supported
 
 # For lookahead, hints, chance and review alike. It stands here so that asking loads no Numba.
-SUPPORTED_RULES: Supported = {"draw": (1, 3), "passes": ANY, "take_back": ANY}
+SUPPORTED_RULES: Supported = {"draw": range(1, 8), "passes": ANY, "take_back": ANY}

@@ -24,7 +24,7 @@ _PER_STOCK_CARD = 0.04
 
 
 @helper
-def judge(setup: Setup, root: Position, end: Position, network: Network) -> float:
+def log_odds_after(setup: Setup, root: Position, end: Position, network: Network) -> float:
     """The network's log odds of a win from the end of a line, before its news is looked at."""
     weights, states, features, layers = network
     rows = describe(setup, end, end.face_up & face_down(root), states, features)
@@ -48,7 +48,9 @@ def evaluate(
             lines[line, VALUE] = weighted_sum(setup, known, shown, secret)
         else:
             cost = _PER_STOCK_CARD * count(root.stock & ~end.stock)
-            lines[line, VALUE] = int(WIN * probability(judge(setup, root, end, network) - cost))
+            lines[line, VALUE] = int(
+                WIN * probability(log_odds_after(setup, root, end, network) - cost)
+            )
         if lines[line, VALUE] > lines[best, VALUE]:
             best = line
     return best

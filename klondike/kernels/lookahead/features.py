@@ -44,7 +44,7 @@ _LOWER_IN_SUIT = np.array(
 )
 
 
-class _Scene(NamedTuple):
+class _Visible(NamedTuple):
     """A position as the player sees it, and what follows from that at a glance."""
 
     position: Position
@@ -78,7 +78,7 @@ def without(position: Position, shown: Cards) -> Position:
 
 @helper
 def _shifted_in(setup: Setup, stock: Cards, playable: Cards, cards: Cards) -> Cards:
-    """Those of some stock cards that playing one of the others brings within reach, in draw 3."""
+    """Those of some stock cards that playing one of the others brings within reach."""
     places = found = 0
     while playable:
         place = count(stock & setup.ahead[lowest(playable)])
@@ -91,7 +91,7 @@ def _shifted_in(setup: Setup, stock: Cards, playable: Cards, cards: Cards) -> Ca
 
 
 @helper
-def _in_the_end(to_column: Cards, home: Cards, ends: Cards, supply: Cards) -> Cards:
+def _fitting_eventually(to_column: Cards, home: Cards, ends: Cards, supply: Cards) -> Cards:
     """The cards that fit somewhere if any of ``supply`` may be played, and ``ends`` may go home."""
     while either(to_column & supply) >> 4 & ~to_column:
         to_column |= either(to_column & supply) >> 4
@@ -101,7 +101,7 @@ def _in_the_end(to_column: Cards, home: Cards, ends: Cards, supply: Cards) -> Ca
 
 
 @helper
-def _scene(setup: Setup, end: Position, shown: Cards) -> _Scene:
+def _visible(setup: Setup, end: Position, shown: Cards) -> _Visible:
     position = without(end, shown)
     face_up, heads, home, stock = position.face_up, position.heads, position.home, position.stock
     empty = COLUMNS - count(heads | face_up & KINGS) - count(shown)
@@ -109,26 +109,26 @@ def _scene(setup: Setup, end: Position, shown: Cards) -> _Scene:
     to_column &= ALL if empty else ~KINGS
     fitting = to_column | next_home(home) & (uncovered | ~face_up)
     near = within_reach(setup, position, stock)
-    return _Scene(
+    return _Visible(
         position,
         ALL & ~(face_up | home | stock),
         empty,
         uncovered,
         to_column,
         fitting,
-        _in_the_end(to_column, home, face_up & uncovered, near),
-        _in_the_end(to_column, home, face_up & uncovered, stock),
+        _fitting_eventually(to_column, home, face_up & uncovered, near),
+        _fitting_eventually(to_column, home, face_up & uncovered, stock),
         near,
         _shifted_in(setup, stock, near & fitting, stock & ~near),
     )
 
 
 @helper
-def _state(scene: _Scene, card: TwinCard) -> int:
-    position, fits = scene.position, scene.fitting >> card & 1
-    delay = 2 - 2 * (scene.near >> card & 1) - (scene.later >> card & 1)
+def _state(visible: _Visible, card: TwinCard) -> int:
+    position, fits = visible.position, visible.fitting >> card & 1
+    delay = 2 - 2 * (visible.near >> card & 1) - (visible.later >> card & 1)
     return (
-        (scene.unseen >> card & 1) * _UNSEEN
+        (visible.unseen >> card & 1) * _UNSEEN
         + (position.face_up >> card & 1) * _STACKED
         + (position.heads >> card & 1) * (_HEAD - _STACKED + fits)
         + (position.stock >> card & 1) * (_IN_STOCK + fits + 2 * delay)
@@ -143,12 +143,12 @@ def _pair(states: Ints, card: TwinCard) -> int:
 
 
 @helper
-def _of(number: int, size: int) -> Fact:
+def _capped(number: int, size: int) -> Fact:
     return min(number, size - 1), size
 
 
 @helper
-def _joint(*facts: Fact) -> Fact:
+def _combined(*facts: Fact) -> Fact:
     number, size = 0, 1
     for each, each_size in facts:
         number, size = number * each_size + each, size * each_size
@@ -156,66 +156,70 @@ def _joint(*facts: Fact) -> Fact:
 
 
 @helper
-def _about_position(setup: Setup, scene: _Scene, shown: Cards) -> tuple[Fact, ...]:
-    position, fitting = scene.position, scene.fitting
+def _about_position(setup: Setup, visible: _Visible, shown: Cards) -> tuple[Fact, ...]:
+    position, fitting = visible.position, visible.fitting
     return (
-        _of(count(scene.unseen), _UNSEEN_COUNTS),
-        _of(depth(setup, shown), COLUMNS),
-        _of(scene.empty, 4),
-        _of(count(position.stock), 25),
-        _of(count(position.home) // 4, KING),
-        _of(count(position.heads), COLUMNS),
-        _of(count(fitting & scene.near), 6),
-        _of(count(fitting & position.stock), 8),
-        _of(depth(setup, fitting & position.heads), 13),
-        _of(count(fitting & scene.unseen), 13),
+        _capped(count(visible.unseen), _UNSEEN_COUNTS),
+        _capped(depth(setup, shown), COLUMNS),
+        _capped(visible.empty, 4),
+        _capped(count(position.stock), 25),
+        _capped(count(position.home) // 4, KING),
+        _capped(count(position.heads), COLUMNS),
+        _capped(count(fitting & visible.near), 6),
+        _capped(count(fitting & position.stock), 8),
+        _capped(depth(setup, fitting & position.heads), 13),
+        _capped(count(fitting & visible.unseen), 13),
     )
 
 
 @helper
-def _about_card(setup: Setup, scene: _Scene, states: Ints, card: TwinCard) -> tuple[Fact, ...]:
-    face_up, heads, home, stock, _, _, _ = scene.position
+def _about_card(setup: Setup, visible: _Visible, states: Ints, card: TwinCard) -> tuple[Fact, ...]:
+    face_up, heads, home, stock, _, _, _ = visible.position
     bit, rank, state, twin = 1 << card, card >> 2, states[card], card ^ 1
-    kind = _of((state > _UNSEEN) + (state > _STACKED) + (state >= _IN_STOCK), 4)
-    prospect = _of(2 if scene.fitting & bit else scene.soon >> card & 1, 3)
-    far_prospect = _of((scene.some_day >> card & 1) + (next_home(home) >> card & 1), 3)
-    parents = _PAIRS + scene.empty if bit & KINGS else _pair(states, card + 4)
+    kind = _capped((state > _UNSEEN) + (state > _STACKED) + (state >= _IN_STOCK), 4)
+    prospect = _capped(2 if visible.fitting & bit else visible.soon >> card & 1, 3)
+    far_prospect = _capped((visible.some_day >> card & 1) + (next_home(home) >> card & 1), 3)
+    parents = _PAIRS + visible.empty if bit & KINGS else _pair(states, card + 4)
     lower = _LOWER_IN_SUIT[card] & ~home  # these must go home first
 
     if stock & bit:
         ahead = stock & setup.ahead[card] ^ bit
-        shifters = ahead & scene.fitting
-        place, _ = _joint(
-            _of(count(ahead) % 3, 3),
-            _of(count(ahead) // 6, 4),
-            _of(count(shifters), 4),
-            _of(count(shifters & scene.near), 3),
+        # How many cards ahead must go before a draw ends on it. Draw 1 was trained as draw 3.
+        past_a_draw = (count(ahead) + 1) % (setup.draw if setup.draw > 1 else 3)
+        shifters = ahead & visible.fitting
+        place, _ = _combined(
+            _capped((min(past_a_draw, 2) + 2) % 3, 3),  # in draw 3, count(ahead) % 3
+            _capped(count(ahead) // 6, 4),
+            _capped(count(shifters), 4),
+            _capped(count(shifters & visible.near), 3),
         )
         place += 3 * _UNSEEN_COUNTS
-        holds_up = count(stock & ~setup.ahead[card] & ~scene.near & scene.some_day)
+        holds_up = count(stock & ~setup.ahead[card] & ~visible.near & visible.some_day)
     else:
-        place = kind[0] * _UNSEEN_COUNTS + count(scene.unseen)
-        holds_up = (scene.uncovered >> card & 1) + 2 * (scene.to_column >> card & 1)
+        place = kind[0] * _UNSEEN_COUNTS + count(visible.unseen)
+        holds_up = (visible.uncovered >> card & 1) + 2 * (visible.to_column >> card & 1)
         if heads & bit:
             holds_up = depth(setup, bit)
     return (
-        _joint(kind, _of(rank, KING)),
-        _joint(_of(state, _STATES), _of(states[twin], _STATES)),
-        _joint(kind, _of(parents, _PAIRS + 3)),
-        _joint(kind, _of(_pair(states, card + 8), _PAIRS)),
-        _joint(kind, _of(_pair(states, card - 4) if rank else _HOME, _PAIRS)),
-        _joint(kind, _of(states[card - 4 ^ 2] if rank else _HOME, _STATES), prospect),
-        _joint(
+        _combined(kind, _capped(rank, KING)),
+        _combined(_capped(state, _STATES), _capped(states[twin], _STATES)),
+        _combined(kind, _capped(parents, _PAIRS + 3)),
+        _combined(kind, _capped(_pair(states, card + 8), _PAIRS)),
+        _combined(kind, _capped(_pair(states, card - 4) if rank else _HOME, _PAIRS)),
+        _combined(kind, _capped(states[card - 4 ^ 2] if rank else _HOME, _STATES), prospect),
+        _combined(
             kind,
-            _of(count(lower & scene.unseen), 5),
-            _of(count(lower & stock & ~scene.near), 3),
-            _of(count(lower & face_up & ~scene.uncovered), 3),
+            _capped(count(lower & visible.unseen), 5),
+            _capped(count(lower & stock & ~visible.near), 3),
+            _capped(count(lower & face_up & ~visible.uncovered), 3),
         ),
-        _joint(
-            kind, _of(count(lower), 6), _of(count((_LOWER_IN_SUIT[twin] | 1 << twin) & ~home), 7)
+        _combined(
+            kind,
+            _capped(count(lower), 6),
+            _capped(count((_LOWER_IN_SUIT[twin] | 1 << twin) & ~home), 7),
         ),
-        _joint(kind, prospect, far_prospect, _of(holds_up, 7)),
-        _of(place, 3 * _UNSEEN_COUNTS + 3 * 4 * 4 * 3),
+        _combined(kind, prospect, far_prospect, _capped(holds_up, 7)),
+        _capped(place, 3 * _UNSEEN_COUNTS + 3 * 4 * 4 * 3),
     )
 
 
@@ -230,12 +234,12 @@ def _write(features: Features, row: int, first: int, facts: tuple[Fact, ...]) ->
 @helper
 def describe(setup: Setup, end: Position, shown: Cards, states: Ints, features: Features) -> int:
     """Fill in the features, and return how many rows they take. ``shown`` counts as unseen."""
-    scene = _scene(setup, end, shown)
+    visible = _visible(setup, end, shown)
     for card in range(_CARDS):
-        states[card] = _state(scene, card)
-    first = _write(features, 0, 0, _about_position(setup, scene, shown))
+        states[card] = _state(visible, card)
+    first = _write(features, 0, 0, _about_position(setup, visible, shown))
     rows, cards = 1, ALL & ~end.home
     while cards:
-        _write(features, rows, first, _about_card(setup, scene, states, lowest(cards)))
+        _write(features, rows, first, _about_card(setup, visible, states, lowest(cards)))
         rows, cards = rows + 1, cards & cards - 1
     return rows

@@ -30,7 +30,7 @@ class Counts(NamedTuple, Generic[T]):
     stacked_low: T  # cards up to the four that lie on a parent
 
 
-# What one of each adds to the chance of a win, in thousandths: in draw 1 and in draw 3.
+# What one of each adds to the chance of a win, in thousandths: in draw 1 and in the others.
 WEIGHTS = Counts(
     draws=(-62, -46),
     depth_opened=(20, 16),
@@ -72,12 +72,12 @@ def weighted_sum(setup: Setup, end: Position, shown: Cards, secret: Cards) -> in
         home_but_needed=count(home & either(ALL & ~home & ~ACES) << 4),
         head_can_move=int((to_foundation | to_column) & heads != 0),
         heads_fitting_stock=count(heads & either(to_column & stock) >> 4),
-        draws_shifted=(size - first) // 3,
+        draws_shifted=(size - first) // setup.draw,
         stuck_high=count(stuck & _FROM_SEVEN),
         stuck_without_parent=count(stuck & either(home | unseen) >> 4),
         stacked_low=count(stacked & _UP_TO_FOUR),
     )
     total = 0
     for i, number in enumerate(counts):
-        total += _WEIGHTS[i, setup.draw // 3] * number
+        total += _WEIGHTS[i, int(setup.draw > 1)] * number
     return total

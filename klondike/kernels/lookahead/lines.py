@@ -102,17 +102,17 @@ def end_of(setup: Setup, tree: Tree, line: int) -> Position:
 
 
 @helper
-def _plain(setup: Setup, position: Position) -> Position:
+def _canonical(setup: Setup, position: Position) -> Position:
     """One form for all the positions that differ only by draws which cost nothing."""
     if not unlimited(position):
         return position
-    aligned = setup.draw == 1 or position.waste % 3 == 0
+    aligned = position.waste % setup.draw == 0
     size = count(position.stock)
     return _with_waste(position, size if aligned else position.waste, size)
 
 
 @helper
-def _enter(tree: Tree, size: int, position: Position, parent: int, step: Step) -> int:
+def _add_node(tree: Tree, size: int, position: Position, parent: int, step: Step) -> int:
     """The node that holds a position: ``size`` if it is new."""
     clock = np.uint64(position.turns * STOCK_SIZES + position.waste)
     slot = (np.uint64(position.key) * GAMMA + clock) * GAMMA >> np.uint64(64 - _SLOT_BITS)
@@ -152,7 +152,7 @@ def explore(setup: Setup, root: Position, scope: Scope, tree: Tree) -> tuple[int
     nodes, lines, stack, _ = tree
     few_passes = has_few_passes(root, scope)
     broad = scope.broad if few_passes or face_down(root) else 0  # a win is far, and rarely hard
-    _enter(tree, 0, root if few_passes else _plain(setup, root), END, END)
+    _add_node(tree, 0, root if few_passes else _canonical(setup, root), END, END)
     size, found, taken, stacked = 1, 0, 0, 0
     while (taken < size or stacked) and (
         max(size, found) < scope.enough if found else size < scope.most
@@ -184,7 +184,9 @@ def explore(setup: Setup, root: Position, scope: Scope, tree: Tree) -> tuple[int
 
             shown = then.face_up & face_down(position)
             if not shown and step != DRAW_STEP:
-                row = _enter(tree, size, then if few_passes else _plain(setup, then), node, step)
+                row = _add_node(
+                    tree, size, then if few_passes else _canonical(setup, then), node, step
+                )
                 nodes[row, _OLD_FOUNDATION_STEPS] |= foundation_steps
                 nodes[row, _OLD_COLUMN_STEPS] |= column_steps
                 size += row == size

@@ -11,8 +11,8 @@ from klondike.kernels.jit import helper
 from klondike.kernels.random import advance
 from klondike.kernels.search.position import ROW, Position, Setup
 
-# A row has the chosen line's last node and step, its evaluation, and the look of its start.
-EVALUATION, LOOK, _MEMO_ROW = range(ROW, ROW + 3)
+# A row has the chosen line's last node and step, its evaluation, and the hash of its start.
+EVALUATION, HASH, _MEMO_ROW = range(ROW, ROW + 3)
 _ROWS = 4096
 
 
@@ -27,7 +27,7 @@ def _mixed(bits: np.uint64, number: int) -> np.uint64:
 
 @helper
 def look_up(setup: Setup, position: Position, secret: Cards) -> tuple[int, int]:
-    """The row for a position, and its look: a 64-bit hash of all that a choice depends on."""
+    """The row for a position, and a 64-bit hash of all that a choice depends on."""
     bits, cards = _mixed(np.uint64(0), secret & position.stock), position.heads | position.stock
     for field in position:
         bits = _mixed(bits, field)

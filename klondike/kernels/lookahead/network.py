@@ -55,7 +55,7 @@ def aligned(weights: Floats) -> Floats:
 
 
 @cache
-def learnt(draw: int) -> Floats:
+def load_weights(draw: int) -> Floats:
     """The weights for a draw. The file has a byte for each, and a scale for each row."""
     with (files(__package__) / f"draw{draw}.npz").open("rb") as file, np.load(file) as stored:
         return aligned(stored["bytes"] * stored["scales"])

@@ -18,7 +18,7 @@ from klondike.kernels.lookahead.lines import (
     face_down,
     take,
 )
-from klondike.kernels.lookahead.memo import EVALUATION, LOOK, look_up
+from klondike.kernels.lookahead.memo import EVALUATION, HASH, look_up
 from klondike.kernels.lookahead.network import Network
 from klondike.kernels.random import below
 from klondike.kernels.search.position import (
@@ -33,10 +33,10 @@ from klondike.kernels.search.position import (
 )
 
 _PER_CARD, _FACE_DOWN = 10, 21
-_FAINT = 0.15  # a rollout stops once the rest of it would have less than this share
+_LEAST_SHARE = 0.15  # a rollout stops once the rest of it would have less than this share
 
 
-class Imagined(NamedTuple):
+class ImaginedGame(NamedTuple):
     """A game with its unseen cards in some order."""
 
     setup: Setup
@@ -48,26 +48,26 @@ class Imagined(NamedTuple):
 
 
 @helper
-def _survey(
-    game: Imagined, position: Position, secret: Cards, scope: Scope, tree: Tree
+def _list_lines(
+    game: ImaginedGame, position: Position, secret: Cards, scope: Scope, tree: Tree
 ) -> tuple[int, int, int]:
     size, found = explore(game.setup, position, scope, tree)
     return size, found, evaluate(game.setup, secret, scope, tree, found, game.network)
 
 
 @kernel
-def survey(game: Imagined, scope: Scope, tree: Tree) -> tuple[int, int, int]:
+def list_lines(game: ImaginedGame, scope: Scope, tree: Tree) -> tuple[int, int, int]:
     """Fill the tree. Returns how many nodes and lines it has, and the line that looks best."""
-    return _survey(game, arrange(game.setup, game.start), game.unseen, scope, tree)
+    return _list_lines(game, arrange(game.setup, game.start), game.unseen, scope, tree)
 
 
 @helper
-def _choose(game: Imagined, position: Position, secret: Cards, scope: Scope, tree: Tree) -> int:
+def _choose(game: ImaginedGame, position: Position, secret: Cards, scope: Scope, tree: Tree) -> int:
     """The row of the memo that has the line which looks best. Its step is END if there is none."""
-    row, look = look_up(game.setup, position, secret)
-    if game.memo[row, LOOK] != look:
-        _, found, best = _survey(game, position, secret, scope, tree)
-        game.memo[row, LOOK], game.memo[row, STEP] = look, END
+    row, hashed = look_up(game.setup, position, secret)
+    if game.memo[row, HASH] != hashed:
+        _, found, best = _list_lines(game, position, secret, scope, tree)
+        game.memo[row, HASH], game.memo[row, STEP] = hashed, END
         if found:
             line = tree.lines[best]
             store(game.memo, row, load(tree.nodes, line[NODE]), END, line[LAST_STEP])
@@ -76,11 +76,11 @@ def _choose(game: Imagined, position: Position, secret: Cards, scope: Scope, tre
 
 
 @helper
-def _rollout(game: Imagined, position: Position, scope: Scope, tree: Tree, fade: float) -> int:
+def _rollout(game: ImaginedGame, position: Position, scope: Scope, tree: Tree, decay: float) -> int:
     """The reward for always taking the line that looks best.
 
-    It blends the evaluations on the way, each leaving ``fade`` of its share to the next. With a
-    fade of 1 only the end counts, and then a lost game gets a little for each card turned up.
+    It blends the evaluations on the way, each leaving ``decay`` of its share to the next. With a
+    decay of 1 only the end counts, and then a lost game gets a little for each card turned up.
     """
     turns, reward, share = position.turns, 0.0, 1.0
     while face_down(position) or position.stock:
@@ -88,22 +88,23 @@ def _rollout(game: Imagined, position: Position, scope: Scope, tree: Tree, fade:
         row = _choose(game, position, secret, scope, tree)
         step, value = game.memo[row, STEP], game.memo[row, EVALUATION]
         if step == END:
-            return int(reward) + (fade == 1) * _PER_CARD * (_FACE_DOWN - count(face_down(position)))
-        if not face_down(position) and fade < 1:  # the line is a win
+            turned_up = _FACE_DOWN - count(face_down(position))
+            return _PER_CARD * turned_up if decay == 1 else int(reward)
+        if not face_down(position) and decay < 1:  # the line is a win
             break
-        if share * fade < _FAINT:
+        if share * decay < _LEAST_SHARE:
             return int(reward + share * value)
-        reward, share = reward + share * (1 - fade) * value, share * fade
+        reward, share = reward + share * (1 - decay) * value, share * decay
         position = take(game.setup, load(game.memo, row), step)
     return int(reward + share * WIN)
 
 
 @kernel
-def try_out(
-    game: Imagined,
+def run_rollouts(
+    game: ImaginedGame,
     scope: Scope,
     tree: Tree,
-    fade: float,
+    decay: float,
     paths: Ints,
     seed: int,
     done: int,
@@ -128,4 +129,4 @@ def try_out(
             for step in paths[line]:
                 if step != END:
                     position = take(game.setup, position, step)
-            rewards[sample, line] = _rollout(game, position, scope, tree, fade)
+            rewards[sample, line] = _rollout(game, position, scope, tree, decay)

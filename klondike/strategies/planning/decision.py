@@ -1,4 +1,4 @@
-"""One decision of the lookahead strategy: list the lines ahead, try them out, spell the best."""
+"""One decision of the lookahead strategy: list the lines ahead, try them out, and play the best."""
 
 import math
 from random import Random
@@ -18,13 +18,14 @@ from klondike.strategies.planning.sampling import Sampler, few_passes, imagined
 THOROUGH = Scope(enough=2000, broad=20_000, most=40_000)  # for the real game
 _MOST_LINES = 16  # that are tried out
 _ROUNDS = 8  # at least, if a race takes the whole effort
-_STANDARD_ERRORS, _TRIFLE = 1.5, 6  # a line stays in while it could be this many thousandths better
+_STANDARD_ERRORS = 1.5
+_LEAST_GAIN = 6  # a line stays in while it could be this many thousandths better
 
 
-def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
+def plan(view: View, effort: int, rng: Random, cautious: bool) -> dict[View, Move]:
     """The move to make in each view, from this one to the next piece of news.
 
-    Be ``wary`` if the plan may be dropped halfway: taking a card back, only for another plan to
+    Be ``cautious`` if the plan may be dropped halfway: taking a card back, only for another plan to
     send it home again, could go on for ever.
     """
     view.rules.require(SUPPORTED_RULES, "lookahead")
@@ -33,42 +34,42 @@ def plan(view: View, effort: int, rng: Random, wary: bool) -> dict[View, Move]:
     if None in view.stock and not few_passes(view):
         return {view: DRAW}  # looking through the stock is free
     with jit.announced():
-        path = _path(view, effort, rng, wary)
+        path = _path(view, effort, rng, cautious)
     moves = {}
     for move, then in to_moves(view, imagined(view), path):
         moves[view], view = move, then
     return moves
 
 
-def _path(view: View, effort: int, rng: Random, wary: bool) -> list[Step]:
-    choice = Choice(view, take_back=not wary)
-    if len(choice.lines):
-        return choice.path(choice.best(effort, rng))
-    if not wary or not len((bold := Choice(view)).lines):
-        return Choice(view, not wary, THOROUGH._replace(idle=True)).salvage()
+def _path(view: View, effort: int, rng: Random, cautious: bool) -> list[Step]:
+    decision = Decision(view, take_back=not cautious)
+    if len(decision.lines):
+        return decision.path(decision.best(effort, rng))
+    if not cautious or not len((with_take_back := Decision(view)).lines):
+        return Decision(view, not cautious, THOROUGH._replace(idle=True)).path_to_most_home()
     # The first line is the shortest, so each move brings it nearer. A line to a win may not be.
-    path = bold.path(0)
+    path = with_take_back.path(0)
     regains = sum(view.foundations) < view.best and path[0] < ONTO_COLUMN
     if regains and not any(view.hidden) and view.column_of(card_moved(path[0])) is not None:
         return []
     return path
 
 
-class Choice:
+class Decision:
     """The lines ahead from a view. A line is known by its row in ``lines``."""
 
     def __init__(self, view: View, take_back: bool = True, scope: Scope = THOROUGH) -> None:
         self._sampler, tree = Sampler(view), tree_for(scope)
         game = self._sampler.game
         allowed = game.start._replace(take_back=take_back and game.start.take_back)
-        size, found, _ = rollouts.survey(game._replace(start=allowed), scope, tree)
+        size, found, _ = rollouts.list_lines(game._replace(start=allowed), scope, tree)
         self._nodes, self.lines = tree.nodes[:size], tree.lines[:found]
         self.hopeless = not found and size < scope.most  # it saw everything, and no line
 
     def path(self, line: int) -> list[Step]:
         return [*path_to(self._nodes, self.lines[line, NODE]), int(self.lines[line, LAST_STEP])]
 
-    def salvage(self) -> list[Step]:
+    def path_to_most_home(self) -> list[Step]:
         """With no line ahead: the path to the fullest foundations, and then the smallest stock."""
         sets = [Position._fields.index(name) for name in ("home", "stock")]
         home, stock = np.bitwise_count(self._nodes[:, sets]).astype(int).T
@@ -79,14 +80,14 @@ class Choice:
         starters = min(_MOST_LINES, math.isqrt(effort), len(self.lines))
         lines = np.argsort(-self.lines[:, VALUE], kind="stable")[:starters]
         paths = {line: self.path(line) for line in lines}
-        _, _, trust, doubt = self._sampler.style
+        _, _, weight, error = self._sampler.settings
         rewards, spent = np.empty((0, starters), np.int64), 0
         while True:
-            scores = trust * self.lines[lines, VALUE] + rewards.sum(axis=0)
+            scores = weight * self.lines[lines, VALUE] + rewards.sum(axis=0)
             order = np.argsort(-scores, kind="stable")
-            squares = np.square(rewards - rewards[:, order[:1]]).sum(axis=0) + (trust * doubt) ** 2
-            hope = scores - scores[order[0]] + _STANDARD_ERRORS * np.sqrt(squares)
-            rivals = order[1:][hope[order[1:]] > _TRIFLE * (trust + len(rewards))]
+            squares = np.square(rewards - rewards[:, order[:1]]).sum(axis=0) + (weight * error) ** 2
+            upper_bound = scores - scores[order[0]] + _STANDARD_ERRORS * np.sqrt(squares)
+            rivals = order[1:][upper_bound[order[1:]] > _LEAST_GAIN * (weight + len(rewards))]
             if not len(rivals) or spent >= effort:
                 return int(lines[order[0]])
             kept = [order[0], *rivals[: math.ceil((starters - 1) * (1 - spent / effort) ** 2)]]

@@ -38,7 +38,7 @@ from klondike.solver import decide
 from klondike.solver.path_moves import to_moves
 from klondike.solver.searching import Limits, Search
 from klondike.solver.shortening import shortened
-from klondike.strategies.planning.decision import THOROUGH, Choice
+from klondike.strategies.planning.decision import THOROUGH, Decision
 from klondike.strategies.planning.sampling import (
     Sampler,
     few_passes,
@@ -122,18 +122,18 @@ def _path(view: View) -> list[Step] | None:
     if unseen_count(view) <= 1:  # one card has only one place to be
         limits = Limits(None, _STATES)
         # Heeding where the waste stands saves draws, but after an idle lap the choice must settle.
-        start = encode(_settled(then) if then.turn_overs > 1 else then, deal)
+        start = encode(_without_free_draws(then) if then.turn_overs > 1 else then, deal)
         winnable, path = _solved(start._replace(take_back=False), limits)
         if winnable:
             return safe + path
         if winnable is False and view.rules.take_back:
-            winnable, path = _solved_with_take_back(encode(_settled(view), deal), limits)
+            winnable, path = _solved_with_take_back(encode(_without_free_draws(view), deal), limits)
         return None if winnable is False else path
     if then.hidden != view.hidden:
         return safe
     if None in then.stock and not few_passes(then):
         return [*safe, DRAW_STEP]  # looking through the stock is free
-    rest = _to_news(_settled(then))
+    rest = _to_news(_without_free_draws(then))
     return rest and safe + rest
 
 
@@ -143,7 +143,7 @@ def _safe_steps(view: View, deal: Deal) -> tuple[list[Step], View]:
     hidden = view.hidden
     while view.hidden == hidden:
         ends = [column[-1] for column in view.columns if column]
-        if view.rules.draw == 1:  # in draw 3, taking a waste card shifts the later draws
+        if view.rules.draw == 1:  # otherwise, taking a waste card shifts the later draws
             ends += view.waste[-1:]
         ready = ready_and_safe(home_of(view), view.rules.take_back)
         card = next((card for card in ends if ready >> TWIN_NUMBER[card] & 1), None)
@@ -154,7 +154,7 @@ def _safe_steps(view: View, deal: Deal) -> tuple[list[Step], View]:
     return steps, view
 
 
-def _settled(view: View) -> View:
+def _without_free_draws(view: View) -> View:
     """One view for all those that differ only by draws which cost nothing."""
     cards = view.waste + view.stock
     if None in cards or limited(view):
@@ -166,25 +166,25 @@ def _settled(view: View) -> View:
 
 @lru_cache(maxsize=64)  # the same view is asked about at each draw
 def _to_news(view: View) -> list[Step] | None:
-    if few_passes(view) and (path := _best(Choice(view, take_back=False))):
+    if few_passes(view) and (path := _best(Decision(view, take_back=False))):
         if path[-1] != DRAW_STEP or None in view.stock:
             return path
         *_, (_, then) = to_moves(view, imagined(view), path)  # that draw brings no news, so go on
-        if rest := _shortest(Choice(then, take_back=False, scope=_TO_NEWS)):
+        if rest := _shortest(Decision(then, take_back=False, scope=_TO_NEWS)):
             return path + rest
-    choice = Choice(view, take_back=False, scope=_TO_NEWS)
-    if choice.hopeless and view.rules.take_back:
-        choice = Choice(view, scope=_TO_NEWS)
-        return None if choice.hopeless else _shortest(choice)
-    return None if choice.hopeless else _best(choice)
+    decision = Decision(view, take_back=False, scope=_TO_NEWS)
+    if decision.hopeless and view.rules.take_back:
+        decision = Decision(view, scope=_TO_NEWS)
+        return None if decision.hopeless else _shortest(decision)
+    return None if decision.hopeless else _best(decision)
 
 
-def _best(choice: Choice) -> list[Step]:
-    return choice.path(choice.best(_EFFORT, Random(0))) if len(choice.lines) else []
+def _best(decision: Decision) -> list[Step]:
+    return decision.path(decision.best(_EFFORT, Random(0))) if len(decision.lines) else []
 
 
-def _shortest(choice: Choice) -> list[Step]:
-    return choice.path(0) if len(choice.lines) else []
+def _shortest(decision: Decision) -> list[Step]:
+    return decision.path(0) if len(decision.lines) else []
 
 
 def _solved(start: Start, limits: Limits) -> tuple[bool | None, list[Step]]:
@@ -217,5 +217,5 @@ def _compile() -> None:
     decide(game, states=1)
     with jit.announced():
         _safe_steps(game.view, game.deal)
-        Sampler(game.view).rewards([Choice(game.view).path(0)], 1, Random(0))
+        Sampler(game.view).rewards([Decision(game.view).path(0)], 1, Random(0))
         rearrangements(blank(SETUP), encode(game.view, game.deal))

@@ -25,7 +25,7 @@ class _Lookahead:
 
         moves = self._plans.get(rng)
         if moves is None or view not in moves:
-            moves = self._plans[rng] = plan(view, self._effort, rng, wary=moves is None)
+            moves = self._plans[rng] = plan(view, self._effort, rng, cautious=moves is None)
         return moves.pop(view, None)
 
     def __reduce__(self) -> tuple[Callable[[int], Strategy], tuple[int]]:
@@ -40,5 +40,9 @@ def lookahead(effort: int = DEFAULT_EFFORT) -> Strategy:
 
     ``effort`` is about how many imagined games it plays for a close decision. It counts work,
     not time, so results repeat on any machine. The strategy never sees a hidden card.
+    It refuses ``spaces="any"`` and ``split_runs=False``.
+
+    >>> klondike.autoplay(klondike.strategies.lookahead(effort=1), 7).status
+    'won'
     """
     return _Lookahead(whole_number(effort, "effort", 1, MAX_EFFORT))

@@ -14,23 +14,23 @@ from klondike.kernels.cards import TWIN_NUMBER, Ints
 from klondike.kernels.lookahead import SUPPORTED_RULES, rollouts
 from klondike.kernels.lookahead.lines import FEW_TURNS, Scope, tree_for
 from klondike.kernels.lookahead.memo import empty_memo
-from klondike.kernels.lookahead.network import learnt, network_of
+from klondike.kernels.lookahead.network import load_weights, network_of
 from klondike.kernels.search.position import END, ONTO_COLUMN, SETUP, Step, blank, encode
 
 
-class Style(NamedTuple):
+class Settings(NamedTuple):
     """How imagined games are played, and how far the evaluation is believed beside them."""
 
     scope: Scope
-    fade: float  # see the kernel's rollout
-    trust: int  # a line's evaluation counts for as much as this many samples
-    doubt: int  # and may be off by about this many thousandths
+    decay: float  # see the kernel's rollout
+    weight: int  # a line's evaluation counts for as much as this many samples
+    error: int  # and may be off by about this many thousandths
 
 
 # The network knows nothing of pass limits, so under one a rollout goes on to the end.
-FREE = Style(Scope(enough=160, broad=300, most=1500), fade=0.6, trust=6, doubt=50)
-LIMITED = Style(Scope(enough=40, broad=300, most=1500), fade=1.0, trust=40, doubt=200)
-_SLICE = 64  # samples in one call of the kernel, which cannot be interrupted
+FREE = Settings(Scope(enough=160, broad=300, most=1500), decay=0.6, weight=6, error=50)
+LIMITED = Settings(Scope(enough=40, broad=300, most=1500), decay=1.0, weight=40, error=200)
+_BATCH = 64  # samples in one call of the kernel, which cannot be interrupted
 
 
 def turns_left(view: View) -> float:
@@ -77,12 +77,14 @@ class Sampler:
         view.rules.require(SUPPORTED_RULES, "lookahead")
         unseen, whole = [TWIN_NUMBER[card] for card in unseen_cards(view)], guess_waste(view)
         start = encode(whole, imagined(whole))
-        network = network_of(learnt(nearest_draw(view.rules.draw)))
+        network = network_of(load_weights(nearest_draw(view.rules.draw)))
         places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
         secret = sum(1 << card for card in unseen)
-        self.game = rollouts.Imagined(blank(SETUP), start, secret, places, network, empty_memo())
-        self.style = LIMITED if limited(view) else FREE
-        self._tree, self._done = tree_for(self.style.scope), 0
+        self.game = rollouts.ImaginedGame(
+            blank(SETUP), start, secret, places, network, empty_memo()
+        )
+        self.settings = LIMITED if limited(view) else FREE
+        self._tree, self._done = tree_for(self.settings.scope), 0
 
     def rewards(self, paths: list[list[Step]], samples: int, rng: Random) -> Ints:
         """In thousandths of a win: a row for each imagined deal, and a column for each path."""
@@ -92,9 +94,9 @@ class Sampler:
         for row, path in zip(padded, paths, strict=True):
             row[: len(path)] = path
         rewards = np.empty((samples, len(paths)), np.int64)
-        setting = self.game, self.style.scope, self._tree, self.style.fade, padded
-        for first in range(0, samples, _SLICE):
-            part = rewards[first : first + _SLICE]
-            rollouts.try_out(*setting, rng.getrandbits(63), self._done, part)
+        setting = self.game, self.settings.scope, self._tree, self.settings.decay, padded
+        for first in range(0, samples, _BATCH):
+            part = rewards[first : first + _BATCH]
+            rollouts.run_rollouts(*setting, rng.getrandbits(63), self._done, part)
             self._done += len(part)
         return rewards
