@@ -1,24 +1,28 @@
-"""The CPU time of a game of lookahead, by effort: python -m benchmarks.lookahead [--deals 100]"""
+"""Lookahead's CPU time and win rate: python -m benchmarks.lookahead [--draws 2 4] [--efforts 10]"""
 
 import argparse
 import time
+from itertools import product
 
 from klondike import Rules, autoplay, strategies
+from klondike.experiments.statistics.intervals import wilson
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=100)
-    deals = parser.parse_args().deals
+    parser.add_argument("--deals", type=int, default=50)
+    parser.add_argument("--draws", type=int, nargs="+", default=[1, 3])
+    parser.add_argument("--efforts", type=int, nargs="+", default=[1, 10, 100, 1000])
+    options = parser.parse_args()
+    deals = options.deals
 
     autoplay(strategies.lookahead(10), 0)  # compile before the clock starts
-    for draw in (1, 3):
-        for effort in (1, 10, 100, 1000):
-            start = time.process_time()
-            for seed in range(deals):
-                autoplay(strategies.lookahead(effort), seed, Rules(draw))
-            seconds = (time.process_time() - start) / deals
-            print(f"draw {draw}, effort {effort}: {seconds:.3f} CPU s a game", flush=True)
+    for draw, effort in product(options.draws, options.efforts):
+        start, player = time.process_time(), strategies.lookahead(effort)
+        won = sum(autoplay(player, seed, Rules(draw)).view.won for seed in range(deals))
+        seconds, (low, high) = (time.process_time() - start) / deals, wilson(won, deals)
+        rate = f"{won / deals:.1%} of {deals:,} won ({low:.1%} to {high:.1%})"
+        print(f"draw {draw}, effort {effort}: {seconds:.3f} CPU s a game; {rate}", flush=True)
 
 
 if __name__ == "__main__":
