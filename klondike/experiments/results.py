@@ -59,7 +59,7 @@ class Results:
         A name has a list of games, the table of ``klondike.hands()``, or either for each player.
         The games of one name must have the same rules.
         """
-        if not isinstance(games, Mapping) or {type(name) for name in games} != {str}:
+        if not isinstance(games, Mapping) or {isinstance(name, str) for name in games} != {True}:
             raise TypeError(f'give games by name, as in {{"me": games}}, not {reprlib.repr(games)}')
         groups = {name: of_people(name, own) for name, own in games.items()}
         deals = batch_of(deal for group in groups.values() for deal in group.counted["deal"])
@@ -137,8 +137,8 @@ class Results:
         ceiling = self.ceiling if ceiling is None else ceiling
         if ceiling is not None and not isinstance(ceiling, Verdicts):
             raise TypeError(f"ceiling must come from solve_many, not {ceiling!r}")
-        if ceiling is not None and ceiling.rules not in self._rule_sets:
-            played = " or ".join(sorted(map(str, self._rule_sets)))
+        if ceiling is not None and {ceiling.rules} != self._rule_sets:
+            played = " and ".join(sorted(map(str, self._rule_sets)))
             raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {played}")
         summary = self.summary()
         title = title or self._finding(summary["win_rate"])
@@ -169,7 +169,8 @@ class Results:
         run, ceiling = self._joined_run(other), self.ceiling or other.ceiling
         if both := [name for name in self._groups if name in other._groups]:
             raise ValueError(f"both results have a strategy called {both[0]!r}")
-        if self._rule_sets.isdisjoint(other._rule_sets):
+        if self._rule_sets != other._rule_sets:
+            ceiling = None
             notice(phrase("other_rules"))
         return Results(self._groups | other._groups, run, ceiling, self.problems | other.problems)
 

@@ -10,7 +10,7 @@ import numpy as np
 from klondike import __version__
 from klondike.engine.deals import as_deal
 from klondike.engine.rules import Rules
-from klondike.experiments.groups import ENDS, PERSONAL, Group, Outcome, of_hands, of_strategy
+from klondike.experiments.groups import ENDS, Group, Outcome, of_hands, of_strategy
 from klondike.experiments.outcomes import FIELDS, UNRECORDED, WON
 from klondike.experiments.parallel.batches import Batch, deals_from_json, deals_to_json
 from klondike.experiments.parallel.resources import memory_limit
@@ -47,8 +47,10 @@ def write(
     for name, group in groups.items():
         rows, own = group.rows, {} if group.rules == rules else {"rules": group.rules.to_dict()}
         if group.is_people:
-            rows = rows[[*PERSONAL, "foundation", "moves"]].assign(deal=deals_to_json(rows["deal"]))
-            for hand in rows.to_dict("records"):
+            rows = rows.assign(deal=deals_to_json(rows["deal"]))
+            for hand in rows[["player", "deal", "foundation", "moves", "end", "aids"]].to_dict(
+                "records"
+            ):
                 hands.append({"group": name, **hand, "aids": hand["aids"].split(), **own})
         else:
             known = [field for field in FIELDS if rows[field].iloc[0] != UNRECORDED]
@@ -65,7 +67,7 @@ def write(
         "deals": deals_to_json(run.deals),
         "strategies": strategies,
     }
-    optional = {"hands": hands, "ceiling": ceiling and None, "problems": problems}
+    optional = {"hands": hands, "ceiling": ceiling and ceiling.to_dict(), "problems": problems}
     parts |= {name: part for name, part in optional.items() if part}
     write_atomically(path, encode_json(parts, margin=0, separators=(",", ":")))
 
@@ -93,7 +95,7 @@ def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[s
         groups[name] = _strategy(strategy, run)
     if not groups:
         raise ValueError("its 'strategies' must be a list of one or more objects")
-    ceiling = None
+    ceiling = Verdicts.from_dict(required(parts, "ceiling", dict)) if "ceiling" in parts else None
     return groups, run, ceiling, required(parts, "problems", dict)
 
 

@@ -317,3 +317,4 @@ def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(tmp_path):
         assert remote.games.equals(games())
         table = solve_many(20, RULES, **LIMITS, executor=c.get_executor(pure=False)).table
         assert table.equals(solve_many(20, RULES, **LIMITS).table)
+        c.wait_for_workers(2)  # a cluster does not close cleanly while a worker restarts
