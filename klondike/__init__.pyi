@@ -14,7 +14,7 @@ from .board.widgets.board import play as play
 from .board.widgets.replay import Replay as Replay
 from .board.widgets.replay import replay as replay
 from .classroom.challenge.challenge import Challenge as Challenge
-from .classroom.tournament.tournament import Tournament as Tournament
+from .classroom.tournament.standings import Tournament as Tournament
 from .classroom.tournament.tournament import tournament as tournament
 from .engine.cards import Card as Card
 from .engine.deals import Deal as Deal

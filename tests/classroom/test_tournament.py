@@ -5,24 +5,23 @@ import json
 import os
 import signal
 import sys
-import time
-from contextlib import suppress
 from subprocess import PIPE, Popen
+from types import SimpleNamespace
 
 import numba
 import numpy as np
 import psutil
 import pytest
 from numba.core import event
+from scipy.stats import binom
 
 import klondike
 from klondike import Results, Rules, cli, strategies
-from klondike.classroom.tournament.contestant import FreeCompiling
-from klondike.classroom.tournament.meter import GLANCE, Meter
-from klondike.classroom.tournament.ranks import ranks
-from klondike.classroom.tournament.referee import Budget, Verdict
-from klondike.experiments.outcomes import FIELDS, FOUNDATION, WON
-from support import ROOT
+from klondike.classroom.tournament import meter
+from klondike.classroom.tournament.contestant import CompileListener
+from klondike.classroom.tournament.referee import Ending, Terms
+from klondike.experiments.outcomes import FIELDS, FOUNDATION, MOVES, WON
+from support import ROOT, eventually, have_ended
 
 RULES = Rules(draw=3)
 EXPERT = "from klondike.strategies import expert as strategy\n"
@@ -30,13 +29,12 @@ LEAVES_A_CHILD = """
 import os, pathlib, subprocess, sys
 child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(900)"])
 draft = pathlib.Path(__file__).with_name(".draft")
-draft.write_text(f"{os.getpid()} {child.pid} {os.getppid()}")
+draft.write_text(f"{os.getpid()} {child.pid}")
 draft.rename(draft.with_name(".pids"))
 """
 FORFEITS = {  # each entry, and words of its reason
     "asks": ("name = input()", "Nobody is there to answer input()"),
     "dies": (LEAVES_A_CHILD + "os._exit(0)", "ended (exit code 0) while loading"),
-    "floods": ("while True: print('x' * 9999)", "printed over 10 MB"),
     "late": (
         "import klondike\n@klondike.scored\ndef strategy(move):\n"
         "    return 1 / (sum(move.foundations) - 40)",
@@ -49,66 +47,73 @@ FORFEITS = {  # each entry, and words of its reason
 def write(folder, files):
     folder.mkdir(exist_ok=True)
     for name, text in files.items():
+        if isinstance(text, list):
+            text = json.dumps({"cells": [{"cell_type": "code", "source": c} for c in text]})
         (folder / name).write_text(text, "utf-8")
     return folder
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 300
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def have_ended(folder):
-    for pid in (folder / ".pids").read_text().split():
-        with suppress(psutil.NoSuchProcess):
-            if psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE:
-                return False
-    return True
+def left_nothing(folder):
+    return have_ended((folder / ".pids").read_text("utf-8").split())
 
 
 def test_bad_entries_forfeit_and_the_rest_play_the_games_of_compare(tmp_path, monkeypatch):
-    cells = ["%matplotlib inline\nimport klondike", "strategy = klondike.strategies.expert", "1/0"]
     files = {f"{name}.py": text for name, (text, _) in FORFEITS.items()}
-    files["ann.ipynb"] = json.dumps({"cells": [{"cell_type": "code", "source": c} for c in cells]})
+    # The import fails, and so the notebook needs a second attempt.
+    files["ann.ipynb"] = ["%matplotlib inline\nimport no_such_thing\n" + EXPERT]
     files["random.py"] = (
         "import random, klondike\nrandom.shuffle([])\n@klondike.scored\n"
         "def strategy(move):\n    print(move)\n    return 0 * len(move.view.hidden)\n"
     )
+    files["team.py.txt"] = EXPERT
     monkeypatch.chdir(write(tmp_path, files))
     monkeypatch.syspath_prepend(tmp_path)
     before = psutil.Process().children()
     cup = klondike.tournament(".", deals=100, rules=RULES, megabytes=300)
 
-    assert list(cup.table.index) == ["ann", "random", *FORFEITS]
+    assert list(cup.table.index) == ["ann", "random", *FORFEITS, "team.py.txt"]
     assert list(cup.table.problem[:2]) == ["", ""] and cup.table["rank"].count() == 2
     for name, (_, words) in FORFEITS.items():
         assert words in cup.table.problem[name]
+    assert "Cell 1 was passed over at line 2 (ModuleNotFoundError" in cup.table.remarks["ann"]
+    assert "<strong>team.py.txt</strong><br>It is not a script" in cup._repr_html_()
     assert cup.seeds[0] >= 10**12 and len(cup.seeds) == 100 and not cup.partial
     players = {"ann": strategies.expert, "random": strategies.tips()}
     assert cup.results.games.equals(klondike.compare(players, cup.seeds, RULES).games)
     assert set(psutil.Process().children()) <= set(before)
-    eventually(lambda: have_ended(tmp_path))
+    eventually(lambda: left_nothing(tmp_path))
 
 
 def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
     tmp_path, capsys, monkeypatch
 ):
     monkeypatch.setenv("MPLBACKEND", "Agg")
+    monkeypatch.setattr(sys.modules[klondike.tournament.__module__], "LOAD_SECONDS", 0)
     files = {
-        "loops.py": "def strategy(view, rng):\n    while True: pass",
+        "loops.py": "def strategy(view, rng):\n    while True: print('x' * 999)",
         "sleeps.py": "import time\ntime.sleep(900)",
     }
     command = ["--tournament", str(write(tmp_path / "in", files)), "--out", str(tmp_path / "out")]
-    cli.main([*command, "--seconds", "2.5", "--deals", "9", "--first-seed", "5", "--draw", "3"])
+    rules = ["--draw", "2", "--spaces", "any", "--no-split-runs"]
+    cli.main([*command, "--seconds", "2.5", "--deals", "9", "--first-seed", "5", *rules])
     terms, loops, sleeps = capsys.readouterr().out.splitlines()
-    assert "seeds 5 to 13" in terms and "draw 3" in terms
+    assert "seeds 5 to 13" in terms and str(Rules(2, spaces="any", split_runs=False)) in terms
     assert "time (2.5 s) while playing, with 0 of 9 deals done. It was stuck in line 2" in loops
     assert "while loading. It was stuck in line 2 of sleeps.py" in sleeps
     assert "No entry finished" in (tmp_path / "out" / "standings.html").read_text("utf-8")
     with pytest.raises(SystemExit, match="standings of another run"):
         cli.main(command)
+
+
+def test_a_cell_that_overruns_is_passed_over_and_loading_is_not_charged(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys.modules[klondike.tournament.__module__], "LOAD_SECONDS", 2)
+    works = "import time\nend = time.process_time() + 1.2\nwhile time.process_time() < end: pass"
+    cells = [EXPERT + "sum(range(10**18))\nstrategy = None", works, "strategy = strategy"]
+    cup = klondike.tournament(write(tmp_path, {"a.ipynb": cells}), range(9), seconds=1)
+    assert cup.table.problem["a"] == "" and cup.table.seconds["a"] < 1
+    assert cup.table.remarks["a"] == (
+        "Cell 1 was passed over at line 2 (Stopped: it ran out of time (2 s))."
+    )
 
 
 @pytest.mark.parametrize("ending", ["interrupt", "kill"])
@@ -127,56 +132,45 @@ def test_a_script_that_is_stopped_leaves_nothing_behind(tmp_path, ending):
     ) as run:
         try:
             eventually(lambda: run.poll() is not None or (folder / ".pids").exists())
-            time.sleep(5 * GLANCE)  # for the word on the first entry to arrive
             if ending == "interrupt":
                 run.send_signal(signal.SIGINT)
                 _, first, second = run.communicate(timeout=300)[0].decode().splitlines()
-                assert (
-                    first.startswith("  1  a  wins") and "b: The tournament was stopped" in second
-                )
+                assert first.startswith("  1  a  wins") and "b: The tournament was stop" in second
         finally:
             run.kill()
-    eventually(lambda: have_ended(folder) and not any(scratch.iterdir()))
+    eventually(lambda: left_nothing(folder))
+    if sys.platform != "win32":  # there, a kill leaves the temporary folder
+        eventually(lambda: not any(scratch.iterdir()))
 
 
-def test_waiting_for_a_processor_is_free_and_sleep_is_not():
-    with Popen([sys.executable, "-c", "print(); input()"], stdin=PIPE, stdout=PIPE) as child:
-        child.stdout.readline()
-        meter = Meter(child.pid)
-        for _ in range(3):
-            time.sleep(GLANCE)
-            meter.look(charged=False)
-        assert meter.seconds == meter.megabytes == 0
-        eventually(lambda: meter.look(charged=True) or meter.seconds > GLANCE)
-        psutil.Process(child.pid).suspend()  # as if others had every core
-        time.sleep(GLANCE)
-        meter.look(charged=False)
-        before = meter.seconds
-        time.sleep(GLANCE)
-        meter.look(charged=True)
-        child.kill()
-    assert meter.seconds == before
+@pytest.mark.parametrize(
+    ("share", "charged", "seconds"), [(1, True, 4), (0.1, True, 0.4), (0, True, 4), (1, False, 0)]
+)
+def test_waiting_for_a_processor_is_free_and_sleep_is_not(monkeypatch, share, charged, seconds):
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(meter, "time", clock)
+    monkeypatch.setattr(psutil.Process, "cpu_times", lambda _: (share * clock.now, 0))
+    monkeypatch.setattr(psutil.Process, "children", lambda *_, **__: [])
+    used = meter.Meter(os.getpid())
+    for _ in range(16):
+        clock.now += 0.25
+        used.sample(charged)
+    assert used.seconds == pytest.approx(seconds)
 
 
-@pytest.mark.parametrize(("module", "clock"), [("klondike.kernels.a", [False, True]), ("own", [])])
-def test_the_clock_stops_while_a_kernel_of_the_package_compiles(module, clock):
-    def function():
-        return 1
-
-    function.__module__ = module
+def test_the_clock_stops_while_numba_compiles():
     reports = []
-    listener = FreeCompiling(lambda charged: reports.append(charged))
-    outer, inner = (event.install_listener(kind, listener) for kind in listener.EVENTS)
-    with outer, inner:
-        numba.njit(function)()
-    assert reports == clock
+    listener = CompileListener(lambda charged: reports.append(charged))
+    with event.install_listener("numba:compiler_lock", listener):
+        numba.njit(lambda: 1)()
+    assert reports[-1] and not reports[0]
 
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
         ({"folder": "nowhere"}, "there is no folder"),
-        ({"folder": "."}, "no .py file or notebook"),
+        ({"folder": "texts"}, "no .py file or notebook.*\na.py.txt: It is not a script"),
         ({"seconds": 0}, "seconds must be a number above 0"),
         ({"seconds": float("nan")}, "seconds must be a number above 0"),
         ({"seconds": "60"}, "seconds must be a number above 0"),
@@ -187,18 +181,19 @@ def test_the_clock_stops_while_a_kernel_of_the_package_compiles(module, clock):
 def test_bad_arguments_are_refused(tmp_path, monkeypatch, arguments, words):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "in", {"a.py": EXPERT})
+    write(tmp_path / "texts", {"a.py.txt": EXPERT})
     with pytest.raises((OSError, TypeError, ValueError), match=words):
         klondike.tournament(**{"folder": "in"} | arguments)
 
 
-def standings(wins, **problems):
+def standings(wins, moves=9, **problems):
     """A tournament in which each entry won the deals given."""
-    verdicts = [Verdict(name, 1.0, problem) for name, problem in problems.items()]
+    endings = [Ending(name, problem) for name, problem in problems.items()]
     for name, won in wins.items():
         outcomes = np.zeros((len(FIELDS), len(won)), np.int32)
-        outcomes[FOUNDATION] = WON * won
-        verdicts.append(Verdict(name, 1.0, "", outcomes.tobytes()))
-    return klondike.Tournament(verdicts, np.arange(7, 7 + len(won)), RULES, Budget(60, 1000))
+        outcomes[FOUNDATION], outcomes[MOVES] = WON * won, moves
+        endings.append(Ending(name, "", 1.0, "<u> was here." if "<" in name else "", outcomes))
+    return klondike.Tournament(endings, Terms(np.arange(7, 7 + len(won)), RULES, 60, 60, 1000))
 
 
 def first(count):
@@ -212,17 +207,24 @@ def test_entries_that_cannot_be_told_apart_share_a_rank():
 
 
 def test_a_gap_that_is_clear_alone_is_not_among_many():
-    pair = {"a": first(305), "b": first(300)}  # p = 0.025
+    pair = {"a": first(306), "b": first(300)}  # p = 0.031
     assert list(standings(pair).table["rank"]) == [1, 2]
-    assert set(standings(pair | {"c": first(302)}).table["rank"]) == {1}
+    assert set(standings(pair | {"c": first(303)}).table["rank"]) == {1}
     # Holm's gain over Bonferroni's: pairs that are settled no longer count.
     assert list(standings(pair | {"c": first(9)}).table["rank"]) == [1, 2, 3]
 
 
-def test_equal_entries_are_seldom_ranked_apart():
-    rng = np.random.default_rng(0)
-    cups = (standings({name: rng.random(300) < 0.3 for name in "abcdefgh"}) for _ in range(40))
-    assert sum(ranks(cup.results).max() > 1 for cup in cups) <= 5  # about 20 without correction
+@pytest.mark.parametrize("discordant", [4, 16])
+def test_luck_alone_tells_two_entries_apart_at_most_one_time_in_twenty(discordant):
+    chance = 0
+    for ahead in range(discordant + 1):
+        cup = standings({"a": first(ahead), "b": first(discordant) & ~first(ahead)})
+        chance += binom.pmf(ahead, discordant, 0.5) * (cup.table["rank"].max() == 2)
+    assert chance == pytest.approx({4: 0, 16: 0.0213}[discordant], abs=1e-4)
+
+
+def test_an_entry_that_never_moves_is_asked_about_its_return():
+    assert "Is a `return` missing?" in repr(standings({"a": first(0)}, moves=0))
 
 
 def test_names_stay_text_in_the_csv_the_plot_and_the_page(tmp_path):
@@ -241,7 +243,7 @@ def test_names_stay_text_in_the_csv_the_plot_and_the_page(tmp_path):
     assert rows[0]["deals"] == "seeds 7 to 1006"
     page = (tmp_path / "out" / "standings.html").read_text("utf-8")
     assert "<h1>&lt;b&gt;$\\x$ comes first" in page and "data:image/png" in page
-    assert not any(tag in page for tag in ("<b>", "<i>", "<script>"))
+    assert not any(tag in page for tag in ("<b>", "<i>", "<u>", "<script>"))
     assert cup.plot().get_yticklabels()[0].get_text() == "<b>$\\x$  #1"
     plt.close()
     assert Results.load(tmp_path / "out" / "results.json").games.equals(cup.results.games)

@@ -1,33 +1,99 @@
 """What students hand in is found, loaded, or turned down with a reason. No process is started."""
 
 import json
+import sys
 
 import pytest
 
 from klondike import Game, autoplay
-from klondike.classroom.tournament import entries
+from klondike.classroom.tournament import contestant, entries, problems
+from klondike.classroom.tournament.notebook import Shell
 
 ANSWER = "def strategy(view, rng):\n    return 'draw'  # traukiame kortą\n"
 
 
+@pytest.fixture(autouse=True)
+def a_process_of_its_own(tmp_path, monkeypatch):
+    """Undo what loading does to a process."""
+    (tmp_path / ".work").mkdir()
+    monkeypatch.chdir(tmp_path / ".work")
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    monkeypatch.setattr("atexit.register", lambda function, *_: function)
+    builtins = vars(sys.modules["builtins"])
+    before = builtins.copy()
+    yield
+    for name in builtins.keys() - before.keys():
+        del builtins[name]
+    Shell.clear_instance()
+
+
 def notebook(*cells):
-    code = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    """A cell that starts with a star is tagged."""
+    code = [
+        {
+            "cell_type": "code",
+            "source": cell.lstrip("*").splitlines(True),
+            "metadata": {"tags": ["entry"]} if cell.startswith("*") else {},
+        }
+        for cell in cells
+    ]
     return json.dumps({"cells": [{"cell_type": "markdown", "source": "strategy = 1"}, *code]})
 
 
-def loaded(folder, content):
+def loaded(folder, content, state=None, whole=False):
     path = folder / ("entry.ipynb" if isinstance(content, list) else "entry.py")
     content = notebook(*content) if isinstance(content, list) else content
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return entries.load(path)
+    Shell.clear_instance()
+    return contestant.load(entries.Entry(path), ({} if state is None else state).update, {}, whole)
 
 
-def test_names_are_stems_unless_two_files_share_one(tmp_path, capsys):
+def test_everything_in_the_folder_gets_a_name_of_its_own(tmp_path):
     for name in ["ann.py", "ann.ipynb", "Bo.PY", "c.d.py", "._Bo.py", "__init__.py", "eve.py.txt"]:
         (tmp_path / name).touch()
-    (tmp_path / "folder.py").mkdir()
-    assert set(entries.find(tmp_path)) == {"ann.py", "ann.ipynb", "Bo", "c.d"}
-    assert capsys.readouterr().err.endswith("notebook: eve.py.txt, folder.py\n")
+    (tmp_path / "c.d").mkdir()
+    found = entries.find(tmp_path)
+    assert set(found) == {"ann.py", "ann.ipynb", "Bo", "c.d.py", "c.d", "eve.py.txt"}
+    assert {name for name in found if found[name].problem} == {"c.d", "eve.py.txt"}
+
+
+def test_a_team_may_have_a_folder(tmp_path):
+    files = {
+        "owls/sent/final.py": "import owl_tools\nstrategy = lambda *_: owl_tools.read()",
+        "owls/sent/owl_tools.py": "def read():\n    with open('w.txt') as file: return file.read()",
+        "owls/sent/w.txt": "draw",
+        "owls/sent/.ipynb_checkpoints/final.py": ANSWER,
+        "two/a.py": ANSWER,
+        "two/b.ipynb": notebook(ANSWER),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, "utf-8")
+    found = entries.find(tmp_path)
+    assert contestant.load(found["owls"], {}.update, {}, False)(0, 0) == "draw"
+    assert "exactly one" in found["two"].problem and "a.py, b.ipynb" in found["two"].problem
+
+
+def test_a_script_may_declare_its_encoding(tmp_path):
+    text = "# -*- coding: cp1257 -*-\nėjimas = 'ž'\nstrategy = lambda *_: ėjimas"
+    assert loaded(tmp_path, text.encode("cp1257"))(0, 0) == "ž"
+
+
+def test_a_notebook_may_be_exported_as_a_script(tmp_path):
+    import nbconvert
+    import nbformat
+
+    cells = [
+        "%config Completer.greedy = True",
+        "%%time\nw = 6",
+        "%time w += 1\ndisplay(w)",
+        READS_W,
+    ]
+    original = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    script, _ = nbconvert.PythonExporter().from_notebook_node(original)
+    assert "get_ipython().run_line_magic(" in script
+    assert loaded(tmp_path, script)(0, 0) == 7
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1257"])
@@ -44,52 +110,69 @@ def test_a_scripts_experiments_and_dataclasses(tmp_path):
 
 
 READS_W = "def strategy(view, rng):\n    return w"
+READS_T = "def strategy(view, rng):\n    return t[0]"
+TUNER = "class Tuner:\n    def fit(self, t):\n        t[0] = 7\nt = {0: 0}"
 NOTEBOOKS = {
-    "magics": ["%matplotlib inline\n!exit 1\nlen?", "\n%%time\nw = 6", "%time w += 1", READS_W],
+    "magics": ["!exit 1\nlen?", "\n%%time\nw = 6", "%time w += 1", READS_W],
+    "profiled": ["w = 0", "%%prun -q\nw = 6", "%prun -q w += 1", "%%capture\n" + READS_W],
     "written out": ["%%writefile team.py\nw = 7\n" + READS_W],
-    "failing cells": ["import no_such_thing\nw = 7\n1 / 0", "def broken(:", READS_W, "input()"],
-    "defined later": ["w = 1 / 0", READS_W, "w = 7"],
+    "written and run": ["%%writefile w.py\nw = 7", "%run w.py", READS_W],
+    "awaited": ["async def f(): return 7", "w = await f()", READS_W],
+    "future": ["from __future__ import annotations", "w: Unknown = 7", READS_W],
+    "main": ["w = 0\nif __name__ == '__main__':\n    w = 7", READS_W],
+    "tuned by an object": [TUNER, "Tuner().fit(t)", READS_T],
+    "tuned through a second name": [TUNER, "u = t", "u[0] = 7", READS_T],
+    "tuned in a list": [TUNER, "for u in [t]:\n    u[0] = 7", READS_T],
+    "tuned in a comprehension": [TUNER, "[u.update({0: 7}) for u in [t]]", READS_T],
+    "tuned by a lambda": [TUNER, "f = lambda: t.update({0: 7})", "f()", READS_T],
+    "tuned by a bound method": [TUNER, "put = t.update", "put({0: 7})", READS_T],
+    "tuned by a library": [TUNER, "import operator\n_ = operator.setitem(t, 0, 7)", READS_T],
+    "tuned by exec": [TUNER, "exec('t[0] = 7')", READS_T],
+    "tuned through globals": [TUNER, "globals()['t'] = [7]", READS_T],
+    "tuned in the last cell": [TUNER, READS_T + "\nTuner().fit(t)"],
+    "a cell ends where it fails": ["w = 7\n1 / 0\nw = 8", "def broken(:", "exit(", READS_W],
     "redefined": ["def strategy(:", "strategy = lambda view, rng: 1 / 0", "w = 7", READS_W],
-    "used in between": ["w = 3", "v = w + 4", "w = 1 / 0", "strategy = lambda view, rng: v"],
-    "wrapped": ["w = 1", "f = lambda: w", "strategy = (lambda g: lambda *_: g())(f)", "w = 7"],
-    "filled in a loop": ["t = {}\nfor i in range(8):\n    t[0] = i", "w = t[0]", READS_W],
-    "filled by a method": ["t = []", "t.append(7)", "w = t[0]", READS_W],
-    "filled by a library": [
-        "from heapq import heappush\nt = []\nheappush(t, 7)\nw = t[0]",
-        READS_W,
+    "later cells are not run": ["w = 7", READS_W, "w = 8", "def f():\n    strategy = 1"],
+    "a loop's variable": [
+        "w = 7",
+        READS_W + "\nfor strategy in [1]: pass",
+        "[1 for strategy in []]",
     ],
-    "filled by a function": ["t = []\ndef f(a): a.append(7)", "f(t)", "w = t[0]", READS_W],
-    "set by a function": ["def f():\n    global w\n    w = 7\ndef g(): f()", "w = 0\ng()", READS_W],
-    "trained": [
-        "class Model:\n    def fit(self):\n        self.n = 7\nmodel = Model()",
-        "def train(n):\n    return train(n - 1) if n else step()",
-        "def step():\n    return model.fit()",
-        "loss = train(3)",
-        "strategy = lambda view, rng: model.n",
-    ],
-    "only read": ["t = {0: 7}", "strategy = lambda *_: t[0]", "for k in t.keys():\n    1 / k"],
-    "registered": [
-        "t = []\ndef tip(f): t.append(f)",
-        "@tip\ndef seven(): return 7",
-        "strategy = lambda view, rng: t[0]()",
-    ],
-    "seeded": ["import random\nrandom.seed(9)\nw = random.randrange(10)", READS_W],
-    "star import": ["from math import *\nw = floor(7.5)", READS_W],
-    "class": ["class P:\n    n = 7\n    def __call__(s, v, r): return s.n", "strategy = P()"],
-    "experiments": [
-        "import klondike\nfrom klondike import compare\nimport matplotlib.pyplot as plt\nw = 7",
-        READS_W + " if klondike else 0",
-        "results = klondike.compare(strategy, 1 / 0)\nresults.plot()\nplt.plot(w, 1 / 0)",
-        "compare(strategy, 1 / 0)\nklondike.play(1 / 0)\nprint(w, 1 / 0)\ncheck('x', strategy)",
-        "def trial(s):\n    wins = []\n    wins.append(s(1 / 0))\ntrial(strategy)",
-        "for strategy in [1 / 0]:\n    print(strategy)",
-    ],
+    "chosen in a loop": ["for n in 6, 7:\n    strategy = lambda *_, n=n: n"],
+    "defined unseen": ["w = 7", f"exec({READS_W!r})"],
+    "tagged": ["*w = 6", "w = 0", "*" + READS_W, "strategy = 1", "*w += 1"],
 }
 
 
 @pytest.mark.parametrize("cells", NOTEBOOKS.values(), ids=NOTEBOOKS)
-def test_a_notebook_runs_what_its_strategy_needs_and_no_more(tmp_path, cells):
+def test_a_notebook_runs_as_its_author_ran_it(tmp_path, cells):
     assert loaded(tmp_path, cells)(None, None) == 7
+
+
+def test_every_cell_that_is_left_out_is_named(tmp_path):
+    loaded(tmp_path, ["\nx = 1\n1 / 0", "def broken(:", ANSWER, "x = 2"], state := {})
+    assert state["remarks"] == [
+        "Cell 2 was passed over at line 3 (ZeroDivisionError: division by zero).",
+        "Cell 3 was passed over at line 1 (SyntaxError: invalid syntax (cell 3, line 1)).",
+        "Cell 4 is the last to define `strategy`, so no later one was run.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["import no_such_thing\nw = 7\n1 / 0", READS_W],
+        ["w = 1 / 0", READS_W, "w = 7", "for strategy in [1]: pass"],
+        ["w = 7\nstrategy = lambda *_: 0", "import no_such_thing\n" + READS_W],
+        ["w = 7\n" + READS_W, "def strategy(:"],
+    ],
+)
+def test_an_entry_that_fails_gets_a_second_attempt_with_every_statement(tmp_path, cells):
+    with pytest.raises((NameError, ImportError, SyntaxError)):
+        loaded(tmp_path, cells, state := {})(None, None)
+    assert state["left_out"]
+    assert loaded(tmp_path, cells, state, whole=True)(None, None) == 7
+    assert "all of its other statements were run" in state["remarks"][-1]
 
 
 @pytest.mark.parametrize(
@@ -104,8 +187,11 @@ def test_a_notebook_runs_what_its_strategy_needs_and_no_more(tmp_path, cells):
             "expected ':'. See line 2 of entry.py (`def strategy(move)`)",
         ),
         ([ANSWER, "\n\ndef strategy(move)\n  pass"], "expected ':'. See line 3 of cell 3"),
-        (["\n%%time\nw = 1 / 0", READS_W], "division by zero. See line 3 of cell 2 (`w = 1 / 0`)"),
-        ("import my_helpers", "An entry is one file"),
+        (
+            ["\n%%time\nw = 1 / 0\n" + READS_W],
+            "division by zero. See line 3 of cell 2 (`w = 1 / 0`)",
+        ),
+        ("import my_helpers", "only what is installed"),
         ("import sys\nsys.exit()", "Take out exit()"),
         ("raise ValueError('x' * 10**6)", "ValueError: xxxxx"),
         ("def strategy(move): return 1", "needs @klondike.scored"),
@@ -116,7 +202,7 @@ def test_a_notebook_runs_what_its_strategy_needs_and_no_more(tmp_path, cells):
 def test_a_reason_says_what_to_mend(tmp_path, content, words):
     with pytest.raises((Exception, SystemExit)) as caught:
         autoplay(loaded(tmp_path, content), Game(3).deal)
-    reason = entries.problem(caught.value, "playing")
+    reason = problems.explain(caught.value, "playing")
     assert words in reason
     assert len(reason) < 700 and str(tmp_path) not in reason
 
@@ -124,5 +210,5 @@ def test_a_reason_says_what_to_mend(tmp_path, content, words):
 @pytest.mark.parametrize("text", ["", ANSWER, "[]", '{"cells": [1]}', notebook(ANSWER)[:-9]])
 def test_a_damaged_notebook_is_called_so(tmp_path, text):
     (tmp_path / "a.ipynb").write_text(text, "utf-8")
-    with pytest.raises(entries.BadEntry, match="damaged, or not a notebook"):
-        entries.load(tmp_path / "a.ipynb")
+    with pytest.raises(problems.BadEntry, match="damaged, or not a notebook"):
+        contestant.load(entries.Entry(tmp_path / "a.ipynb"), {}.update, {}, False)

@@ -18,17 +18,12 @@ def main(arguments: list[str]) -> None:
     out = Path(options.out or time.strftime("tournament-%Y-%m-%d-%H%M%S")).expanduser()
     os.environ["MPLBACKEND"] = "Agg"
     try:
-        rules, count = Rules(options.draw, options.passes), options.deals
-        first = options.first_seed
-        whole_number(count, "--deals", 1, 10**12)
+        house_rules = {"spaces": options.spaces, "split_runs": not options.no_split_runs}
+        rules = Rules(options.draw, options.passes, **house_rules)
+        count, first = whole_number(options.deals, "--deals", 1, 10**12), options.first_seed
+        deals = count if first is None else range(first, first + count)
         _check_free(out)
-        cup = tournament(
-            options.folder,
-            count if first is None else range(first, first + count),
-            rules,
-            options.seconds,
-            megabytes=options.megabytes,
-        )
+        cup = tournament(options.folder, deals, rules, options.seconds, megabytes=options.megabytes)
         # Redirected output on Windows has an encoding without, say, Lithuanian letters.
         encoding = sys.stdout.encoding
         print(repr(cup).encode(encoding, "replace").decode(encoding), flush=True)
@@ -54,16 +49,18 @@ def _check_free(out: Path) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="klondike --tournament",
-        description="Let each .py file and notebook in FOLDER play its `strategy` on the same "
-        "deals. This is no sandbox: entries run with your rights, so read them first.",
+        description="Let each script, notebook and subfolder in FOLDER play its `strategy` on the "
+        "same deals. This is no sandbox: entries run with your rights, so read them first.",
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("folder", metavar="FOLDER", help="the entries")
     add("--deals", type=int, default=DEALS, metavar="N", help=f"how many (default: {DEALS})")
     add("--first-seed", type=int, metavar="N", help="to repeat a run (default: drawn now)")
-    add("--draw", type=int, default=Rules().draw, metavar="N", help="1 or 3 (default: %(default)s)")
+    add("--draw", type=int, default=Rules().draw, metavar="N", help="1 to 7 (default: %(default)s)")
     add("--passes", type=int, metavar="N", help="through the stock (default: no limit)")
+    add("--spaces", choices=["kings", "any"], default="kings", help="what fills an empty column")
+    add("--no-split-runs", action="store_true", help="face-up cards move only all together")
     for option, kind, default in ("--seconds", float, SECONDS), ("--megabytes", int, MEGABYTES):
         add(option, type=kind, default=default, metavar="N", help=f"per entry (default: {default})")
     add("--out", metavar="FOLDER", help="for the standings (default: tournament-DATE-TIME)")

@@ -1,198 +1,136 @@
-"""Running each entry of a tournament in a process of its own, and holding it to its budget.
+"""Running each entry of a tournament in a process of its own, and holding it to its limits."""
 
-The referee is a process too, which runs no student's code. Its standard input closes however its
-caller ends, even by a kill, and it then clears everything away.
-"""
-
-import json
-import os
-import pickle
-import shutil
 import signal
-import sys
-import threading
+import time
 from collections.abc import Generator
-from contextlib import suppress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-import psutil
+from klondike.classroom.tournament import contestant
+from klondike.classroom.tournament.entries import Entry
+from klondike.classroom.tournament.meter import Meter
+from klondike.classroom.tournament.problems import Overruns, Stopped
+from klondike.engine.rules import Rules
+from klondike.experiments.parallel.batches import Batch
+from klondike.experiments.parallel.resources import workers_that_fit
+from klondike.support.processes import Child, python_path
 
-from klondike.classroom.tournament.meter import GLANCE, Meter
-
-MOST_OUTPUT = 10  # megabytes
-_SETTINGS = {
+INTERVAL = 0.1  # seconds between two checks of an entry
+PYTHON_ITSELF = 300  # megabytes
+_ENVIRONMENT = {
+    "JPY_SESSION_NAME": "entry.ipynb",  # a board keeps its hands in the temporary folder
     "KLONDIKE_QUIET": "1",
     "LOKY_MAX_CPU_COUNT": "1",  # for an entry that calls compare
     "MPLBACKEND": "Agg",  # no window waits to be closed
     "OMP_NUM_THREADS": "1",  # idle threads would spin, at the entry's expense
     "OPENBLAS_NUM_THREADS": "1",
+    "PIP_DRY_RUN": "1",  # %pip leaves the teacher's packages alone
+    "PIP_NO_INDEX": "1",
     "PYTHONHASHSEED": "0",  # a set of moves has the same order in every run
-    "PYTHONUTF8": "1",
 }
 
 
-class Budget(NamedTuple):
+class Terms(NamedTuple):
+    """What is the same for every entry."""
+
+    deals: Batch
+    rules: Rules
     seconds: float
+    load_seconds: float
     megabytes: int
 
 
-class Verdict(NamedTuple):
-    """How an entry ended: with a problem, or with its outcomes as 32-bit numbers."""
+class Ending(NamedTuple):
+    """How an entry ended: with a problem, or with its outcomes by field and deal."""
 
     name: str
-    seconds: float
     problem: str
-    outcomes: bytes = b""
+    seconds: float = float("nan")
+    remarks: str = ""
+    outcomes: Any = None
 
 
-def verdicts(
-    tasks: dict[str, bytes], budget: Budget, workers: int, folder: Path
-) -> Generator[list[Verdict], None, None]:
-    """Start a referee, and give the entries that have ended, if any, at each of its glances."""
-    # The entries' own folder stays off the path, or a random.py there would be imported by all.
-    places = [place for place in sys.path if Path(place).resolve() != folder]
-    env = os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, places))}
-    referee = Popen(_command("referee"), stdin=PIPE, stdout=PIPE, env=env, start_new_session=True)
-    assert referee.stdin and referee.stdout
+def run(entries: dict[str, Entry], terms: Terms, folder: Path) -> Generator[Ending, None, None]:
+    """Play as many entries at a time as the machine has room for, and give each as it ends."""
+    # The entries' folder stays off the path, or a random.py there would be imported by all.
+    env = _ENVIRONMENT | {"PYTHONPATH": python_path(without=folder)}
+    workers = workers_that_fit((terms.megabytes + PYTHON_ITSELF) * 10**6)
+    waiting, running = list(entries), list[Referee]()
     try:
-        pickle.dump((tasks, budget, workers), referee.stdin)
-        referee.stdin.flush()
-        left = len(tasks)
-        while left:
-            ended = [Verdict(*fields) for fields in pickle.load(referee.stdout)]
-            left -= len(ended)
-            yield ended
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        raise ChildProcessError("The process that runs the entries has ended") from None
+        while waiting or running:
+            while waiting and len(running) < workers:
+                name = waiting.pop(0)
+                running.append(Referee(name, entries[name], terms, env))
+            time.sleep(INTERVAL)
+            for referee in running.copy():
+                if ending := referee.check():
+                    running.remove(referee)
+                    referee.child.close()
+                    yield ending
     finally:
-        referee.stdout.close()
-        with suppress(OSError):
-            referee.stdin.close()
-        referee.wait()
+        for referee in running:
+            referee.child.close()
 
 
-def _command(module: str) -> list[str]:
-    return [sys.executable, "-P", "-m", f"klondike.classroom.tournament.{module}"]
+class Referee:
+    """Follows one entry. A notebook may take several attempts, each in a new process."""
 
+    def __init__(self, name: str, entry: Entry, terms: Terms, env: dict[str, str]) -> None:
+        self._name, self._entry, self._terms, self._env = name, entry, terms, env
+        self._overruns, self._whole = Overruns(), False
+        self._start()
 
-class Turn:
-    """One entry's process. contestant.py says which files it reads and writes in its ``room``."""
+    def _start(self) -> None:
+        task = self._name, self._entry, self._terms.deals, self._terms.rules
+        self.child = Child(contestant.main, *task, self._overruns, self._whole, env=self._env)
+        self._meter = Meter(self.child.process.pid)
+        self._state: dict[str, Any] = {"doing": "starting", "charged": False, "done": 0}
 
-    def __init__(self, name: str, task: bytes, room: Path) -> None:
-        self._name, self._room = name, room
-        self._state: dict[str, Any] = {"doing": "starting", "charged": False}
-        (room / "work").mkdir(parents=True)
-        (room / "task").write_bytes(task)
-        (room / "reports").touch()
-        self._heard = 0  # bytes of reports
-        with (room / "output").open("wb") as output:
-            self._process = Popen(
-                [*_command("contestant"), room],
-                stdin=DEVNULL,
-                stdout=output,
-                stderr=output,
-                cwd=room / "work",
-                env=os.environ | {"JPY_SESSION_NAME": str(room / "work" / "entry.ipynb")},
-                start_new_session=True,
-            )
-        self._meter = Meter(self._process.pid)
+    def check(self) -> Ending | None:
+        """None while the entry goes on."""
+        state, exit_code, before = self._state, self.child.process.poll(), self._state.copy()
+        for news in self.child.receive():
+            state |= news
+        self._meter.sample(before["charged"] and state["charged"])
+        if state["doing"] != before["doing"]:  # each cell, and the games, have their own time
+            self._meter.seconds = 0.0
+        remarks = " ".join(state.get("remarks", []))
+        if "outcomes" in state:
+            return Ending(self._name, "", self._meter.seconds, remarks, state["outcomes"])
+        if "problem" in state:
+            if self._whole or not state.get("left_out"):
+                return Ending(self._name, state["problem"], self._meter.seconds, remarks)
+            self._whole = True
+        elif not (overrun := self._overrun(exit_code)):
+            return None
+        elif state.get("statement") and state["statement"] not in self._overruns:
+            self._overruns[state["statement"]] = Stopped(f"it {overrun[0]}")
+        else:
+            doing = state["doing"]
+            if doing == "playing":
+                doing += f", with {state['done']:,} of {len(self._terms.deals):,} deals done"
+            problem = f"It {overrun[0]} while {doing}. {overrun[1]}"
+            return Ending(self._name, problem, self._meter.seconds, remarks)
+        self.child.close()
+        self._start()
+        return None
 
-    def verdict(self, budget: Budget) -> Verdict | None:
-        """None while the entry may go on."""
-        code, was_charged = self._process.poll(), self._state["charged"]
-        self._listen()
-        if self._state["charged"] and not was_charged:
-            self._meter.search()  # on Windows, Python itself may be the child of a launcher
-        self._meter.look(was_charged and self._state["charged"])
-        problem = self._state.get("problem") or self._excess(budget)
-        if not problem and self._state.get("finished"):
-            outcomes = (self._room / "outcomes").read_bytes()
-            return Verdict(self._name, self._meter.seconds, "", outcomes)
-        if not problem and code is not None:
-            problem = self._death(code)
-        return Verdict(self._name, self._meter.seconds, problem) if problem else None
-
-    def end(self) -> None:
-        self._meter.search()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)  # orphans too
-        for process in self._meter.family:
-            with suppress(psutil.Error):
-                process.kill()
-        self._process.wait()
-        shutil.rmtree(self._room, ignore_errors=True)
-
-    def _listen(self) -> None:
-        with (self._room / "reports").open("rb") as reports:
-            reports.seek(self._heard)
-            for line in reports:
-                if line.endswith(b"\n"):
-                    self._heard += len(line)
-                    self._state |= json.loads(line)
-
-    def _excess(self, budget: Budget) -> str:
-        doing = self._state["doing"]
-        if (self._room / "output").stat().st_size > MOST_OUTPUT * 1e6:
-            return f"It printed over {MOST_OUTPUT} MB while {doing}. Take out the print calls."
-        if self._meter.megabytes > budget.megabytes:
-            return (
-                f"It used over {budget.megabytes:,} MB of memory while {doing}. "
-                "Look for a list, dict or cache that keeps growing."
-            )
-        if self._meter.seconds > budget.seconds:
-            advice = self._state.get("advice", "")
-            return f"It ran out of time ({budget.seconds:g} s) while {doing}. {advice}".strip()
-        return ""
-
-    def _death(self, code: int) -> str:
-        if self._state["doing"] == "starting":
-            last = (self._room / "output").read_text("utf-8", "replace").strip().splitlines()[-1:]
-            return f"Python did not start, which is no fault of the entry's: {last or code}"
-        how = f"exit code {code}" if code >= 0 else signal.strsignal(-code)
-        return (
-            f"Its process ended ({how}) while {self._state['doing']}. "
-            "Look for os._exit(), a very deep recursion or a library that crashes."
-        )
-
-
-def _referee(scratch: Path) -> None:
-    tasks, budget, workers = pickle.load(sys.stdin.buffer)
-    dismissed = threading.Event()
-
-    def await_dismissal() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        dismissed.set()
-
-    threading.Thread(target=await_dismissal, daemon=True).start()
-    waiting, turns = list(tasks.items()), list[Turn]()
-    try:
-        while not dismissed.wait(GLANCE):
-            ended = []
-            for turn in turns.copy():
-                if verdict := turn.verdict(budget):
-                    turn.end()
-                    turns.remove(turn)
-                    ended.append(tuple(verdict))
-            while waiting and len(turns) < workers:
-                name, task = waiting.pop(0)
-                turns.append(Turn(name, task, scratch / str(len(waiting))))
-            pickle.dump(ended, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-    finally:
-        for turn in turns:
-            turn.end()
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, Ctrl+C reaches every process
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    with (
-        TemporaryDirectory(prefix="klondike-", ignore_cleanup_errors=True) as folder,
-        suppress(BrokenPipeError, EOFError),  # the caller has gone
-    ):
-        _referee(Path(folder))
-    os._exit(0)  # with nothing to flush into a closed pipe
+    def _overrun(self, exit_code: int | None) -> tuple[str, str] | None:
+        """What the entry did that it must be stopped for, and advice."""
+        state, terms = self._state, self._terms
+        seconds = terms.seconds if state["doing"] == "playing" else terms.load_seconds
+        if exit_code is not None:
+            how = f"exit code {exit_code}" if exit_code >= 0 else signal.strsignal(-exit_code)
+            advice = "Look for os._exit(), a very deep recursion or a library that crashes."
+            if state["doing"] == "starting":
+                advice = f"That is no fault of the entry's: {self.child.output()[-200:]!r}"
+            return f"ended ({how})", advice
+        if self._meter.megabytes > terms.megabytes:
+            advice = "Look for a list, dict or cache that keeps growing."
+            return f"used over {terms.megabytes:,} MB of memory", advice
+        if self._meter.seconds > seconds:
+            advice = state.get("advice", 'Put experiments under `if __name__ == "__main__":`.')
+            if state.get("stuck"):
+                advice = f"It was stuck in {state['stuck']}. Does a loop never end?"
+            return f"ran out of time ({seconds:g} s)", advice
+        return None
