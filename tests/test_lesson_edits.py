@@ -1,10 +1,11 @@
-"""Every cell of every lesson survives being run again, and being given another deal or rules."""
+"""Every lesson survives other deals and rules, its own solutions, and being run again."""
 
 import ast
 import re
 import shutil
 import symtable
 from collections import Counter
+from contextlib import contextmanager
 from itertools import cycle
 
 import matplotlib.pyplot as plt
@@ -14,6 +15,8 @@ import pytest
 import klondike
 import lessons
 from klondike import Rules, strategies
+from klondike.course import solution_text
+from klondike.course.exercises import find
 
 each_lesson = pytest.mark.parametrize("path", lessons.stored(), ids=lambda path: path.name)
 # Where a call takes its deal and its rules.
@@ -23,6 +26,18 @@ EDITS = {  # deal 292 has no move but a draw in draw 3
     "one pass": ([292, 0, 15], lambda rules: Rules(rules.draw, passes=1)),
     "other draw": ([1, 100, 292], lambda rules: Rules(4 - rules.draw, rules.passes)),
 }
+ON_THE_BOARD = {"win-a-hand", "lt-laimekite"}  # no code can answer these
+SIGNATURES = {"rng.randrange(start, stop)", "restless(view, move)", "view.column_of(card)"}
+CLAIMS = {  # what a solution's words say that its code prints
+    "better-order": r"best_first decides 7 .*\nmy_order decides 7 .*\nBetween them: 9",
+    "another-game": r"plain minus tips: .*interval \+.*\nricher minus plain: .*interval \+[1-9]",
+    "a-fourth-tip": r"\+1\.[3-7]\d* points.*interval \+.*\n.*\+0\.\d+ points.*interval \+",
+    "look-first": r"interval -[\d.]+ to \+",
+    "play-for-money": r"\+(0\.[89]|1\.[0-2])\d ± 0\.\d+ dollars.*\n.*interval -[\d.]+ to -",
+    "losing-streak": r"1,000 games: 10\b",
+    "lt-200-dalijimu": r"atverskite .*nuo \+.*\nstulpeliai .*nuo -.*\nneskubėkite .*nuo -",
+    "lt-vienas-ratas": r"atverskite .*nuo \+.*\nstulpeliai .* iki -.*\nneskubėkite .* iki -",
+}
 
 
 def code_of(path):
@@ -30,20 +45,33 @@ def code_of(path):
     return [cell.source for cell in cells if cell.cell_type == "code"]
 
 
-class Student(ast.NodeTransformer):
-    """Changes each deal and each set of rules in the code, and shortens the long loops."""
-
-    def __init__(self, seeds):
-        self.seeds = cycle(seeds)
+class Hurried(ast.NodeTransformer):
+    """Shortens the long loops."""
 
     def visit_arguments(self, arguments):
-        for default in arguments.defaults:
-            if isinstance(getattr(default, "value", None), int):  # a limit, or a number of repeats
-                default.value = min(default.value, 48)
+        for argument, default in zip(arguments.args[::-1], arguments.defaults[::-1], strict=False):
+            if isinstance(getattr(default, "value", None), int) and argument.arg != "limit":
+                default.value = min(default.value, 48)  # a number of repeats
         return arguments
 
     def visit_Call(self, call):
         self.generic_visit(call)
+        numbers = [a.value for a in call.args if isinstance(a, ast.Constant)]
+        is_range = getattr(call.func, "id", None) == "range"
+        if is_range and len(numbers) == len(call.args) and numbers[-1] != 52:
+            stop = call.args[:2][-1]
+            stop.value = min(stop.value, 5 + (numbers[0] if len(numbers) > 1 else 0))
+        return call
+
+
+class Student(Hurried):
+    """Also changes each deal and each set of rules in the code."""
+
+    def __init__(self, seeds):
+        self.seeds = cycle(seeds)
+
+    def visit_Call(self, call):
+        super().visit_Call(call)
         name = getattr(call.func, "attr", getattr(call.func, "id", None))
         numbers = {
             i: a
@@ -51,9 +79,6 @@ class Student(ast.NodeTransformer):
             if isinstance(a, ast.Constant) and isinstance(a.value, int)
         }
         keywords = {keyword.arg: keyword.value for keyword in call.keywords}
-        if name == "range" and len(numbers) == len(call.args) and call.args[-1].value != 52:
-            stop = call.args[:2][-1]
-            stop.value = min(stop.value, 5 + (call.args[0].value if len(numbers) > 1 else 0))
         if DEAL.get(name) in numbers:
             numbers[DEAL[name]].value = next(self.seeds)
         if isinstance(keywords.get("deal"), ast.Constant):
@@ -66,8 +91,24 @@ class Student(ast.NodeTransformer):
         return call
 
 
-@pytest.fixture
-def small_runs(monkeypatch, tmp_path):
+@pytest.fixture(autouse=True)
+def students_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
+    monkeypatch.setenv("KLONDIKE_QUIET", "1")
+    shutil.copytree(lessons.ROOT / "notebooks" / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+    yield
+    klondike.set_language("en")
+
+
+@contextmanager
+def small_runs():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        shorten_runs(monkeypatch)
+        yield
+
+
+def shorten_runs(monkeypatch):
     """Fewer deals than were asked for, as after an interrupt, and short searches."""
     compare, solve_many = klondike.compare, klondike.solve_many
 
@@ -92,27 +133,92 @@ def small_runs(monkeypatch, tmp_path):
     for name in ("chances.SAMPLES", "reviews.SAMPLES", "reviews._SECOND_SAMPLES"):
         monkeypatch.setattr(f"klondike.analysis.{name}", 10)
     monkeypatch.setattr("klondike.analysis.reviews._STATES", 2_000)
-    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
-    monkeypatch.setenv("KLONDIKE_QUIET", "1")
-    shutil.copytree(lessons.ROOT / "notebooks" / "data", tmp_path / "data")
-    monkeypatch.chdir(tmp_path)
+
+
+def compiled(source, student):
+    return compile(ast.fix_missing_locations(student.visit(ast.parse(source))), "cell", "exec")
 
 
 @each_lesson
-@pytest.mark.parametrize(("edit", "runs"), [("one pass", 2), ("other draw", 1)])
-@pytest.mark.usefixtures("small_runs")
+@pytest.mark.parametrize("edit", EDITS)
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_an_edited_cell_runs_and_says_the_same_again(path, edit, runs, capsys):
+def test_every_cell_runs_with_other_deals_and_rules(path, edit):
     seeds, edited = EDITS[edit]
-    student = Student(seeds)
-    names = {"display": repr, "edited": edited, "Rules": Rules}
-    for source in code_of(path):
-        code = compile(ast.fix_missing_locations(student.visit(ast.parse(source))), "cell", "exec")
-        said = set()
-        for _ in range(runs):
-            exec(code, names)
-            said.add(re.sub(r"model_id.*", "", capsys.readouterr().out))  # a new widget
-        assert len(said) == 1 or "board.game.play" in source, source
+    student, names = Student(seeds), {"display": repr, "edited": edited, "Rules": Rules}
+    with small_runs():
+        for source in code_of(path):
+            exec(compiled(source, student), names)
+
+
+def exercises_in(path):
+    """Each exercise's name, the words that set it, and its cell."""
+    cells = nbformat.read(path, as_version=4).cells
+    for task, code, line in zip(cells, cells[1:], cells[2:], strict=False):
+        if "solution" in line.metadata.get("tags", []):
+            yield line.source.split('"')[1], task.source, code.source
+
+
+def code_in(solution):
+    return "\n".join(re.findall(r"```python\n(.*?)```", solution, re.DOTALL))
+
+
+def suggested_in(text):
+    """The calls that a task, a solution or a check's praise invites the student to run."""
+    spans = re.findall(r"`([\w.]+\([^`]*)`", re.sub(r"(?s)```.*?```", "", text))
+    spans += re.findall(r"(?m)^Try it: (.+)", text)
+    return [span for span in spans if "..." not in span and span not in SIGNATURES]
+
+
+@each_lesson
+def test_solutions_and_suggestions_run_in_their_lesson_and_leave_it_as_it_was(path, capsys):
+    names = {"display": repr}
+
+    def run(code):
+        exec(code, names)
+        return re.sub(r"model_id.*", "", capsys.readouterr().out)  # a new widget
+
+    sources = code_of(path)
+    cells = [compiled(source, Hurried()) for source in sources]
+    with small_runs():
+        first = [run(cell) for cell in cells]
+
+    for name, task, _ in exercises_in(path):
+        said = run(code_in(solution_text(name)))
+        assert "✗" not in said
+        assert ("✓" in said) == (bool(find(name).check) and name not in ON_THE_BOARD)
+        assert re.search(CLAIMS.get(name, ""), said), said
+        with small_runs():
+            for command in suggested_in(f"{task}\n{solution_text(name)}\n{said}"):
+                assert "✗" not in run(command)
+
+    with small_runs():  # from the bottom, so that no cell above mends what a solution has spoilt
+        for source, cell, said in reversed(list(zip(sources, cells, first, strict=True))):
+            assert run(cell) == said or "board.game.play" in source, source
+
+
+def test_the_solution_of_10_4_still_finds_a_gain_once_the_exercise_is_done(capsys):
+    (path,) = lessons.ROOT.glob("notebooks/10-*.ipynb")
+    imports, features, *_ = code_of(path)
+    done = features.replace('"any move": 1,', '"any move": 1, "mine": move.playable_after,')
+    assert done != features
+    exec("\n".join([imports, done, code_in(solution_text("another-game"))]), {})
+    assert re.search(CLAIMS["another-game"], capsys.readouterr().out)
+
+
+def assigned(source):
+    symbols = symtable.symtable(source, "cell", "exec").get_symbols()
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+
+
+@each_lesson
+def test_a_solution_fills_its_blank_and_changes_no_name_of_the_lesson(path):
+    for name, _, cell in exercises_in(path):
+        solution = code_in(solution_text(name))
+        parts = map(ast.unparse, ast.parse(cell).body)
+        blanks = {blank for part in parts if "..." in part for blank in assigned(part)}
+        assert blanks <= assigned(solution) or name in ON_THE_BOARD, name
+        others = [source for source in code_of(path) if source != cell]
+        assert not shared_and_rebound([*others, solution]), name
 
 
 def shared_and_rebound(cells):

@@ -1,6 +1,8 @@
 """Helpers for checks, which take an answer in any form that a student may fairly give it."""
 
+import inspect
 import math
+import re
 import reprlib
 from decimal import Decimal
 from numbers import Real
@@ -11,6 +13,11 @@ from klondike import Deal, Game
 from klondike.course import NotYet, need
 
 NO_RETURN = "Is a return missing? print only shows a value, and return hands it back."
+NUMPY_TRUTH = (
+    "That works on plain lists, but not on the lesson's own data, whose values are NumPy's True "
+    'and False. Write "if x" or "if not x", and compare with ==, never with "is".'
+)
+_IN_PLACE = "append|extend|insert|reverse|shuffle|sort"
 
 
 def described(answer: Any) -> str:
@@ -72,16 +79,42 @@ def call(answer: Any, *arguments: Any, none_is_fine: bool = False) -> Any:
     try:
         result = answer(*arguments)
     except Exception as error:
-        error.add_note(f"The check gave your function: {', '.join(map(_brief, arguments))}")
+        error.add_note(f"The check gave your function: {_briefly(arguments)}")
         raise
-    need(none_is_fine or result is not None, f"Your function returned None. {NO_RETURN}")
+    if result is None and not none_is_fine:
+        raise NotYet(
+            why_none(answer, _briefly(arguments), "Every way through the function must end in one.")
+        )
     return result
+
+
+def why_none(function: Any, case: str, advice: str) -> str:
+    """Words for a function that returned None, going by how it is written."""
+    try:
+        code = re.sub(r"#.*", "", inspect.getsource(function))
+    except (OSError, TypeError):
+        code = ""
+    if found := re.search(rf"(?:return |= |lambda .*: )(?!np\.)\S+\.({_IN_PLACE})\(", code):
+        return (
+            f"Your function returned None, because {found[1]}() changes a list where it is and "
+            "gives back None. Call it on a line of its own, and then return the list."
+        )
+    if re.search(r"^\s*return \S|\blambda\b", code, re.MULTILINE) and "print(" not in code:
+        return f"Your function returned None for {case}. Is a return missing? {advice}"
+    return f"Your function returned None. {NO_RETURN}"
 
 
 def score(function: Any, move: Any) -> float:
     """What a student's function scores a move. As in play, True counts as 1 and False as 0."""
-    points = single(call(function, move))
+    points = single(call(function, move, none_is_fine=True))
+    if points is None:
+        advice = 'Every move needs a score, so end with "return 0" for those that are left.'
+        raise NotYet(why_none(function, f"a move of {move.card} to a {move.target}", advice))
     return float(points) if isinstance(points, bool) else number(points)
+
+
+def _briefly(arguments: tuple[Any, ...]) -> str:
+    return ", ".join(map(_brief, arguments))
 
 
 def _brief(argument: Any) -> str:

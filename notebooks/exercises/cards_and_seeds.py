@@ -10,11 +10,13 @@ import scipy
 
 from klondike import Card, Deal
 from klondike.course import NotYet, exercise, need
-from klondike.engine.cards import ACE, DECK
 
 from .answers import call, dealt, described, number
 
 Order = tuple[str, ...]
+
+ACE = 1
+DECK = tuple(Card(rank + suit) for rank in "A23456789TJQK" for suit in "CDHS")
 
 _UNFAIR = 1e-6  # a fair shuffle fails a test at this p-value once in a million tries
 _FULL_DECKS = 4_000  # enough to show the bias of the lesson's swap_with_any
@@ -92,7 +94,7 @@ def dream_start(answer: Any) -> str:
         f"Deal {deal.seed} shows {showing}, with {aces} of the 3 aces that you need. "
         "The face-up card is column[-1].",
     )
-    return f"Deal {deal.seed} shows {showing}. Try it: klondike.play({deal.seed})"
+    return f"Deal {deal.seed} shows {showing}.\nTry it: import klondike; klondike.play({deal.seed})"
 
 
 def _need_fair_on_four_cards(shuffle: Any) -> None:

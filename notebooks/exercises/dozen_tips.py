@@ -1,16 +1,20 @@
 """Lesson 8: A dozen tips on trial."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from math import isclose, sqrt
 from typing import Any
 
 import klondike
 from klondike import Rules, Scored
-from klondike.course import exercise, need
+from klondike.course import NotYet, exercise, need
 
 from .answers import call, described, number, score
 from .trials import moves_met
 
+_DOZEN = """aces_and_twos even_foundations watch_the_other_colour king_by_colour king_needs_a_queen
+no_idle_space matching_suits build_on_shallow_columns bury_nothing look_first play_with_a_purpose
+free_the_next_card"""
 _PARTNER = {"C": "S", "S": "C", "D": "H", "H": "D"}
 
 
@@ -98,6 +102,9 @@ def lost_in_draw_3(answer: Any) -> str:
     name = answer.__name__ if isinstance(answer, Scored) else answer
     need(isinstance(name, str), f"This needs one tip, or its name, not {described(answer)}.")
     name = "_".join(name.lower().split())
+    if name not in _DOZEN.split():
+        near = "".join(f" Do you mean {tip}?" for tip in get_close_matches(name, _DOZEN.split(), 1))
+        raise NotYet(f"None of the twelve tips is called {name[:40]!r}.{near}")
     need(
         name not in ("even_foundations", "watch_the_other_colour"),
         f"{name} still helps in draw 3. Give compare Rules(draw=3), and enough deals.",

@@ -6,9 +6,11 @@ from math import isclose
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from klondike.course import NotYet, exercise, need
 
-from .answers import call, described, number
+from .answers import NUMPY_TRUTH, call, described, number
 
 NEAR = 0.0051  # an answer may be rounded to two places
 PERCENT = "Give a share from 0 to 1, not a percentage."
@@ -22,8 +24,17 @@ def _judge(got: float, wanted: float, case: str, slips: dict[str, float], hint: 
     """Refuse a wrong share, naming the first slip that would have given it."""
     if not isclose(got, wanted, abs_tol=NEAR):
         made = [slip for slip, value in slips.items() if isclose(got, value, abs_tol=NEAR)]
-        made += [PERCENT] * isclose(got, 100 * wanted, abs_tol=100 * NEAR)
+        if isclose(got, 100 * wanted, abs_tol=100 * NEAR):
+            made.append(PERCENT)
         raise NotYet(f"For {case}, it is {wanted:.2f}, not {got:.2f}. {[*made, hint][0]}")
+
+
+def _need_same_with_numpy(function: Any, wanted: float, *lists: list[bool]) -> None:
+    try:
+        got = number(call(function, *(list(np.array(values)) for values in lists)))
+    except ZeroDivisionError:  # no label "is" True
+        raise NotYet(NUMPY_TRUTH) from None
+    need(isclose(got, wanted, abs_tol=NEAR), NUMPY_TRUTH)
 
 
 @exercise("baseline-accuracy")
@@ -38,6 +49,7 @@ def baseline_accuracy(answer: Any) -> str:
         }
         hint = "Count the commoner label, and divide by the number of labels."
         _judge(number(call(answer, list(labels))), wanted, str(labels), slips, hint)
+        _need_same_with_numpy(answer, wanted, labels)
     return "Right. A model has learnt something only if it beats this."
 
 
@@ -56,6 +68,7 @@ def balanced_accuracy(answer: Any) -> str:
         hint = "Find the share right among the True labels, and among the False, and average them."
         got = number(call(answer, list(labels), list(answers)))
         _judge(got, (yes + no) / 2, f"labels {labels} and answers {answers}", slips, hint)
+        _need_same_with_numpy(answer, (yes + no) / 2, labels, answers)
     return "Right. By this measure a parrot gets 0.5, however rare a label is."
 
 

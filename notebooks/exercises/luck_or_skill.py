@@ -6,7 +6,6 @@ from typing import Any
 
 from klondike import Rules, strategies
 from klondike.course import NotYet, exercise, need
-from klondike.engine.score import vegas
 
 from .answers import call, described, number
 from .trials import trial
@@ -16,18 +15,25 @@ from .trials import trial
 def fair_price(answer: Any) -> str:
     price = number(answer)
     sent_up = trial({"expert": strategies.expert}, 20_000, Rules(3, 3)).games["foundation"]
-    cards, gain, usual = sent_up.mean(), sent_up.map(vegas).mean(), -vegas(0)
-    fair, near = usual + gain, 3  # dollars: wide enough for an estimate from a few thousand deals
+    cards, usual = sent_up.mean(), 52
+    fair = 5 * cards
+    gain = fair - usual
     need(abs(price - cards) > 1, "That is the expert's mean number of cards. Each card pays $5.")
     need(
-        abs(abs(price) - abs(gain)) > near,
+        abs(abs(price) - abs(gain)) > 3,
         f"That is about what the expert loses in a game at a price of ${usual}. Which price ends "
         "that?",
     )
+    outcome = (
+        f"At ${price:.2f} a deck, the expert would {'lose' if price > fair else 'gain'} money."
+    )
     need(
-        abs(price - fair) < near,
-        f"At ${price:.2f} a deck, the expert would {'lose' if price > fair else 'gain'} money. A "
-        "fair price equals the mean pay-out, over thousands of deals under Rules(3, passes=3).",
+        abs(price - fair) < 3,
+        f"{outcome} A fair price equals the mean pay-out, under Rules(3, passes=3).",
+    )
+    need(  # an estimate from the lesson's deals is within a dollar
+        abs(price - fair) < 1.5,
+        f"{outcome} You are near. Do not round, and if the games are your own, play 20,000.",
     )
     return f"Right. On 20,000 deals the expert sends up {cards:.1f} cards a game, or ${fair:.2f}."
 
@@ -60,6 +66,9 @@ def price_of_hiding(answer: Any) -> str:
 
 @exercise("in-profit")
 def in_profit(answer: Any) -> str:
+    # A total that is never reset stays ahead after a win, and behind after a loss.
+    if number(call(answer, [208, -2, -2, -2], 1)) == 1 and call(answer, [-52, 3, 3, 3], 1) == 0:
+        raise NotYet("Your total runs on from one sitting to the next. Start each one from 0.")
     for gains, length, hint in (
         ([-7, 208, 3, -52, 8], 1, "Divide the sittings in profit by all the sittings."),
         ([208, -52, -47, 3, -2, 8], 2, "Add up each sitting by itself. Sittings do not overlap."),

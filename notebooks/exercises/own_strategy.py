@@ -129,7 +129,7 @@ def look_first(answer: Any) -> str:
 
 
 @cache
-def _rivals() -> "klondike.Results":
+def _tips_and_expert() -> "klondike.Results":
     players = {"tips": strategies.tips(True, True, True), "expert": strategies.expert}
     return trial(players, _UNUSED_DEALS, Rules(draw=3))
 
@@ -139,7 +139,7 @@ def beat_the_tips(answer: Any) -> str:
     _need_scored(answer)
     for move in moves_met(Rules(draw=3)):
         score(answer.score, move)
-    results = trial_of_answer(answer, _UNUSED_DEALS, Rules(draw=3)).join(_rivals())
+    results = trial_of_answer(answer, _UNUSED_DEALS, Rules(draw=3)).join(_tips_and_expert())
     gain, behind = results.difference("yours", "tips"), results.difference("yours", "expert")
     need(
         behind.only_first or behind.only_second,

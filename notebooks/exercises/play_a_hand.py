@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from klondike import Game, Rules
+from klondike import Deal, Game, Rules
 from klondike.course import NotYet, exercise, need
 
 from .answers import described, game_of, number
@@ -75,9 +75,10 @@ def win_a_hand(answer: Any) -> str:
         raise NotYet(f"This needs {wanted}, not {described(answer)}.")
     need(
         game.player is None,
-        "A computer player made all those moves. Play on a board, and hand in its .game. Hints "
-        "are allowed, and so is taking over from a replay.",
+        "That is a computer player's game. Play to the end on a board, and hand in its .game. "
+        "Hints are allowed, and so is taking over from a replay.",
     )
+    need(type(game.deal) is Deal, "That game began from a position. Win one from a fresh deal.")
     need(game.status != "lost", "That game is lost. Undo some moves, or try a new deal.")
     up = sum(game.view.foundations)
     need(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import klondike
-from klondike import Rules, strategies
+from klondike import Deal, Rules, strategies
 from klondike.course import NotYet, exercise, need
 
 from .answers import game_of
@@ -55,6 +55,7 @@ def lt_laimekite(answer: Any) -> str:
         game.player is None,
         "Šią partiją sužaidė kompiuteris. Laimėkite patys, prie stalo.",
     )
+    need(type(game.deal) is Deal, "Laimėkite partiją nuo pat dalijimo, o ne nuo įvestos padėties.")
     need(
         game.status != "lost",
         "Ši partija pralaimėta. Atšaukite kelis ėjimus arba pradėkite naują dalijimą.",

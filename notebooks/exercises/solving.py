@@ -6,11 +6,12 @@ from typing import Any
 import klondike
 from klondike import Game, Move, Rules, View, strategies
 from klondike.course import NotYet, exercise, need
-from klondike.engine.cards import KING
 
 from .answers import NO_RETURN, call, dealt, described
 
+KING = 13
 _STATES = 20_000_000
+VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
 
 
 @exercise("two-passes")
@@ -57,12 +58,11 @@ def restless_kings(answer: Any) -> str:
 
 @exercise("needs-take-back")
 def needs_take_back(answer: Any) -> str:
-    from klondike.solver import VERDICTS, decide
-
     deal = dealt(answer)
 
     def winnable(take_back: bool) -> bool | None:
-        return decide(Game(deal, Rules(take_back=take_back)), seconds=None, states=_STATES)[0]
+        game = Game(deal, Rules(take_back=take_back))
+        return klondike.solve(game, seconds=None, states=_STATES).winnable
 
     strict = winnable(take_back=False)
     need(not strict, f"In draw 1, deal {deal.seed} can be won with no take-back.")

@@ -89,6 +89,7 @@ def shallow_first(answer: Any) -> str:
 @exercise("the-exception")
 def the_exception(answer: Any) -> str:
     deal = dealt(answer)
+    need(deal.seed != 0, "Deal 0 is one, by luck. Now find another, which takes a search.")
     control = autoplay(strategies.tips(), deal).status == "won"
     tip = autoplay(strategies.tips(reveal_first=True), deal).status == "won"
     need(control or tip, f"Neither wins deal {deal.seed}.")

@@ -109,9 +109,13 @@ def quit_while_ahead(answer: Any) -> str:
     stopping, honest = ahead[:, 9:].any(axis=1).mean(), ahead[:, -1].mean()
     need(share > 2 * honest, "Too low. Look after every game, not only after the last.")
     need(
-        share < stopping + 0.03,
+        share < stopping + 0.02,
         "Too high. They must play at least 10 games, and exactly half is not more than half. "
         "Count each show-off once.",
     )
-    need(share > stopping - 0.03, "Too low. Being ahead once, at any game from 10 to 100, will do.")
+    need(
+        share > stopping - 0.02,
+        "Too low. Being ahead once, at any game from 10 to 100, will do. Divide by the number of "
+        "show-offs, which is 1,000 unless you interrupted the games.",
+    )
     return f"Yes: {stopping:.0%} get to boast, against {honest:.1%} of those who play all 100."

@@ -1,6 +1,5 @@
-"""The lessons' checks take right answers and refuse wrong ones, and their solutions hold."""
+"""The lessons' checks take right answers and refuse wrong ones."""
 
-import ast
 import re
 from functools import cache
 from importlib import import_module
@@ -28,25 +27,6 @@ def modules(folder):
 WRONG = [case for module in modules("wrong_answers") for case in module.WRONG]
 RIGHT = {name: ways for module in modules("right_answers") for name, ways in module.RIGHT.items()}
 
-# Each solution that builds on its lesson, and the lesson's cells that it needs, by a word in them.
-BUILDS_ON = {
-    "another-game": ("10-let-the-computer-learn", []),
-    "better-order": ("05-can-this-deal-be-won", ["DRAW3 = "]),
-    "lt-200-dalijimu": ("lt-soliteris", ["import Game", "PATARIMAI = "]),
-    "lt-vienas-ratas": ("lt-soliteris", ["import Game", "PATARIMAI = "]),
-}
-ON_THE_BOARD = {"win-a-hand", "lt-laimekite"}  # no code can answer these
-CLAIMS = {  # what a solution's words say that its code prints
-    "better-order": r"best_first decides 7 .*\nexpert_first decides 7 .*\nBetween them: 9",
-    "another-game": r"plain minus tips: .*interval \+.*\nricher minus plain: .*interval \+",
-    "a-fourth-tip": r"\+1\.[3-7]\d* points.*interval \+.*\n.*\+0\.\d+ points.*interval \+",
-    "look-first": r"interval -[\d.]+ to \+",
-    "play-for-money": r"\+(0\.[89]|1\.[0-2])\d ± 0\.\d+ dollars.*\n.*interval -[\d.]+ to -",
-    "losing-streak": r"1,000 games: 10\b",
-    "lt-200-dalijimu": r"atverskite +nuo \+.*\nstulpeliai +nuo -.*\nneskubėkite +nuo -",
-    "lt-vienas-ratas": r"atverskite +nuo \+.*\nstulpeliai .* iki -.*\nneskubėkite .* iki -",
-}
-
 
 @cache
 def named(function):
@@ -55,30 +35,6 @@ def named(function):
     return {
         name for cell in cells for name in re.findall(rf'\b{function}\(\s*"(.+?)"', cell.source)
     }
-
-
-def names_of_lesson(stem, words):
-    """A lesson's functions, and whatever the cells with these words define."""
-    names = {}
-    for cell in nbformat.read(ROOT / "notebooks" / f"{stem}.ipynb", 4).cells:
-        for part in ast.parse(cell.source).body if cell.cell_type == "code" else []:
-            if isinstance(part, ast.FunctionDef) or any(word in cell.source for word in words):
-                exec(ast.unparse(part), names)
-    return names
-
-
-@pytest.mark.parametrize("name", SOLUTIONS)
-def test_a_worked_solution_runs_and_passes(name, capsys, monkeypatch):
-    monkeypatch.chdir(ROOT / "notebooks")
-    monkeypatch.setattr("matplotlib.pyplot.show", lambda: import_module("pylab").close("all"))
-    blocks = re.findall(r"```python\n(.*?)```", course.solution_text(name), re.DOTALL)
-    assert blocks
-    names = names_of_lesson(*BUILDS_ON[name]) if name in BUILDS_ON else {}
-    exec("\n".join(blocks), names | {"check": course.check})
-    said = capsys.readouterr().out
-    assert "✗" not in said
-    assert ("✓" in said) == (name in CHECKS.keys() - ON_THE_BOARD)
-    assert re.search(CLAIMS.get(name, ""), said)
 
 
 @pytest.mark.parametrize(

@@ -18,5 +18,5 @@ RIGHT = {
         scored(lambda move: 1 / move.hidden + move.card.rank / 1000 if move.reveals else 0.0),
         lambda move: move.reveals * (100 - move.hidden),
     ],
-    "the-exception": [0, np.int64(0), pd.Index([0]), Deal.from_seed(0)],
+    "the-exception": [17, np.int64(59), pd.Index([142]), Deal.from_seed(17)],
 }

@@ -31,7 +31,7 @@ WRONG = [
     ("fool-the-test", lambda cards, rng: cards[::-1], "The table gives it away"),
     ("fool-the-test", swapping_from(lambda i: i), "a good shuffle"),
     ("fool-the-test", lambda cards, rng: rng.choices(cards, k=52), "lost or doubled"),
-    ("fool-the-test", lambda cards, rng: rng.shuffle(cards), "returned None"),
+    ("fool-the-test", lambda cards, rng: rng.shuffle(cards), "shuffle() changes a list"),
     ("aces-in-stock", lambda deal: int(deal.stock[0].rank == 1), "after the loop"),
     (
         "aces-in-stock",

@@ -16,6 +16,9 @@ def under(bar, keep=lambda gap: True, name=lambda gap: gap.first):
 
 
 WRONG = [
+    ("level-colours", scored(lambda move: level().score(move) or None), 'end with "return 0"'),
+    ("lost-in-draw-3", "play_with_purpose", "Do you mean play_with_a_purpose?"),
+    ("lost-in-draw-3", "hold back", "None of the twelve"),
     ("smallest-gain", lambda n, d: sqrt(d / n), "one standard error"),
     ("smallest-gain", lambda n, d: 1.96 * sqrt(d / n), "half of the time"),
     ("smallest-gain", lambda n, d: 2.8 * d / n, "square root"),

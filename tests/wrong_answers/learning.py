@@ -16,7 +16,27 @@ def running(rewards, discount):
     return list(accumulate(rewards, lambda total, reward: reward + discount * total))
 
 
+def by_identity(labels, answers):
+    pairs = list(zip(labels, answers, strict=True))
+    yes = sum(answer is True for label, answer in pairs if label) / sum(labels)
+    no = sum(answer is False for label, answer in pairs if not label) / labels.count(False)
+    return (yes + no) / 2
+
+
+def counts_what_is_true(labels):
+    share = sum(label is True for label in labels) / len(labels)
+    return max(share, 1 - share)
+
+
+def returns_reverse(rewards, discount):
+    returns = running(rewards[::-1], discount)
+    return returns.reverse()
+
+
 WRONG = [
+    ("balanced-accuracy", by_identity, 'never with "is"'),
+    ("baseline-accuracy", counts_what_is_true, 'never with "is"'),
+    ("discounted-returns", returns_reverse, "reverse() changes a list where it is"),
     ("baseline-accuracy", lambda labels: sum(labels) / len(labels), "may be False"),
     ("baseline-accuracy", commoner, "Divide the count"),
     ("baseline-accuracy", lambda labels: 100 * commoner(labels) / len(labels), "percentage"),

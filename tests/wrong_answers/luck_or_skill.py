@@ -1,3 +1,6 @@
+from itertools import accumulate
+
+
 def share(totals):
     return sum(total > 0 for total in totals) / len(totals)
 
@@ -15,6 +18,9 @@ def sittings(gains, length):
 
 
 WRONG = [
+    ("fair-price", 50, "You are near"),
+    ("fair-price", 45, "would gain money"),
+    ("in-profit", lambda gains, n: share(list(accumulate(sittings(gains, n)))), "each one from 0"),
     ("fair-price", 9.5, "Each card pays"),
     ("fair-price", -4.5, "what the expert loses"),
     ("fair-price", 56.5, "would lose money"),

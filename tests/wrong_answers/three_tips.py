@@ -9,7 +9,15 @@ def gap(switches=(False, False, True), deals=10_000, rules=ONE_PASS, seed=0, ord
     return compare(pair, deals, rules, seed, progress=False).difference(*order)
 
 
+@scored
+def no_return_0(move):
+    if move.reveals:
+        return 10 - move.hidden
+
+
 WRONG = [
+    ("shallow-first", no_return_0, 'end with "return 0"'),
+    ("the-exception", 0, "find another"),
     ("hold-back-in-one-pass", -0.008, "results.difference"),
     ("hold-back-in-one-pass", gap(deals=1_000), "at least 10,000"),
     ("hold-back-in-one-pass", gap(order="ba"), "sign is wrong"),

@@ -6,6 +6,7 @@ def streak(outcomes, is_loss=lambda won: not won):
 
 
 WRONG = [
+    ("quit-while-ahead", 0.3, "Too low"),
     ("one-pass", 2.5, "not a percentage"),
     ("one-pass", 0.38, "passes=1"),
     ("one-pass", 0.004, "draw is 1"),
