@@ -16,7 +16,7 @@ from klondike.engine.rules import Rules
 from klondike.experiments import plots, storage
 from klondike.experiments.groups import PERSONAL, Games, Group, of_people, wins
 from klondike.experiments.outcomes import UNRECORDED
-from klondike.experiments.parallel.batches import batch_of, deal_numbers, distinct, same_deals
+from klondike.experiments.parallel.batches import batch_of, deal_numbers, distinct
 from klondike.experiments.statistics import clustered
 from klondike.experiments.statistics.intervals import Difference
 from klondike.experiments.verdicts import Verdicts
@@ -109,7 +109,7 @@ class Results:
         columns = ["deal", "won", "foundation", "moves", "capped", *personal]
         tables = [group.rows[columns] for group in self._groups.values()]
         games = pd.concat(tables, ignore_index=True)
-        names = pd.Categorical(list(self._groups), list(self._groups))
+        names = pd.CategoricalIndex(list(self._groups), categories=list(self._groups))
         games.insert(0, "strategy", names.repeat([len(rows) for rows in tables]))
         return games.astype({"capped": bool} | dict.fromkeys(personal, str))
 
@@ -196,13 +196,14 @@ class Results:
         sides = {self._run: self._groups, other._run: other._groups}
         ran = [r for r, groups in sides.items() if not all(g.is_people for g in groups.values())]
         main, rest = sorted((self._run, other._run), key=lambda r: (r not in ran, -len(r.deals)))
+        theirs, ours = deal_numbers(rest.deals, main.deals)
         if len(ran) == 2:
             for setting in ("seed", "max_moves"):
                 if (a := getattr(main, setting)) != (b := getattr(rest, setting)):
                     raise ValueError(f"cannot pair results with different {setting}: {a} and {b}")
-            if not same_deals(main.deals, rest.deals):
+            if not np.array_equal(ours, theirs):
                 raise ValueError("cannot pair results on different deals, or in another order")
-        elif missing := len(np.setdiff1d(*deal_numbers(rest.deals, main.deals))):
+        elif missing := len(np.setdiff1d(theirs, ours)):
             raise ValueError(
                 f"cannot pair results on different deals: {missing:,} of the people's deals are "
                 "not in the other results. Use compare(strategies, people.games.deal.unique(), ...)"

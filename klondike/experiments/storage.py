@@ -43,7 +43,7 @@ def write(
     problems: dict[str, str],
 ) -> None:
     rules = next(iter(groups.values())).rules
-    strategies, hands = [], []
+    strategies, hands = list[dict[Any, Any]](), list[dict[Any, Any]]()
     for name, group in groups.items():
         rows, own = group.rows, {} if group.rules == rules else {"rules": group.rules.to_dict()}
         if group.is_people:

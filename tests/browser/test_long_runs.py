@@ -15,9 +15,17 @@ print("before")
 interrupted = klondike.compare(slow, 100_000, max_moves=2)
 print("after")"""
 
+LOOP = """
+import klondike
 
-def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
-    lab.open("long.ipynb", nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()]))
+trials = []
+for seed in range(3):
+    trials.append(klondike.compare(klondike.strategies.tips(), 10_000_000, seed=seed))"""
+
+
+def start(lab, name, *sources):
+    """Run All, with progress bars. Gives the bar, once it has moved."""
+    lab.open(name, nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()]))
     lab.python("__import__('os').environ.pop('KLONDIKE_QUIET', None)")
     lab.page.evaluate(
         """sources => {
@@ -25,10 +33,27 @@ def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
             jupyterapp.shell.currentWidget.model.sharedModel.insertCells(0, cells);
             jupyterapp.commands.execute("notebook:run-all-cells");  // without waiting for it
         }""",
-        [SLOW, "queued = True"],
+        list(sources),
     )
     bar = lab.page.locator(".jp-OutputArea progress:not([value='0'])")
     expect(bar).to_be_visible(timeout=120_000)
+    return bar
+
+
+def test_two_quick_presses_end_a_loop_and_lose_nothing(lab):
+    start(lab, "loop.ipynb", LOOP, "queued = True")
+    lab.command("kernelmenu:interrupt")
+    lab.command("kernelmenu:interrupt")
+    expect(lab.page.get_by_text("this one was not started")).to_be_visible(timeout=60_000)
+    lab.wait_for_kernel()
+    assert lab.python("([t.partial for t in trials], 'queued' in dir())") == ([True], False)
+    lab.run("again = klondike.compare(klondike.strategies.tips(), 10)")
+    assert lab.python("again.deals") == 10
+    lab.command("docmanager:open", path="solitaire.ipynb")
+
+
+def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
+    bar = start(lab, "long.ipynb", SLOW, "queued = True")
     lab.command("kernelmenu:interrupt")
     expect(lab.page.get_by_text("have not been run")).to_be_visible(timeout=60_000)
     lab.wait_for_kernel()

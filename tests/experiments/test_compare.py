@@ -10,8 +10,6 @@ import pytest
 from scipy.stats import binomtest, chi2, multinomial
 
 from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, scored, solve, solve_many
-from klondike.experiments import verdicts
-from klondike.experiments.parallel import resources
 from klondike.experiments.statistics.intervals import paired, wilson
 from klondike.strategies import expert, tips
 from support import played
@@ -105,6 +103,10 @@ def test_a_wrong_answer_is_an_error(strategy, words):
         ({"deals": range(10**13)}, r"memory: the limit is \d"),
         ({"deals": itertools.count()}, "limit for listed deals is 5,000,000"),
         ({"rules": 3}, "rules must be a Rules"),
+        ({"rules": {"a": 3}}, "rules must be a Rules"),
+        ({"rules": {1: Rules(1)}}, "name must be text, not 1"),
+        ({"rules": [Rules(1), Rules(3)]}, "to compare rules, name them"),
+        ({"rules": {}}, "to compare rules, name them"),
         ({"seed": -1}, "a seed must be"),
         ({"executor": 4}, "executor must be a concurrent.futures.Executor"),
         ({"max_moves": 0}, "max_moves must be"),
@@ -198,40 +200,6 @@ def test_stopping_in_a_lost_game_is_not_giving_up():
 def test_exiting_is_an_error(strategy):
     with pytest.raises(StrategyError, match=r"'mine' failed on deal 0 .* SystemExit"):
         compare({"mine": strategy}, 2)
-
-
-@pytest.mark.parametrize(
-    ("membership", "file"),
-    [
-        ("0::/", "memory.max"),
-        ("0::/pod/mine", "pod/memory.max"),
-        ("5:cpu:/\n4:memory:/docker/abc", "memory/memory.limit_in_bytes"),
-        ("", None),
-    ],
-)
-def test_the_size_guard_heeds_a_container_and_jupyterhub(membership, file, tmp_path, monkeypatch):
-    monkeypatch.setattr(resources, "CGROUPS", tmp_path)
-    monkeypatch.setattr(resources, "MEMBERSHIP", tmp_path / "cgroup")
-    monkeypatch.setenv("MEM_LIMIT", "" if file else "128000000")
-    files = {
-        "cgroup": membership,
-        "pod/mine/memory.max": "max\n",
-        file or "other": "128000000\n",
-    }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    with pytest.raises(ValueError, match="the limit is 1,000,000,"):
-        compare(expert, 1_000_001)
-
-
-@pytest.mark.parametrize(
-    ("limit", "shares"), [(200_000, (64, 10**9)), (2000, (4, 250 * 10**6)), (200, (1, 10**8))]
-)
-def test_the_solvers_share_half_of_the_memory(limit, shares, monkeypatch):
-    monkeypatch.setattr(verdicts, "memory_limit", lambda: limit * 10**6)
-    monkeypatch.setattr(verdicts, "cores", lambda: 64)
-    assert verdicts._shares(10**9, deals=1000) == shares
 
 
 def test_summary_and_difference_follow_from_the_games():

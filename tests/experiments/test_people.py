@@ -6,7 +6,9 @@ import pytest
 import klondike
 from benchmarks.class_interval import Classroom
 from boards import press, send
-from klondike import Game, Results, Rules, autoplay, compare, strategies
+from klondike import Game, Results, Rules, autoplay, compare, solve_many, strategies
+from klondike.experiments.groups import Outcome
+from support import DATA, played
 
 RULES = Rules(3)
 
@@ -98,6 +100,45 @@ def test_the_table_of_hands_brings_its_aids_and_counts_a_hand_once():
 def test_from_games_says_what_is_wrong(given, complaint):
     with pytest.raises((TypeError, ValueError), match=complaint):
         Results.from_games(given)
+
+
+def test_a_version_2_file_opens_whole_and_is_saved_as_it_was(tmp_path):
+    results = Results.load(DATA / "results-v2.json")
+    assert repr(results).splitlines()[:5] == [  # as version 1.0 printed it
+        "13 distinct deals (1 repeat not counted); draw 3, unlimited passes",
+        "class     wins  13.3%  (95% interval 0.0% to 47.6%)",
+        "          from 18 hands by 4 players, who count equally; 4 unfinished, so not won",
+        "me        wins  33.3%  (95% interval 6.1% to 79.2%)",
+        "          from 3 hands",
+    ]
+    results.save(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_bytes() == (DATA / "results-v2.json").read_bytes()
+
+
+def test_the_ceiling_and_the_problems_are_saved(tmp_path):
+    results = Results.from_games({"me": games(strategies.expert, range(3))})
+    results.ceiling = solve_many(3, RULES, seconds=None, states=500)
+    results.problems = {"ąžuolas.json": "it is empty"}
+    results.save(tmp_path / "class.json")
+    loaded = Results.load(tmp_path / "class.json")
+    assert loaded.problems == results.problems and repr(loaded) == repr(results)
+    assert loaded.ceiling.table.equals(results.ceiling.table)
+
+
+def test_only_hands_that_count_are_counted_and_each_ending_has_its_own_word():
+    game = played(7, RULES, "draw")
+    under_way = Outcome.of(game, ["hint"], "under way")
+    results = Results.from_games({"me": [Outcome.of(game, open_end="given up"), under_way]})
+    assert repr(results).endswith("from 1 hand; 1 given up; 1 more under way, and not counted")
+    assert list(results.games.end) == ["given up", "under way"]
+    assert repr(Results.from_games({"me": [game]})).endswith("1 hand; 1 unfinished, so not won")
+
+
+def test_a_win_that_a_program_finished_is_not_the_players():
+    lines = {"game": [autoplay(strategies.expert, 0), played(0, None, "draw")], "aids": [(), ()]}
+    lines |= {"status": ["won", "playing"], "won": False, "set_aside": [False, True], "hand": "a"}
+    assert lines["game"][0].status == "won"
+    assert list(Results.from_games({"me": pd.DataFrame(lines)}).games.end) == ["unfinished"]
 
 
 def test_joining_needs_the_peoples_deals():

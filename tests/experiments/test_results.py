@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 
 import matplotlib.pyplot as plt
 import pytest
@@ -133,6 +134,47 @@ def test_the_plots_show_the_results(results):
     assert [line.get_ydata()[52] for line in reach.lines] == pytest.approx(widths)
     with pytest.raises(ValueError, match="the ceiling is for draw 3"):
         compare(expert, 1).plot(ceiling=ceiling)
+
+
+@pytest.mark.parametrize(
+    ("deals", "title"),
+    [
+        (8, "expert wins most often: 75.0% of games"),
+        (3, "but the lead may be luck"),
+    ],
+)
+def test_a_title_judges_by_the_paired_test_and_not_by_overlapping_intervals(deals, title):
+    results = compare([tips(), expert], deals)
+    assert results.summary().high["control"] > results.summary().low["expert"]
+    assert ("most often" in title) == (results.difference("expert", "control").p_value < 0.05)
+    assert title in results.plot(Figure().add_subplot()).get_title().replace("\n", " ")
+
+
+def test_long_captions_side_by_side_do_not_overprint():
+    partial, figure = Results.load(DATA / "results-v1.json"), Figure((8, 3), layout="constrained")
+    left, right = (partial.plot_differences("control", ax) for ax in figure.subplots(1, 2))
+    figure.draw_without_rendering()
+    assert "partial" in left.get_xlabel()
+    for a, b in (left.title, right.title), (left.xaxis.label, right.xaxis.label):
+        assert not a.get_window_extent().overlaps(b.get_window_extent())
+
+
+def test_results_and_plots_speak_lithuanian_with_its_numbers(request):
+    request.addfinalizer(lambda: klondike.set_language("en"))
+    klondike.set_language("lt")
+    results = compare({"ona": tips(), "rūta": tips(True)}, 2000, Rules(3))
+    axes = Figure().subplots(3)
+    results.plot(axes[0])
+    results.plot_differences("ona", axes[1])
+    results.plot_foundations(axes[2])
+    texts = [repr(results), repr(results.difference("rūta", "ona"))]
+    assert texts[0].startswith("2\xa0000 dalijimų; versti po 3")
+    assert texts[1].startswith("rūta minus ona: +2,90 proc. punkto")
+    for ax in axes:
+        texts += [ax.get_title(), ax.get_xlabel(), ax.get_ylabel()]
+        texts += [text.get_text() for text in ax.texts]
+    assert not re.search(r"\d\.\d|\b(wins|deals|games|of|to|the)\b", " ".join(texts))
+    assert axes[1].xaxis.get_major_formatter()(-2.5) == "−2,5"
 
 
 def test_names_and_titles_stay_text_in_plots():

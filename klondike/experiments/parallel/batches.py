@@ -81,7 +81,8 @@ def deal_numbers(*batches: Batch) -> list[NDArray[np.int64]]:
 
 
 def same_deals(first: Batch, second: Batch) -> bool:
-    return np.array_equal(*deal_numbers(first, second))
+    ours, theirs = deal_numbers(first, second)
+    return np.array_equal(ours, theirs)
 
 
 def distinct(deals: Batch) -> NDArray[np.bool_]:

@@ -22,8 +22,8 @@ _IMAGINED = 0.25  # of a deal at each extreme
 class Wins(NamedTuple):
     """An item for each hand. Players are numbered from 0, and deals in any way."""
 
-    deal: NDArray[np.intp]
-    player: NDArray[np.intp]
+    deal: NDArray[Any]
+    player: NDArray[Any]
     won: NDArray[np.bool_]
 
     @property

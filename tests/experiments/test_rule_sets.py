@@ -1,0 +1,62 @@
+"""Several sets of rules, side by side on the same deals."""
+
+import json
+
+import pytest
+from matplotlib.figure import Figure
+
+from klondike import Results, Rules, autoplay, compare, solve_many
+from klondike.strategies import expert, tips
+
+RULES = {"usual": Rules(3), "easy": Rules(1), "short": Rules(2, passes=2)}
+
+
+@pytest.fixture(scope="module")
+def results():
+    return compare(tips(), 300, RULES, seed=2)
+
+
+def test_each_name_has_the_games_of_a_run_of_its_own(results, capsys):
+    first, *rest = (compare({name: tips()}, 300, rules, seed=2) for name, rules in RULES.items())
+    assert first.join(rest[0]).join(rest[1]).games.equals(results.games)
+    assert "have different rules" in capsys.readouterr().err
+    assert results.rules == RULES
+    won = results.games.pivot(index="deal", columns="strategy", values="won")
+    assert results.difference("easy", "usual").only_second == sum(won.usual & ~won.easy) > 0
+
+
+def test_the_rules_are_stated(results):
+    assert results.caption == "300 deals; 3 sets of rules"
+    assert all(str(rules) in repr(results) for rules in RULES.values())
+    rates, gains = Figure().subplots(2)
+    assert results.plot(rates).get_title().startswith("easy wins most often")
+    assert results.plot_differences("usual", gains).get_title().startswith("1 of 2 clearly beat")
+    with pytest.raises(ValueError, match="the ceiling is for draw 1"):
+        results.plot(rates, ceiling=solve_many(1, states=10))
+
+
+def test_several_strategies_play_under_each():
+    results = compare([tips(), expert], 20, {"one": Rules(1), "three": Rules(3)})
+    assert list(results.rules) == ["control, one", "control, three", "expert, one", "expert, three"]
+    alone = compare(expert, 20, Rules(3)).summary().loc["expert"]
+    assert results.summary().loc["expert, three"].equals(alone)
+
+
+def test_rules_that_the_kernel_lacks_are_played_in_the_plain_engine(capsys):
+    results = compare(tips(), 8, {"usual": Rules(3), "any": Rules(3, spaces="any")})
+    said = capsys.readouterr().err
+    assert said.count("plain Python") == 1 and "'any' plays" in said and "spaces='any'" in said
+    for row in results.games.itertuples():
+        assert len(autoplay(tips(), row.deal, results.rules[row.strategy]).moves) == row.moves
+    assert list(results.games.moves[:8]) != list(results.games.moves[8:])
+
+
+def test_only_a_file_with_several_sets_of_rules_needs_a_newer_reader(results, tmp_path):
+    path = tmp_path / "rules.json"
+    mine = {f"me {draw}": [autoplay(expert, 4, Rules(draw))] for draw in (1, 3)}
+    alike = compare(tips(), 5, {"a": Rules(3), "b": Rules(3)})
+    for saved, version in (results, 3), (Results.from_games(mine).join(results), 3), (alike, 1):
+        saved.save(path)
+        loaded = Results.load(path)
+        assert json.loads(path.read_bytes())["version"] == version
+        assert loaded.rules == saved.rules and loaded.games.equals(saved.games)
