@@ -78,4 +78,4 @@ def test_a_run_too_large_for_the_limit_is_refused(host):
 )
 def test_the_solvers_share_half_of_the_memory(limit, shares, host):
     host({"MEM_LIMIT": str(limit * 10**6)})
-    assert verdicts._shares(10**9, deals=1000) == shares
+    assert verdicts._divide_memory(10**9, deals=1000) == shares

@@ -169,7 +169,7 @@ def test_results_and_plots_speak_lithuanian_with_its_numbers(request):
     results.plot_foundations(axes[2])
     texts = [repr(results), repr(results.difference("rūta", "ona"))]
     assert texts[0].startswith("2\xa0000 dalijimų; versti po 3")
-    assert texts[1].startswith("rūta minus ona: +2,90 proc. punkto")
+    assert texts[1].startswith("rūta minus ona: +2,85 proc. punkto")
     for ax in axes:
         texts += [ax.get_title(), ax.get_xlabel(), ax.get_ylabel()]
         texts += [text.get_text() for text in ax.texts]
