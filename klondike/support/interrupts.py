@@ -29,7 +29,8 @@ class NotStarted(KeyboardInterrupt):
 def long_call() -> Iterator[None]:
     """Around a wait that can be interrupted. A script has no cells: there, two presses stop it."""
     shell = notebook_shell()
-    if (shell and shell.get_parent() == _stopped_request) or (_pressed_again and _is_quiet()):
+    stopped = shell.get_parent() == _stopped_request if shell else _pressed_again and _is_quiet()
+    if stopped:
         raise NotStarted("an earlier run was interrupted, so this one was not started")
     in_main = threading.current_thread() is threading.main_thread()
     if in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:

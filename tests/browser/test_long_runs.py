@@ -23,14 +23,15 @@ for seed in range(3):
     trials.append(klondike.compare(klondike.strategies.tips(), 10_000_000, seed=seed))"""
 
 
-def start(lab, name, *sources):
+def start(lab, *sources):
     """Run All, with progress bars. Gives the bar, once it has moved."""
-    lab.open(name, nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()]))
     lab.python("__import__('os').environ.pop('KLONDIKE_QUIET', None)")
     lab.page.evaluate(
         """sources => {
             const cells = sources.map(source => ({cell_type: "code", source}));
-            jupyterapp.shell.currentWidget.model.sharedModel.insertCells(0, cells);
+            const notebook = jupyterapp.shell.currentWidget.model.sharedModel;
+            notebook.deleteCellRange(0, notebook.cells.length);
+            notebook.insertCells(0, cells);
             jupyterapp.commands.execute("notebook:run-all-cells");  // without waiting for it
         }""",
         list(sources),
@@ -40,20 +41,9 @@ def start(lab, name, *sources):
     return bar
 
 
-def test_two_quick_presses_end_a_loop_and_lose_nothing(lab):
-    start(lab, "loop.ipynb", LOOP, "queued = True")
-    lab.command("kernelmenu:interrupt")
-    lab.command("kernelmenu:interrupt")
-    expect(lab.page.get_by_text("this one was not started")).to_be_visible(timeout=60_000)
-    lab.wait_for_kernel()
-    assert lab.python("([t.partial for t in trials], 'queued' in dir())") == ([True], False)
-    lab.run("again = klondike.compare(klondike.strategies.tips(), 10)")
-    assert lab.python("again.deals") == 10
-    lab.command("docmanager:open", path="solitaire.ipynb")
-
-
 def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
-    bar = start(lab, "long.ipynb", SLOW, "queued = True")
+    lab.open("long.ipynb", nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()]))
+    bar = start(lab, SLOW, "queued = True")
     lab.command("kernelmenu:interrupt")
     expect(lab.page.get_by_text("have not been run")).to_be_visible(timeout=60_000)
     lab.wait_for_kernel()
@@ -64,6 +54,13 @@ def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
     outputs = nbformat.read(lab.folder / "long.ipynb", 4).cells[0].outputs
     assert [output.data for output in outputs if output.output_type != "stream"] == [{}]
     assert "".join(o.text for o in outputs if o.get("name") == "stdout") == "before\nafter\n"
-    lab.run("first = 1", "second = 2")  # only that one cell counted as interrupted
-    assert lab.python("second") == 2
+
+    start(lab, LOOP, "queued = True")  # one interrupt ends a loop, and a second loses nothing
+    lab.command("kernelmenu:interrupt")
+    lab.command("kernelmenu:interrupt")
+    expect(lab.page.get_by_text("this one was not started")).to_be_visible(timeout=60_000)
+    lab.wait_for_kernel()
+    assert lab.python("([t.partial for t in trials], 'queued' in dir())") == ([True], False)
+    lab.run("again = klondike.compare(klondike.strategies.tips(), 10)", "second = 2")
+    assert lab.python("(again.deals, second)") == (10, 2)  # only that cell counted as interrupted
     lab.command("docmanager:open", path="solitaire.ipynb")
