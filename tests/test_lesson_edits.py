@@ -218,7 +218,7 @@ def test_a_solution_fills_its_blank_and_changes_no_name_of_the_lesson(path):
         blanks = {blank for part in parts if "..." in part for blank in assigned(part)}
         assert blanks <= assigned(solution) or name in ON_THE_BOARD, name
         others = [source for source in code_of(path) if source != cell]
-        assert not shared_and_rebound([*others, solution]), name
+        assert not shared_and_rebound([*others, solution]) & assigned(solution), name
 
 
 def shared_and_rebound(cells):

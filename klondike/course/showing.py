@@ -26,13 +26,23 @@ class _Solution(Markdown):
 
 
 def solution(exercise: str) -> Markdown:
-    """Show the worked solution of an exercise, once, wherever the call stands in its cell."""
+    """Show the worked solution of an exercise, once, wherever the call stands in its cell.
+
+    >>> from klondike.course import solution
+    >>> shown = solution("dig-deepest")  # doctest: +ELLIPSIS
+    The three moves are ...
+    """
     worked = _Solution(solution_text(exercise))  # type: ignore[no-untyped-call]
     worked.show()
     return worked
 
 
 def source(*functions: Callable[..., Any]) -> Markdown:
-    """Show how functions or scored strategies are written."""
+    """Show how functions or scored strategies are written.
+
+    >>> from klondike.course import source
+    >>> "move.reveals" in source(klondike.strategies.expert).data
+    True
+    """
     texts = [inspect.getsource(part) for f in functions for part in getattr(f, "parts", [f])]
     return Markdown("```python\n" + "\n\n".join(texts) + "```")

@@ -24,9 +24,8 @@ def fair_price(answer: Any) -> str:
         f"That is about what the expert loses in a game at a price of ${usual}. Which price ends "
         "that?",
     )
-    outcome = (
-        f"At ${price:.2f} a deck, the expert would {'lose' if price > fair else 'gain'} money."
-    )
+    fate = "lose" if price > fair else "gain"
+    outcome = f"At ${price:.2f} a deck, the expert would {fate} money."
     need(
         abs(price - fair) < 3,
         f"{outcome} A fair price equals the mean pay-out, under Rules(3, passes=3).",

@@ -2,20 +2,44 @@
 
 import functools
 import importlib
+import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numba
 import pytest
 
 import klondike
 from klondike.course import NotYet, check, exercise, exercises, need, solution_text
+from klondike.support import watchdog
 
 
 @pytest.fixture(autouse=True)
 def no_exercise_is_kept(monkeypatch):
-    monkeypatch.setattr(exercises, "_registries", [{}])
+    monkeypatch.setitem(exercises._defined, "", {})
+
+
+@pytest.fixture(autouse=True)
+def let_pass(monkeypatch):
+    """The watchdog's clock moves 0.03 seconds with each sample. Gives a way to wait for it."""
+    samples, sampled = 0, threading.Condition()
+
+    def monotonic():
+        nonlocal samples
+        with sampled:
+            samples += 1
+            sampled.notify_all()
+        return samples * 0.03
+
+    def let_pass(seconds):
+        with sampled:
+            end = samples + seconds / 0.03
+            sampled.wait_for(lambda: samples > end)
+
+    monkeypatch.setattr(watchdog, "INTERVAL", 0.01)
+    monkeypatch.setattr(watchdog, "time", SimpleNamespace(monotonic=monotonic))
+    return let_pass
 
 
 def spins(*_):
@@ -29,7 +53,7 @@ def chatters(*_):
 def catches_everything(*_):
     while True:
         try:  # noqa: SIM105
-            time.sleep(0.01)
+            one(100_000)
         except:  # noqa: E722
             pass
 
@@ -69,7 +93,7 @@ class Spinner:
         ("beat-the-tips", klondike.scored(lambda move: spins()), "in spins"),
     ],
 )
-def test_an_endless_loop_is_stopped_and_shown(name, answer, words, monkeypatch, capsys):
+def test_an_endless_loop_is_stopped_and_shown(name, answer, words, capsys):
     exercise(name, seconds=0.3)(exercises.find(name).check)
     threads = set(threading.enumerate())
     check(name, answer)
@@ -90,19 +114,20 @@ def test_a_loop_is_stopped_in_whatever_thread_it_runs():
         check("in-threads", spins, strict=True)
 
 
-def test_only_one_call_of_the_students_own_code_is_timed(tmp_path, monkeypatch):
-    (tmp_path / "slow_to_load.py").write_text("import time\ntime.sleep(1)")
+def test_only_one_call_of_the_students_own_code_is_timed(tmp_path, monkeypatch, let_pass):
+    (tmp_path / "slow_to_load.py").write_text("import clock\nclock.let_pass(1)", "utf-8")
+    monkeypatch.setitem(sys.modules, "clock", SimpleNamespace(let_pass=let_pass))
     monkeypatch.syspath_prepend(tmp_path)
 
     @exercise("slow", seconds=0.6)
     def _(answer):
-        time.sleep(0.7)
+        let_pass(0.7)
         for _ in range(20):
             answer()
 
     @numba.extending.overload(one)
     def slow_to_compile(n):
-        time.sleep(0.7)
+        let_pass(0.7)
         return lambda n: 1
 
     compiled = numba.njit(lambda: one(1))
@@ -110,7 +135,7 @@ def test_only_one_call_of_the_students_own_code_is_timed(tmp_path, monkeypatch):
     def answer():
         importlib.import_module("slow_to_load")
         compiled()
-        time.sleep(0.04)
+        let_pass(0.04)
 
     check("slow", answer, strict=True)
 

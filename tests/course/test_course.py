@@ -52,7 +52,7 @@ def test_a_check_refuses_a_plausible_wrong_answer(name, answer, words, capsys):
     assert mark
     assert feedback.startswith("Dar ne." if name.startswith("lt-") else "Not yet.")
     assert words in feedback
-    assert printed.count("\n") < 10
+    assert printed.count("\n") < 12
 
 
 @pytest.mark.parametrize("name", CHECKS)

@@ -34,7 +34,7 @@ WRONG = [
     ("beat-the-tips", revealing(lambda move: 10 + move.hidden), "The goal is +5"),
     ("beat-the-tips", scored(lambda move: 10 if move.reveals else None), "return missing"),
     ("deepest-first", prints, "print only shows"),
-    ("deepest-first", revealing(lambda move: print(10 + move.hidden)), "print only shows"),
+    ("deepest-first", revealing(lambda move: print(10 + move.hidden)), "return missing"),
     ("deepest-first", revealing(lambda move: 10 + move.hidden + random() / 2), "the same score"),
     ("false-winner", lambda count: 1 - 0.975 ** (count - 1), "count = 1 "),
     ("false-winner", lambda count: round(0.975**count, 2), "no idea"),

@@ -20,6 +20,14 @@ WRONG = [
     ("win-a-hand", played(292, Rules(draw=3), "draw " * 8), "is lost"),
     ("room-for-the-king", played(48, None, "draw"), "another deal"),
     ("within-reach", "8", "not the text '8'"),
-    ("win-a-hand", autoplay(strategies.tips(reveal_first=True, hold_back=True), 48), "A computer"),
-    ("win-a-hand", autoplay(strategies.tips(reveal_first=True), 100).copy(), "A computer"),
+    (
+        "win-a-hand",
+        autoplay(strategies.tips(reveal_first=True, hold_back=True), 48),
+        "a computer player's game",
+    ),
+    (
+        "win-a-hand",
+        autoplay(strategies.tips(reveal_first=True), 100).copy(),
+        "a computer player's game",
+    ),
 ]
