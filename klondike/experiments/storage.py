@@ -53,8 +53,8 @@ def write(
             ):
                 hands.append({"group": name, **hand, "aids": hand["aids"].split(), **own})
         else:
-            known = [field for field in FIELDS if rows[field].iloc[0] != UNRECORDED]
-            strategies.append({"name": name, **own, **rows[known].to_dict("list")})
+            known = {f: rows[f].tolist() for f in FIELDS if rows[f].iloc[0] != UNRECORDED}
+            strategies.append({"name": name, **own, **known})
     mixed = any(group.rules != rules for group in groups.values())
     parts = {
         "format": FORMAT,
