@@ -32,6 +32,10 @@ dependencies:
   - scikit-learn>=1.5
   # For marked work
   - nbgrader>=0.9.5
+  # For the manual's site
+  - furo>=2024.8
+  - myst-parser>=4.0
+  - sphinx>=8.1
   # For the tests
   - hypothesis>=6.130
   - nbconvert>=7.16.6
@@ -40,6 +44,7 @@ dependencies:
   - pytest>=8.3
   - pytest-xdist>=3.8
   - pyyaml>=6.0.2
+  - selenium>=4.30
   - pip:
       - playwright>=1.50
       - resvg-py>=0.5

@@ -26,6 +26,7 @@ jobs:
 
       # The browser tests look on the PATH, where only Ubuntu's image has its browser.
       - if: runner.os == 'Windows'
+        shell: pwsh
         run: Add-Content $env:GITHUB_PATH "$env:ProgramFiles\Google\Chrome\Application"
       - if: runner.os == 'macOS'
         run: |
