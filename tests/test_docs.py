@@ -78,9 +78,14 @@ def test_the_examples_run(page, tmp_path):
 
 @pytest.mark.parametrize("path", PAGES + lessons.stored(), ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    # Students get a copy of notebooks/ alone, so a notebook's links must stay inside it.
-    within = ROOT / "notebooks" if path.suffix == ".ipynb" else ROOT
+    # Students get a copy of docs/ under another name, so a page's links must stay inside it.
+    within = ROOT / "docs" if path.is_relative_to(ROOT / "docs") else ROOT
     assert list(broken_links(path, within)) == []
+
+
+def test_the_index_lists_every_page():
+    listed = re.findall(r"\]\((.+?)\)", prose(ROOT / "docs" / "index.md"))
+    assert sorted(ROOT / "docs" / name for name in ["index.md", *listed]) == PAGES[1:]
 
 
 def test_the_checks_see_blocks_and_broken_links(tmp_path):
