@@ -1,7 +1,6 @@
 """Letting a strategy play one game in the plain engine."""
 
 import reprlib
-import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from typing import Any, Literal
 from klondike.engine.cards import DECK
 from klondike.engine.dead_ends import is_lost
 from klondike.engine.deals import Deal
-from klondike.engine.game import Game
+from klondike.engine.game import Game, as_game
 from klondike.engine.random import SplitMix64
 from klondike.engine.rules import Rules
 from klondike.engine.view import View
@@ -30,7 +29,10 @@ MISSING_RETURN = "Is a `return` missing? A function that returns nothing gives u
 
 
 class StrategyError(RuntimeError):
-    """A strategy raised an error, or answered with something that is not a legal move."""
+    """A strategy raised an error, exited, or answered with something that is not a legal move.
+
+    ``name`` is the strategy's, and ``deal`` is the one that it failed on, where that is known.
+    """
 
     def __init__(self, message: str, name: str = "", deal: Deal | None = None) -> None:
         super().__init__(message)
@@ -70,8 +72,9 @@ class _SplitMixRandom(Random):
 
 
 def rng_for(deal: Deal, seed: int) -> Random:
-    """A strategy's random numbers follow from ``seed`` and the seven cards that it sees first."""
-    opening = sum(DECK.index(column[-1]) << 6 * i for i, column in enumerate(deal.columns))
+    """A strategy's random numbers follow from ``seed`` and the columns' first top cards."""
+    tops = [column[-1] for column in deal.columns if column]
+    opening = sum(DECK.index(card) << 6 * i for i, card in enumerate(tops))
     rng = _SplitMixRandom(0)
     rng.setstate((SplitMix64(seed).next() ^ opening,))
     return rng
@@ -96,11 +99,12 @@ def as_max_moves(value: object) -> int:
 def play_out(
     strategy: Strategy, name: str, game: Game, seed: int, max_moves: int, watch: Watch
 ) -> Ending:
-    """Play a fresh game until it is won, lost or given up, or the move cap stops it."""
+    """Play on until the game is won, lost or given up, or the move cap stops it."""
     rng, capped = rng_for(game.deal, seed), False
     watch.on(name, partial(_place, game))
-    alive = 0  # the game is known not to be lost after this many moves
-    for count in range(max_moves + 1):
+    alive = len(game.moves)  # the game is not taken back to before this move
+    cap = alive + max_moves
+    for count in range(alive, cap + 1):
         view = game.view
         if view.won:
             return "over"
@@ -110,7 +114,7 @@ def play_out(
             alive = count
         try:
             move = strategy(view, rng)
-            capped = move is not None and count == max_moves
+            capped = move is not None and count == cap
             if move is None or capped:
                 break
             game.play(move)
@@ -164,22 +168,28 @@ def exit_as_error(name: str) -> Iterator[None]:
 
 def autoplay(
     strategy: Strategy,
-    deal: Deal | int,
+    deal: Deal | int | View | Game,
     rules: Rules | None = None,
     seed: int = 0,
     *,
     max_moves: int = MAX_MOVES,
 ) -> Game:
-    """Let a strategy play a deal until it is won, lost or given up, and return the game.
+    """Let a strategy play until the game is won, lost or given up, and return the game.
 
-    With the same arguments this is, move for move, the game that ``compare`` played.
+    ``deal`` is a seed, a Deal, a position in which every card is named, or a Game, of which a copy
+    is played on. ``seed`` steers the strategy's random choices, and a notice says if ``max_moves``
+    stopped it. With the same arguments this is, move for move, the game that ``compare`` played.
+
+    >>> klondike.autoplay(klondike.strategies.tips(), 3, klondike.Rules(draw=3)).status
+    'lost'
     """
-    name, game = name_of(strategy), Game(deal, rules)
+    name, start = name_of(strategy), as_game(deal, rules)
+    game = Game.from_moves(start.deal, start.rules, start.moves)
     with Watch() as watch:
         ending = play_out(strategy, name, game, as_seed(seed), as_max_moves(max_moves), watch)
     if ending == "capped":
-        warnings.warn(f"{name} was stopped, unfinished, at max_moves={max_moves}", stacklevel=2)
-    elif ending == "given up" and not game.moves:
+        notice(f"{name} was stopped, unfinished, at max_moves={max_moves}")
+    elif ending == "given up" and game.moves == start.moves:
         notice(f"Strategy {name!r} gave up before its first move. {MISSING_RETURN}")
-    game.player = name
+    game.player = None if start.moves else name
     return game
