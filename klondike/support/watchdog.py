@@ -151,8 +151,6 @@ class Stuck(BaseException):
         code = frame.f_code
         self.function, self.line = code.co_name, frame.f_lineno or code.co_firstlineno
         self.source = linecache.getline(code.co_filename, self.line).strip()
-        ending = f":\n    {self.source}" if self.source else "."
-        super().__init__(f"in {self.function}, at line {self.line}{ending}")
 
 
 class _Stop(BaseException):

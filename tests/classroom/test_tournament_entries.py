@@ -130,7 +130,7 @@ NOTEBOOKS = {
     "tuned by exec": [TUNER, "exec('t[0] = 7')", READS_T],
     "tuned through globals": [TUNER, "globals()['t'] = [7]", READS_T],
     "tuned in the last cell": [TUNER, READS_T + "\nTuner().fit(t)"],
-    "a cell ends where it fails": ["w = 7\n1 / 0\nw = 8", "def broken(:", "exit(", READS_W],
+    "a cell ends where it fails": ["w = 7\n1 / 0\nw = 8", "def broken(:", "exit()", READS_W],
     "redefined": ["def strategy(:", "strategy = lambda view, rng: 1 / 0", "w = 7", READS_W],
     "later cells are not run": ["w = 7", READS_W, "w = 8", "def f():\n    strategy = 1"],
     "a loop's variable": [

@@ -5,6 +5,7 @@ import asyncio
 import json
 import linecache
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -26,6 +27,8 @@ Statement = ast.stmt | SyntaxError  # the second stands for a cell that cannot b
 
 class Shell(InteractiveShell):
     """What magics run in. It has no screen, and hides no error."""
+
+    ask_exit = staticmethod(sys.exit)
 
     def enable_gui(self, gui: object = None) -> None:
         pass
