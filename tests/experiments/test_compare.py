@@ -19,7 +19,6 @@ def any_move(view, rng):
     return rng.choice(view.legal_moves())
 
 
-@pytest.mark.filterwarnings("ignore:any_move was stopped")
 def test_every_game_can_be_played_again():
     players = {"expert": expert, "any": any_move}
     deals = [4, np.int64(9), Deal.from_seed(2), Deal.from_pysol(24)]
@@ -49,13 +48,13 @@ def test_play_stops_on_the_move_that_loses():
             game.redo()
 
 
-def test_a_capped_game_is_not_passed_off_as_a_loss():
+def test_a_capped_game_is_not_passed_off_as_a_loss(capsys):
     results = compare({"draws": lambda view, rng: "draw", "quits": lambda view, rng: None}, 3)
     assert list(results.summary().capped) == [3, 0]
     assert list(results.games.moves) == [1000] * 3 + [0] * 3
     assert "3 stopped by the move cap" in repr(results)
-    with pytest.warns(UserWarning, match="unfinished, at max_moves=9"):
-        assert autoplay(expert, 0, max_moves=9).status == "playing"
+    assert autoplay(expert, 0, max_moves=9).status == "playing"
+    assert "unfinished, at max_moves=9" in capsys.readouterr().err
 
 
 def raises_later(view, rng):
