@@ -20,6 +20,15 @@ EVERY_RULE = [
     for passes in (None, 1, 3)
     for take_back in (True, False)
 ]
+NEW_RULES = [  # a sample of the other draws and of the house rules
+    Rules(2),
+    Rules(4, 3, False),
+    Rules(7),
+    Rules(1, spaces="any"),
+    Rules(3, 2, False, spaces="any"),
+    Rules(3, split_runs=False),
+    Rules(5, 1, spaces="any", split_runs=False),
+]
 
 
 @cache

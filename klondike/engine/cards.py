@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+from functools import lru_cache
 
 from klondike.support.typos import spelt
 
@@ -89,3 +90,9 @@ CHILDREN = {  # the cards that may lie on it
     for card in DECK
 }
 PARENTS = {card: tuple(p for p in DECK if card.fits_on(p)) for card in DECK}  # it may lie on
+
+
+@lru_cache(maxsize=256)
+def cards_home(foundations: tuple[int, ...]) -> frozenset[Card]:
+    """The cards on foundations of these heights."""
+    return frozenset(card for card in DECK if card.rank <= foundations[SUITS.index(card.suit)])

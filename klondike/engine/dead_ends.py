@@ -1,24 +1,27 @@
 """Is any progress left?
 
 Progress is to turn up a card, see a new stock card, play a waste card, or get more cards onto the
-foundations than ever before. Trying every sequence of moves would be slow, so two things are
-left out of the search, with no change to its answer:
+foundations than ever before. The search for it leaves out draws. They only choose which stock card
+is playable, so the cards within reach are a set.
 
-- Draws. They only choose which stock card is playable, so the cards within reach are a set.
-- Which column a card is in. A run can hop between twins (same rank and colour), so all that
-  matters is whether a pair of twins has an uncovered card.
-
-A position is then the foundations and the *heads*: the lowest face-up card of each column.
+Under the usual rules a quicker search also ignores which column a card is in. A run can hop between
+twins (same rank and colour), so all that matters is whether a pair of twins has an uncovered card.
+A state is then the foundations and the *heads*: the lowest face-up card of each column.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from heapq import heappop, heappush
 
-from klondike.engine.cards import BY_SUIT, DECK, KING, Card
+from klondike.engine.cards import BY_SUIT, DECK, KING, Card, cards_home
+from klondike.engine.deals import Deal
 from klondike.engine.moves import COLUMNS
-from klondike.engine.view import View
+from klondike.engine.rules import ANY, Supported
+from klondike.engine.view import View, after, foundation_ends
 
-Position = tuple[tuple[int, ...], frozenset[Card]]  # foundations, heads
+State = tuple[tuple[int, ...], frozenset[Card]]  # foundations, heads
+
+QUICK_SEARCH_RULES: Supported = {"draw": ANY, "passes": ANY, "take_back": ANY}
+ANY_DEAL = Deal.from_seed(0)  # a search ends as soon as a card is turned up, whichever it is
 
 # Twins share a number. A king's parents are the empty columns.
 EMPTY = 2 * (KING + 1)
@@ -36,38 +39,55 @@ def within_reach(view: View) -> set[Card]:
 
 
 def is_lost(view: View) -> bool:
+    """Is it certain, from what the player has seen, that no moves lead to progress?"""
     if view.won or None in view.stock:
         return False
+    search = _search_moves if view.rules.unsupported(QUICK_SEARCH_RULES) else _search_heads
+    return not search(view, within_reach(view))
+
+
+def _search_moves(view: View, reach: set[Card]) -> bool:
+    """Look for progress by trying the legal moves, from the fullest foundations first."""
+    rules, todo, seen = view.rules, [(0, 0, view._replace(stock=(), waste=()))], set()
+    while todo:
+        *_, now = heappop(todo)
+        places = [rules.children[run[-1]] if run else rules.space_fillers for run in now.columns]
+        if any(map(reach.intersection, [foundation_ends(now.foundations)[0], *places])):
+            return True
+        for move in now.legal_moves():
+            later = after(now, move, ANY_DEAL)
+            if later.hidden != view.hidden or later.best > view.best:
+                return True
+            if (columns := frozenset(later.columns)) not in seen:
+                seen.add(columns)
+                heappush(todo, (-sum(later.foundations), len(seen), later))
+    return False
+
+
+def _search_heads(view: View, reach: set[Card]) -> bool:
+    """Look for progress with the quicker search."""
     heads = frozenset([column[0] for column in view.columns if column])
     covering = {column[0] for column, n in zip(view.columns, view.hidden, strict=True) if n}
-    reach = within_reach(view)
-    in_play = _home(view.foundations).union(*view.columns)
+    in_play = cards_home(view.foundations).union(*view.columns)
 
-    todo: list[Position] = [(view.foundations, heads)]
+    todo: list[State] = [(view.foundations, heads)]
     seen = set(todo)
     while todo:
-        for card, position in _steps(todo.pop(), in_play, reach, view.rules.take_back):
-            if card in reach or card in covering or sum(position[0]) > view.best:
-                return False
-            if position not in seen:
-                seen.add(position)
-                todo.append(position)
-    return True
-
-
-@lru_cache(maxsize=256)
-def _home(foundations: tuple[int, ...]) -> frozenset[Card]:
-    """The cards on the foundations."""
-    piles = (suit[:height] for suit, height in zip(BY_SUIT, foundations, strict=True))
-    return frozenset().union(*piles)
+        for card, state in _steps(todo.pop(), in_play, reach, view.rules.take_back):
+            if card in reach or card in covering or sum(state[0]) > view.best:
+                return True
+            if state not in seen:
+                seen.add(state)
+                todo.append(state)
+    return False
 
 
 def _steps(
-    position: Position, in_play: frozenset[Card], reach: set[Card], take_back: bool
-) -> Iterator[tuple[Card, Position]]:
-    """Each card that can move, with the position that follows."""
-    foundations, heads = position
-    face_up = in_play - _home(foundations)
+    state: State, in_play: frozenset[Card], reach: set[Card], take_back: bool
+) -> Iterator[tuple[Card, State]]:
+    """Each card that can move, with the state that follows."""
+    foundations, heads = state
+    face_up = in_play - cards_home(foundations)
     uncovered = [0] * EMPTY + [COLUMNS - len(heads)]  # by pair
     for card in face_up:
         uncovered[PAIR[card]] += 1

@@ -6,9 +6,10 @@ import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeVar
+from pkgutil import resolve_name
+from typing import Any, TypeVar
 
-from klondike.engine.cards import DECK, Card, find_card
+from klondike.engine.cards import BY_SUIT, DECK, Card, cards_home, find_card
 from klondike.engine.moves import COLUMNS
 from klondike.engine.random import shuffled
 from klondike.formats.dealt_cards import STOCK
@@ -18,10 +19,22 @@ from klondike.support.validation import as_seed
 
 T = TypeVar("T")
 
+# Only a notebook asks for a picture, so the engine runs without the module that paints one.
+PAINTER = "klondike.board.rendering.picture:mimebundle"
+
 
 @dataclass(frozen=True, init=False)
 class Deal:
-    """Seven columns of 1 to 7 cards, bottom card first, and a stock of 24, first drawn first."""
+    """Seven columns of 1 to 7 cards, bottom card first, and a stock of 24, first drawn first.
+
+    A deal never changes, and a notebook shows it as a picture. ``seed`` is its number, if any.
+
+    >>> deal = klondike.Deal.from_seed(7)
+    >>> deal.columns[2], deal.stock[:3]
+    ((5H, JD, 6H), (4C, 3H, AS))
+    >>> klondike.Deal.parse(str(deal)) == deal
+    True
+    """
 
     columns: tuple[tuple[Card, ...], ...]
     stock: tuple[Card, ...]
@@ -85,6 +98,36 @@ class Deal:
             return f"Deal.parse({str(self)!r})"
         return f"Deal.from_seed({self.seed})"
 
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        return resolve_name(PAINTER)(self)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Position(Deal):
+    """The ``deal`` of a game that starts part of the way through: see ``Game.from_position``."""
+
+    hidden: tuple[int, ...]  # how many of each column's cards are face down
+    waste: tuple[Card, ...]
+    foundations: tuple[int, ...]
+    pass_number: int
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """All 52: the columns, the stock, the waste and the foundations."""
+        return (*super().cards, *self.waste, *sorted(cards_home(self.foundations)))
+
+    def __str__(self) -> str:
+        tops = [suit[n - 1] for suit, n in zip(BY_SUIT, self.foundations, strict=True) if n]
+        piles = {"stock": self.stock, "waste": self.waste, "foundations": tuple(tops)}
+        lines = [f"{name} {' '.join(cards) or '--'}" for name, cards in piles.items()]
+        for number, (column, hidden) in enumerate(zip(self.columns, self.hidden, strict=True), 1):
+            cards = [*(f"<{card}>" for card in column[:hidden]), *column[hidden:]]
+            lines.append(f"{number}: {' '.join(cards) or '--'}")
+        return "\n".join([f"pass {self.pass_number}", *lines])
+
+    def __repr__(self) -> str:
+        return f"Game.from_position({str(self)!r}).deal"
+
 
 def _pile(items: Iterable[T], name: str) -> tuple[T, ...]:
     if isinstance(items, str | dict | set) or not isinstance(items, Iterable):
@@ -100,7 +143,8 @@ def _faults(piles: list[tuple[str, ...]]) -> list[str]:
     for number, pile in enumerate(piles, 1):
         name, size = (f"column {number}", number) if number <= count else ("the stock", STOCK)
         if len(pile) != size and count == COLUMNS:
-            faults.append(f"{name} has {len(pile)} card{'s' * (len(pile) != 1)}, not {size}")
+            cards = "1 card" if len(pile) == 1 else f"{len(pile)} cards"
+            faults.append(f"{name} has {cards}, not {size}")
         for i, text in enumerate(pile, 1):
             card = find_card(text)
             if card is None:

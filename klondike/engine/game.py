@@ -3,40 +3,79 @@
 from __future__ import annotations
 
 import copy
-import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal
 
 from klondike.engine.dead_ends import is_lost
-from klondike.engine.deals import Deal, as_deal
+from klondike.engine.deals import PAINTER, Deal, as_deal
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules, as_rules
-from klondike.engine.view import PAINTER, View, after, opening
-from klondike.formats.saved_games import as_record, decode, encode, read_record
-from klondike.support.files import MAX_INPUT, write_atomically
+from klondike.engine.view import View, after, opening, position_of
+from klondike.formats import saved_games
+from klondike.support.files import FilePath, write_atomically
 from klondike.support.validation import whole_number
+
+# What somebody who saves a game under a name with one of these endings is looking for.
+_OTHER_SAVERS = {
+    (".png", ".svg", ".jpg", ".jpeg", ".pdf"): "klondike.picture(game).save writes PNG and SVG",
+    (".gif", ".html", ".htm", ".mp4"): "klondike.replay(game).save writes GIF and HTML",
+}
 
 
 class Game:
-    """One hand of Klondike. ``deal`` is a Deal, a seed or a deal's text."""
+    """One hand of Klondike.
+
+    :param deal: A seed, a ``Deal``, a deal's text, or a ``View`` in which every card is named.
+    :param rules: The ``Rules``. The default is draw 1 with unlimited passes.
+
+    >>> game = klondike.Game(7, klondike.Rules(draw=3))
+    >>> game.play("draw")
+    >>> game.legal_moves()
+    [AS>F, draw]
+    >>> game.undo()
+    >>> game.moves, game.status
+    ([], 'playing')
+    """
 
     player: str | None = None  # the strategy that made every move, until anything changes
 
-    def __init__(self, deal: Deal | int | str, rules: Rules | None = None) -> None:
+    def __init__(self, deal: Deal | int | str | View, rules: Rules | None = None) -> None:
+        if isinstance(deal, View):
+            _check_same_rules(rules, deal.rules, "position")
+            rules, deal = deal.rules, position_of(deal)
         self._deal = as_deal(deal)
         self._views = [opening(self._deal, as_rules(rules))]
         self._moves: list[Move] = []
         self._undone: list[Move] = []
         self._watchers: list[Callable[[], None]] = []
 
+    @classmethod
+    def from_position(cls, position: str | bytes | View | Game, rules: Rules | None = None) -> Game:
+        """A new game that starts from a position: a text, a view, or where another game stands.
+
+        Every card must be named, a face-down one as <KH>, or a ``ValueError`` lists the missing
+        ones. The player is taken to have seen the stock.
+
+        >>> text = "stock 0; foundations KC KD KH JS; 1:; 2: <KS> QS; 3:; 4:; 5:; 6:; 7:"
+        >>> game = klondike.Game.from_position(text)
+        >>> game.play("QS>F")
+        >>> game.view.columns[1]
+        (KS,)
+        """
+        if isinstance(position, Game):
+            return cls(position_of(position.view, position.deal), rules or position.rules)
+        return cls(position if isinstance(position, View) else View.parse(position, rules), rules)
+
     @property
     def deal(self) -> Deal:
+        """Where every card lay before the first move."""
         return self._deal
 
     @property
     def rules(self) -> Rules:
+        """The rules of this game."""
         return self.view.rules
 
     @property
@@ -67,6 +106,7 @@ class Game:
         return "lost" if is_lost(self.view) else "playing"
 
     def legal_moves(self) -> list[Move]:
+        """Every move that the rules allow now."""
         return self.view.legal_moves()
 
     def play(self, move: str) -> None:
@@ -79,11 +119,13 @@ class Game:
         self._changed()
 
     def undo(self) -> None:
+        """Take back the last move."""
         if not self._moves:
             raise ValueError("there is no move to undo")
         self.rewind(len(self._moves) - 1)
 
     def redo(self) -> None:
+        """Play the last undone move again. Playing a different one forgets the undone moves."""
         if not self._undone:
             raise ValueError("there is no move to redo")
         self.play(self._undone[-1])
@@ -108,21 +150,25 @@ class Game:
         self._watchers.append(watcher)
 
     def unwatch(self, watcher: Callable[[], None]) -> None:
+        """Stop calling a function that was given to ``watch``."""
         self._watchers = [other for other in self._watchers if other != watcher]
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write the deal, the rules and the moves as JSON. A failure leaves an old file whole."""
-        write_atomically(path, encode(as_record(self._deal, self.rules, self._moves)))
+        for endings, advice in _OTHER_SAVERS.items():
+            if Path(path).suffix.lower() in endings:
+                raise ValueError(f"game.save writes JSON, so it cannot make {path}: {advice}")
+        document = saved_games.to_document(self._deal, self.rules, self._moves)
+        write_atomically(path, saved_games.encode(document))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Game:
+    def load(cls, path: FilePath) -> Game:
         """Read a saved game, checking every move. A ValueError says what is wrong with it."""
-        with Path(path).expanduser().open("rb") as file:
-            data = file.read(MAX_INPUT + 1)
         try:
-            return cls.from_moves(*decode(read_record(data)))
+            return cls.from_moves(*saved_games.decode(saved_games.read(path)))
         except (TypeError, ValueError) as error:
-            raise ValueError(f"cannot load {os.fspath(path)}: {error}") from None
+            advice = "; for a deal as text, use Deal.parse" if "not a saved" in str(error) else ""
+            raise ValueError(f"cannot load {path}: {error}{advice}") from None
 
     @classmethod
     def from_moves(cls, deal: Deal | int, rules: Rules | None, moves: Iterable[str]) -> Game:
@@ -147,18 +193,20 @@ class Game:
     def __repr__(self) -> str:
         name = "Game" if self._deal.seed is None else f"Deal {self._deal.seed}"
         moves = "1 move" if len(self._moves) == 1 else f"{len(self._moves)} moves"
-        return f"{name} ({self.rules}), {moves}, {self.status}\n{self.view}"
+        return f"{name} ({self.rules}), {moves}, {self.status}\n{self.view.cards_as_text()}"
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         return resolve_name(PAINTER)(self)
 
 
-def as_game(game: Game | Deal | int | str, rules: Rules | None = None) -> Game:
-    """A Game as it is, or a fresh one from a Deal or a seed."""
+def as_game(game: Game | Deal | int | str | View, rules: Rules | None = None) -> Game:
+    """A Game as it is, or a fresh one from whatever ``Game`` accepts."""
     if not isinstance(game, Game):
         return Game(game, rules)
-    if rules is not None and as_rules(rules) != game.rules:
-        raise ValueError(
-            f"this game has its own rules ({game.rules}): leave out rules=, or pass game.deal"
-        )
+    _check_same_rules(rules, game.rules, "game", ", or pass game.deal")
     return game
+
+
+def _check_same_rules(given: Rules | None, own: Rules, what: str, advice: str = "") -> None:
+    if given is not None and as_rules(given) != own:
+        raise ValueError(f"this {what} has its own rules ({own}): leave out rules={advice}")

@@ -1,15 +1,13 @@
 """The cards that a view does not show."""
 
-from itertools import chain
-
-from klondike.engine.cards import DECK, Card
+from klondike.engine.cards import Card
 from klondike.engine.random import shuffled
 from klondike.engine.view import View
 
 
 def unseen_cards(view: View) -> list[Card]:
-    seen = {*chain(*view.columns), *view.waste, *view.stock}
-    return [card for card in DECK if card not in seen and card.rank > view.height(card.suit)]
+    """The cards that the player has not seen, even those that typed text named as <KH>."""
+    return View(*view).unknown_cards
 
 
 def guess_waste(view: View, seed: int = 0) -> View:

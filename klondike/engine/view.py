@@ -2,34 +2,50 @@
 
 from __future__ import annotations
 
+import reprlib
 from functools import cache
 from itertools import zip_longest
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeVar
 
-from klondike.engine.cards import BY_SUIT, KING, SUITS, Card, suit_index
-from klondike.engine.deals import Deal
+from klondike.engine.cards import BY_SUIT, DECK, KING, SUITS, Card, cards_home, suit_index
+from klondike.engine.deals import PAINTER, Deal, Position
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, Move
-from klondike.engine.rules import Rules
+from klondike.engine.rules import ANY, Rules
+from klondike.formats.positions import read_position
 
 T = TypeVar("T")
 
-# Only a notebook asks for a picture, so the engine runs without the module that paints one.
-PAINTER = "klondike.board.rendering.picture:mimebundle"
-
 
 class View(NamedTuple):
-    """All that a player with perfect memory knows, and nothing else. It never changes."""
+    """All that a player with perfect memory knows, and nothing else. It never changes.
+
+    :param rules: The game's ``Rules``.
+    :param columns: The face-up cards of each column, bottom card first.
+    :param hidden: How many face-down cards lie beneath them.
+    :param stock: The stock, first drawn first, with ``None`` for a card not seen yet.
+    :param waste: The waste. Only its last card can be played.
+    :param foundations: How many clubs, diamonds, hearts and spades are on the foundations.
+    :param pass_number: Which trip through the stock this is.
+    :param turn_overs: How often the waste was turned over since a card was last moved.
+    :param best: The most cards that the foundations have held.
+
+    >>> view = klondike.Game(7).view
+    >>> view.columns[1], view.hidden[1]
+    ((4S,), 1)
+    >>> view.legal_moves()
+    [draw]
+    """
 
     rules: Rules
-    columns: tuple[tuple[Card, ...], ...]  # the face-up cards of each column, bottom first
-    hidden: tuple[int, ...]  # how many face-down cards lie beneath them
-    stock: tuple[Card | None, ...]  # first drawn first; None for a card not seen yet
-    waste: tuple[Card, ...] = ()  # only the last can be played; ``parse`` may put None under it
-    foundations: tuple[int, ...] = (0, 0, 0, 0)  # how many clubs, diamonds, hearts, spades
-    pass_number: int = 1  # which trip through the stock this is
-    turn_overs: int = 0  # how often the waste was turned over since a card was last moved
-    best: int = 0  # the most cards that the foundations have held
+    columns: tuple[tuple[Card, ...], ...]
+    hidden: tuple[int, ...]
+    stock: tuple[Card | None, ...]
+    waste: tuple[Card, ...] = ()  # ``parse`` may put None under the last card
+    foundations: tuple[int, ...] = (0, 0, 0, 0)
+    pass_number: int = 1
+    turn_overs: int = 0
+    best: int = 0
 
     @staticmethod
     def parse(
@@ -37,14 +53,45 @@ class View(NamedTuple):
     ) -> View:
         """Read a position as ``print`` shows it, or with a line such as "3: ## ## 7H" for a column.
 
-        A card that the text does not name stays unknown: None, in the stock or the waste.
-        """
-        from klondike.formats.positions import read_view  # which imports this module
+        The text may state the ``rules`` and the ``pass_number`` itself. A card that it does not
+        name stays unknown. A ``ValueError`` names the first word that cannot be placed.
 
-        return read_view(text, rules, pass_number)
+        >>> text = "draw 3; stock 0; foundations KC KD KH JS; 1:; 2: ## QS; 3:; 4:; 5:; 6:; 7:"
+        >>> view = klondike.View.parse(text)
+        >>> view.legal_moves(), view.unknown_cards
+        ([QS>F], [KS])
+        """
+        if not isinstance(text, str | bytes):
+            raise TypeError(f"View.parse takes text, such as str(view), not {reprlib.repr(text)}")
+        try:
+            fields = read_position(text, rules, pass_number)
+        except ValueError as error:
+            raise ValueError(f"cannot read the position: {error}") from None
+        hidden_cards = fields.pop("hidden_cards")
+        view = TypedView(**fields)
+        view.hidden_cards = hidden_cards
+        return view
+
+    @property
+    def typed(self) -> bool:
+        """Did this view come from ``parse``, and not from a game?"""
+        return False
+
+    @property
+    def hidden_cards(self) -> tuple[tuple[Card | None, ...], ...]:
+        """The face-down cards of each column: ``None``, unless typed text named one as <KH>."""
+        return tuple((None,) * count for count in self.hidden)
+
+    @property
+    def unknown_cards(self) -> list[Card]:
+        """The cards whose places this view does not give."""
+        piles = (*self.columns, *self.hidden_cards, self.stock, self.waste)
+        known = cards_home(self.foundations).union(*piles)
+        return [card for card in DECK if card not in known]
 
     @property
     def won(self) -> bool:
+        """Are all 52 cards on the foundations?"""
         return sum(self.foundations) == 52
 
     @property
@@ -54,6 +101,7 @@ class View(NamedTuple):
 
     @property
     def can_draw(self) -> bool:
+        """Is "draw" a legal move? On an empty stock, it turns the waste over."""
         return bool(self.stock or (self.waste and not self.last_pass))
 
     def height(self, suit: str) -> int:
@@ -94,6 +142,12 @@ class View(NamedTuple):
         return moves
 
     def __str__(self) -> str:
+        # Draws 1 and 3 show in the waste. Other rules could not be read back from the cards alone.
+        usual = self.rules.unsupported({"draw": (1, 3), "passes": ANY, "take_back": ANY}) == ""
+        return self.cards_as_text() if usual else f"{self.rules}\n{self.cards_as_text()}"
+
+    def cards_as_text(self) -> str:
+        """The piles as ``print`` shows them, with ## for each face-down card."""
         tops = [
             suit[n - 1] if n else "--" for suit, n in zip(BY_SUIT, self.foundations, strict=True)
         ]
@@ -107,6 +161,13 @@ class View(NamedTuple):
         return resolve_name(PAINTER)(self)
 
 
+class TypedView(View):
+    """What ``View.parse`` returns. It equals the plain view, and remembers cards named as <KH>."""
+
+    typed = True
+    hidden_cards: tuple[tuple[Card | None, ...], ...] = ()
+
+
 @cache
 def foundation_ends(heights: tuple[int, ...]) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
     """The cards that the foundations want next, and the cards now on top of them."""
@@ -116,11 +177,39 @@ def foundation_ends(heights: tuple[int, ...]) -> tuple[tuple[Card, ...], tuple[C
 
 
 def opening(deal: Deal, rules: Rules) -> View:
+    """The view before the first move."""
+    if isinstance(deal, Position):
+        if rules.passes and deal.pass_number > rules.passes:
+            raise ValueError(f"the position is in pass {deal.pass_number}, too late for {rules}")
+        face_up = tuple(column[n:] for column, n in zip(deal.columns, deal.hidden, strict=True))
+        piles = face_up, deal.hidden, deal.stock, deal.waste, deal.foundations
+        return View(rules, *piles, deal.pass_number, best=sum(deal.foundations))
     return View(
         rules,
         columns=tuple(column[-1:] for column in deal.columns),
         hidden=tuple(len(column) - 1 for column in deal.columns),
         stock=(None,) * len(deal.stock),
+    )
+
+
+def position_of(view: View, deal: Deal | None = None) -> Position:
+    """The view as a game's start. Unless a ``deal`` supplies them, it must name all the cards."""
+    if deal is not None:
+        face_down = [column[:n] for column, n in zip(deal.columns, view.hidden, strict=True)]
+    elif missing := view.unknown_cards:
+        raise ValueError(
+            f"every card of the position must be named, and these are missing: {' '.join(missing)}"
+            ". Write a face-down card as <KH>, and list all of the stock and the waste"
+        )
+    else:
+        face_down = [tuple(filter(None, cards)) for cards in view.hidden_cards]
+    return Position(
+        columns=tuple(down + up for down, up in zip(face_down, view.columns, strict=True)),
+        stock=tuple(true_stock(view, deal) if deal else filter(None, view.stock)),
+        hidden=view.hidden,
+        waste=view.waste,
+        foundations=view.foundations,
+        pass_number=view.pass_number,
     )
 
 

@@ -3,24 +3,32 @@
 from collections.abc import Sequence
 from typing import Any
 
-from klondike.engine.deals import Deal
+from klondike.engine.deals import Deal, Position
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules
-from klondike.support.files import MAX_INPUT, as_text, encode_json, entry, parse_json
+from klondike.engine.view import View, position_of
+from klondike.support.files import (
+    MAX_INPUT,
+    FilePath,
+    check_version,
+    encode_json,
+    read_json,
+    required,
+)
 
-FORMAT, VERSION = "klondike-game", 1
+FORMAT = "klondike-game"
+FROM_DEAL, FROM_POSITION = 1, 2  # the format's versions
 
 
-def as_record(deal: Deal, rules: Rules, moves: Sequence[Move]) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "rules": rules.to_dict(),
-        "seed": deal.seed,
-        "columns": deal.columns,
-        "stock": deal.stock,
-        "moves": moves,
-    }
+def to_document(deal: Deal, rules: Rules, moves: Sequence[Move]) -> dict[str, Any]:
+    """The game as a JSON object."""
+    start: dict[str, Any]
+    if isinstance(deal, Position):
+        version, start = FROM_POSITION, {"position": tuple(str(deal).splitlines())}
+    else:
+        version, start = FROM_DEAL, {"columns": deal.columns, "stock": deal.stock}
+    header = {"format": FORMAT, "version": version, "rules": rules.to_dict(), "seed": deal.seed}
+    return {**header, **start, "moves": moves}
 
 
 def encode(document: dict[str, Any]) -> bytes:
@@ -32,37 +40,34 @@ def encode(document: dict[str, Any]) -> bytes:
     return data
 
 
-def read_record(data: bytes) -> dict[str, Any]:
-    text = as_text(data)
-    if "{" not in text:
-        raise ValueError("it is not a saved game; for a deal as text, use Deal.parse")
-    record: dict[str, Any] = parse_json(text)
-    read_header(record, FORMAT, VERSION, "a saved game")
-    return record
+def read(source: FilePath | bytes) -> dict[str, Any]:
+    """The JSON object in a saved game's file."""
+    return read_json(source, FORMAT, FROM_POSITION, "a saved game")
 
 
-def decode(record: dict[str, Any]) -> tuple[Deal, Rules, list[Any]]:
+def decode(document: dict[str, Any]) -> tuple[Deal, Rules, list[Any]]:
     """The deal, the rules, and the moves, which are yet to be checked by playing them."""
-    deal = Deal(entry(record, "columns", list), entry(record, "stock", list))
-    if (seed := record.get("seed")) is not None:
+    rules = Rules.from_dict(required(document, "rules", dict))
+    if document["version"] == FROM_POSITION:
+        text = "\n".join(map(str, required(document, "position", list)))
+        deal: Deal = position_of(View.parse(text, rules))
+    else:
+        deal = Deal(required(document, "columns", list), required(document, "stock", list))
+    if (seed := document.get("seed")) is not None:
         if (numbered := Deal.from_seed(seed)) != deal:
             raise ValueError(f'its cards are not deal {seed}; if that is meant, set "seed": null')
         deal = numbered
-    return deal, read_rules(record), entry(record, "moves", list)
+    return deal, rules, required(document, "moves", list)
+
+
+as_record, read_record, read_version = to_document, read, check_version
 
 
 def read_header(record: Any, name: str, known: int, what: str) -> None:
-    """Refuse a file of another kind, or of another version than the known one."""
     if not isinstance(record, dict) or record.get("format") != name:
         raise ValueError(f'it is not {what}, which has "format": "{name}"')
     read_version(record, known)
 
 
-def read_version(record: dict[str, Any], known: int) -> None:
-    if (version := entry(record, "version", int)) != known:
-        advice = ": upgrade to a newer klondike" if version > known else ""
-        raise ValueError(f"its format version is {version}, and only {known} is known{advice}")
-
-
 def read_rules(record: dict[str, Any]) -> Rules:
-    return Rules.from_dict(entry(record, "rules", dict))
+    return Rules.from_dict(required(record, "rules", dict))

@@ -50,7 +50,7 @@ DAMAGED = [
     (str(Deal.from_seed(7)), "use Deal.parse"),
     ('[{"cells": []}]', "not a saved game"),
     (changed(format="klondike-results"), "not a saved game"),
-    (changed(version=2, rules=None), "version is 2, and only 1 is known: upgrade"),
+    (changed(version=3, rules=None), "version is 3, and the newest known is 2: upgrade"),
     (changed(version=True), "'version' must be a whole number, not True"),
     (TEXT.replace('"moves"', '"steps"'), "it has no 'moves'"),
     (changed(moves="draw"), "'moves' must be a list"),

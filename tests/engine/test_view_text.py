@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from klondike import Deal, Game, Rules, View
-from support import EVERY_RULE, longest_column, played, reference, wander
+from support import EVERY_RULE, NEW_RULES, longest_column, played, reference, wander
 
 PRINTED = """\
 stock 12   waste 9C KD 5H   foundations AC -- -- --
@@ -29,13 +29,14 @@ Column 4: ## ## ## 8h
 6: ## ## ## ## ## js
 7) ## ## ## ## ## ## 3c
 """
+PILES = TYPED.split("\n", 1)[1]
 
 
 def on_the_table(view):
     return view.rules, view.columns, view.hidden, view.foundations, len(view.stock), len(view.waste)
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
 def test_what_is_printed_reads_back_and_no_more(rules):
     game = wander(Game(7, rules), 120, random.Random(0))
     for count in range(len(game.moves), -1, -6):
@@ -68,6 +69,64 @@ def test_other_ways_to_write_it(text):
     view = View.parse(text)
     assert view == View.parse(PRINTED) and view.rules == Rules(draw=3)
     assert view.waste == (None,) * 8 + ("9C", "KD", "5H") and view.columns[4] == ("3S", "2H")
+
+
+SPELLINGS = {
+    Rules(1, 1): ["Draw 1, one pass", "a single pass", "no redeals", "once through the deck"],
+    Rules(3): [
+        *("draw three", "turn 3", "3-card draw", "Draw-3", "draw: 3", "three cards at a time"),
+        *("Klondike (draw 3)", "# Puzzle 4: turn three", "Week 3 - draw 3", "flip 3 cards"),
+        *("draw 3, unlimited redeals", "draw 3 with no pass limit", "draw=3, passes=None"),
+    ],
+    Rules(3, 1): ["draw=3, passes=1", "draw 3, no redeals", "Rules(draw=3, passes=1)"],
+    Rules(3, 3): ["Draw 3 and 2 redeals", "draw 3; three times through the stock", "draw3 3passes"],
+    Rules(take_back=False): ["no take-back", "without takebacks", "take_back=False"],
+    Rules(2, spaces="any", split_runs=False): [
+        "draw 2, any card fills a space, no split runs",
+        repr(Rules(2, spaces="any", split_runs=False)),
+    ],
+    Rules(): ["My kitchen table", "Puzzle 3", "Monday 5 May: what would you play?", "Ąžuolo ranka"],
+}
+
+
+@pytest.mark.parametrize(
+    ("line", "rules"), [(line, rules) for rules, lines in SPELLINGS.items() for line in lines]
+)
+def test_ordinary_spellings_of_the_rules(line, rules):
+    view = View.parse(f"{line}\n{PILES}")
+    assert (view.rules, len(view.stock)) == (rules, 12)
+
+
+@pytest.mark.parametrize(
+    "words", ["\npass 2", ", pass 2", " pass 2", "\nsecond pass", ", 2nd pass"]
+)
+def test_a_pass_after_the_stock_is_neither_its_size_nor_a_limit(words):
+    view = View.parse(TYPED.replace("12 cards", f"12{words}"))
+    assert (len(view.stock), view.pass_number, view.rules) == (12, 2, Rules(3))
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("fundations 2S", "fundations"),
+        ("drow 3", "drow"),
+        ("draw many", "draw"),
+        ("draw 3, 2 pases", "2"),
+        ("draw 1 or 3", "or"),
+        ("draw 3.5", "draw"),
+        ("draw 1, 3", "3"),
+        ("Vegas rules", "Vegas"),
+        ("last pass", "last"),
+        ("no limit on redeals except on Sundays", "no"),
+        ("any card may fill an empty column", "any"),
+        ("take-back is forbidden", "take-back"),
+        ("I will not draw 3", "I"),
+        ("jokers=True", "jokers=True"),
+    ],
+)
+def test_a_word_that_might_change_the_game_is_never_skipped(line, word):
+    with pytest.raises(ValueError, match=f"'{word}' in the line '{line}' is not understood"):
+        View.parse(f"{line}\n{PILES}")
 
 
 def test_cards_that_are_named_are_known():
@@ -110,8 +169,14 @@ def test_a_pass_that_is_not_given_is_not_assumed_in_silence(capsys):
         ("9♣, k♦, 5♥", "--", "it has 41 cards, not 52, and no waste"),
         ("5♥", "?", "the last card of the waste is face up"),
         ("x x 3s 2h", "3s", "the columns or the foundations lack 2"),
+        ("? ? 9d", "??? 9d", "could be one card or several"),
+        ("? ? 9d", "?? 9d", "could be one card or several"),
+        ("12 cards", "?", "how many cards the stock has"),
+        ("Waste", "Wast", "'Wast' in the line"),
+        ("3c\n", "3c\nsomething else", "'something' in the line"),
+        ("draw 3", "draw 3, turn 1", "'turn 1' contradicts an earlier draw=3"),
         ("draw 3", "draw 8", "draw must be a whole number from 1 to 7"),
-        (TYPED, TYPED * 2, "one position at a time"),
+        (TYPED, PILES * 2, "one position at a time"),
         (TYPED, PRINTED.replace("        9D", "9D"), "'9D' in row 3 is not lined up"),
         (TYPED, str(Deal.from_seed(1)), "Deal.parse"),
         (TYPED, "a line\n" * 1000, "far too long"),

@@ -1,0 +1,97 @@
+"""Games that start from a position."""
+
+import copy
+import json
+import pickle
+import random
+
+import pytest
+
+from klondike import Game, Rules, View
+from support import DATA, NEW_RULES, face_down, played, reference, wander
+
+ENDGAME = """\
+An endgame, draw 3, pass 2 of 3
+stock KC
+waste KD QS
+foundations QC QD JH JS
+1: --
+2: <KH> QH
+3: KS
+4:
+5:
+6:
+7:
+"""
+WIN = ["QS>F", "KD>F", "QH>F", "KH>F", "KS>F", "draw", "KC>F"]
+
+
+def test_a_typed_endgame_is_played_to_a_win():
+    game = Game.from_position(ENDGAME)
+    assert (game.rules, game.view.pass_number, game.moves) == (Rules(3, 3), 2, [])
+    for move in WIN:
+        game.play(move)
+    assert game.status == "won"
+    game.restart()
+    assert game.view == View.parse(ENDGAME) == Game(View.parse(ENDGAME)).view
+
+
+def test_a_game_keeps_its_face_down_cards_from_the_player():
+    view = Game.from_position(ENDGAME).view
+    assert view.unknown_cards == ["KH"] and "KH" not in repr(view) + str(view)
+
+
+def test_a_parsed_view_keeps_its_named_cards_when_copied():
+    view = View.parse(ENDGAME)
+    for same in (copy.deepcopy(view), pickle.loads(pickle.dumps(view))):
+        assert Game.from_position(same).deal == Game.from_position(view).deal
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "missing"),
+    [("<KH>", "##", "KH"), ("stock KC", "stock 1", "KC"), ("KD QS", "QS", "KD")],
+)
+def test_unknown_cards_are_named(old, new, missing):
+    with pytest.raises(ValueError, match=f"these are missing: {missing}\\."):
+        Game.from_position(ENDGAME.replace(old, new))
+
+
+def test_a_position_has_its_own_rules():
+    for position in (ENDGAME, View.parse(ENDGAME)):
+        with pytest.raises(ValueError, match="its own rules"):
+            Game.from_position(position, Rules(1))
+    with pytest.raises(ValueError, match="pass 2, too late"):
+        Game(Game.from_position(ENDGAME).deal, Rules(3, 1))
+
+
+def test_the_rest_of_a_win_still_wins_from_any_point_of_it():
+    record = reference(3)[0]
+    moves = played(record["deal"], Rules(3), record["solution"]).moves
+    for count in range(0, len(moves) + 1, 9):
+        start = Game.from_position(played(record["deal"], Rules(3), moves[:count]))
+        assert played(start.deal, start.rules, moves[count:]).status == "won"
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(3, 3), *NEW_RULES], ids=str)
+def test_it_saves_and_loads(rules, tmp_path):
+    rng = random.Random(1)
+    earlier = wander(Game(3, rules), 25, rng)
+    game = Game.from_position(earlier)
+    assert face_down(game) == face_down(earlier)
+    wander(game, 30, rng).save(tmp_path / "game.json")
+    loaded = Game.load(tmp_path / "game.json")
+    assert (loaded.deal, loaded.views, loaded.moves) == (game.deal, game.views, game.moves)
+    assert json.loads((tmp_path / "game.json").read_bytes())["version"] == 2
+    assert eval(repr(game.deal)) == game.deal
+
+
+def test_a_game_under_the_first_rules_is_written_as_it_always_was(tmp_path):
+    Game.load(DATA / "saved-game-v1.json").save(tmp_path / "game.json")
+    assert (tmp_path / "game.json").read_text() == (DATA / "saved-game-v1.json").read_text()
+
+
+@pytest.mark.parametrize(("name", "call"), [("board.PNG", "picture"), ("win.gif", "replay")])
+def test_saving_a_picture_points_to_the_right_call(name, call, tmp_path):
+    with pytest.raises(ValueError, match=rf"klondike\.{call}\(game\)\.save"):
+        Game(7).save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
