@@ -1,6 +1,6 @@
 """Fit klondike.chance's correction, and test it on other deals: python tools/odds_calibration.py
 
-It rewrites klondike/odds/weights.json and the plot in the manual. Run it after any change to
+It rewrites klondike/analysis/weights.json and the plot in the manual. Run it after any change to
 lookahead. A deal gives at most one position, from which lookahead plays on to the end.
 """
 
@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from klondike import Game, Rules, Strategy, autoplay, strategies
-from klondike.analysis.chances import WEIGHTS, Estimate, terms
+from klondike.analysis.chances import SAMPLES, WEIGHTS, Outlook
 from klondike.experiments.plots import BLUE, GREY, VERMILION
 from klondike.experiments.statistics.intervals import wilson
 
@@ -68,18 +68,22 @@ def lookahead_wins(game: Game, effort: int) -> bool:
     return game.view.won
 
 
-def measure(run: Run, say: Callable[[Estimate], float]) -> pd.DataFrame:
+def measure(run: Run, say: Callable[[Outlook], float]) -> pd.DataFrame:
     """Positions whose result is certain are left out, as they would flatter the calibration."""
     rows, wanted = [], [run.quota] * 5
     for seed in run.seeds:
         game = position(run.rules, seed)
-        if game is None or (estimate := Estimate(game.view)).certain:
+        if game is None or (outlook := Outlook(game.view)).chance() in (0, 1):
             continue
-        if wanted[fifth := min(int(5 * say(estimate)), 4)]:
+        if wanted[fifth := min(int(5 * (said := say(outlook))), 4)]:
             wanted[fifth] -= 1
-            row = {"fifth": fifth, "said": say(estimate), "won": lookahead_wins(game, run.effort)}
-            rows.append(row | terms(estimate.outlook, estimate.share))
+            row = {"fifth": fifth, "said": said, "won": lookahead_wins(game, run.effort)}
+            rows.append(row | outlook.terms(outlook.line))
     return pd.DataFrame(rows)
+
+
+def mean_reward(outlook: Outlook) -> float:
+    return float(outlook.rewards(outlook.line, SAMPLES).mean())
 
 
 def fit(table: pd.DataFrame) -> dict[str, float]:
@@ -123,12 +127,12 @@ def plot(bins_by_rules: dict[Rules, pd.DataFrame]) -> None:
 
 def main() -> None:
     with ThreadPoolExecutor() as pool:
-        weights = fit(pd.concat(pool.map(lambda run: measure(run, lambda e: e.share), FITTING)))
+        weights = fit(pd.concat(pool.map(lambda run: measure(run, mean_reward), FITTING)))
         text = json.dumps(weights, indent=2) + "\n"
-        (ROOT / "klondike" / "odds" / "weights.json").write_text(text, "utf-8")
+        (ROOT / "klondike" / "analysis" / "weights.json").write_text(text, "utf-8")
         print(text, flush=True)
         WEIGHTS.update(weights)
-        tables = pool.map(lambda run: fifths(measure(run, lambda e: e.chance)), TESTING)
+        tables = pool.map(lambda run: fifths(measure(run, Outlook.chance)), TESTING)
         bins_by_rules = {run.rules: bins for run, bins in zip(TESTING, tables, strict=True)}
     for rules, bins in bins_by_rules.items():
         print(rules, bins.round(1).to_string(index=False), sep="\n", end="\n\n")

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
 from matplotlib.transforms import offset_copy
 
 from klondike.experiments.plots import BLUE, GREEN, GREY, VERMILION
@@ -56,4 +57,4 @@ def explain(ax: Axes, sentences: list[str], caption: str) -> None:
     legend = ax.legend(
         loc="upper center", bbox_to_anchor=(0.45, 0), bbox_transform=below, fontsize=_FONT_SIZE
     )
-    legend.set_title(textwrap.fill(caption, _TITLE_WIDTH), {"size": _FONT_SIZE})
+    legend.set_title(textwrap.fill(caption, _TITLE_WIDTH), FontProperties(size=_FONT_SIZE))

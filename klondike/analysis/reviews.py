@@ -2,25 +2,25 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from klondike.analysis import plot
-from klondike.analysis.chances import EFFORT, SAMPLES, Estimate, caveats, corrected
-from klondike.analysis.outlook import Outlook
-from klondike.engine.dead_ends import within_reach
+from klondike.analysis.chances import CALIBRATED_DRAWS, Outlook
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.view import View
+from klondike.kernels import jit
 from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words, say
 from klondike.solver import Mistake, find_mistake
-from klondike.strategies.planning.sampling import unseen_count
+from klondike.solver.path_moves import to_moves
+from klondike.strategies.planning.sampling import imagined, unseen_count, without_free_draws
 from klondike.support.interrupts import long_call
 from klondike.support.progress import progress_bar
 
@@ -73,8 +73,10 @@ class Review:
         else:
             blame = "cards"
         end = [self.start, *self.table["chance"]][-1]
-        course = words("review.course", start=self.start, end=end)
-        return [course, words(f"review.blame_{blame}"), *caveats(self.game.rules, words)]
+        keys, draw = ["review.course", f"review.blame_{blame}"], self.game.rules.draw
+        if draw not in CALIBRATED_DRAWS:
+            keys.append("review.uncalibrated")
+        return [words(key, start=self.start, end=end, draw=draw) for key in keys]
 
     def plot(
         self, ax: Axes | None = None, *, title: str | None = None, lang: str | None = None
@@ -89,20 +91,18 @@ class Review:
         plot.explain(ax, [title] if title else self.summary(lang), self._caption(Words(lang)))
         return ax
 
-    def describe(self, mark: Mark, lang: str | None = None, *, brief: bool = False) -> str:
-        """What a marked move cost. If ``brief``, the move is written as in ``7H>4``."""
-        before, move = self.table["before"][mark.number], str(mark.move) if brief else mark.move
-        chances = {"before": before, "after": before - mark.cost}
-        return Words(lang)("review.cost", number=mark.number, move=move, **chances)
+    def describe(self, mark: Mark, lang: str | None = None) -> tuple[str, str]:
+        """Two sentences: what a marked move cost, and the better plan as far as its first card."""
+        words, before = Words(lang), self.table["before"][mark.number]
+        card_move = next((move for move in mark.line if move.card), None)
+        plan = "look" if card_move is None else "play" if card_move == mark.better else "draw_then"
+        cost = words("review.cost", **mark._asdict(), before=before, after=before - mark.cost)
+        return cost, words(f"review.{plan}", better=card_move)
 
     def __repr__(self) -> str:
         heading = say(f"review.{self.game.status}", n=len(self.game.moves))
-        lines = [f"{self._caption(Words())}, {heading}", " ".join(self.summary())]
-        for mark in self.marks:
-            cost = self.describe(mark, brief=True)
-            lines.append(say("review.better", cost=cost, line=_in_brief(mark.line)))
-        if not self.marks:
-            lines.append(say("review.no_bad_bet"))
+        marks = [" ".join(self.describe(mark)) for mark in self.marks] or [say("review.no_bad_bet")]
+        lines = [f"{self._caption(Words())}, {heading}", " ".join(self.summary()), *marks]
         return "\n".join([*lines, say("review.hindsight", mistake=repr(self.hindsight))])
 
     def _caption(self, words: Words) -> str:
@@ -125,7 +125,7 @@ def review(game: Game, *, progress: bool = True) -> Review:
         )
     game.rules.require(SUPPORTED_RULES, "review")
     game = game.copy()  # a board may move on meanwhile
-    with long_call(), progress_bar(len(game.moves), "moves", progress) as advance:
+    with long_call(), jit.announced(), progress_bar(len(game.moves), "moves", progress) as advance:
         return assess(game, advance)
 
 
@@ -146,8 +146,8 @@ def assess(game: Game, advance: Callable[[int], object]) -> Review:
     views, moves, estimates = game.views, game.moves, {}
 
     def estimate(view: View) -> _Chance:
-        if (key := _without_free_draws(view)) not in estimates:
-            estimates[key] = Estimate(view).chance
+        if (key := without_free_draws(view)) not in estimates:
+            estimates[key] = Outlook(view).chance()
         return _Chance(estimates[key], view)
 
     after, rows, suspects = estimate(game.view), [], []
@@ -179,14 +179,6 @@ def assess(game: Game, advance: Callable[[int], object]) -> Review:
     return Review(game, after.chance, table, marks, hindsight)
 
 
-def _without_free_draws(view: View) -> Hashable:
-    """The same for views that differ only by draws which cost nothing and show nothing."""
-    if view.rules.passes:
-        return view
-    cards = view.waste + view.stock
-    return view.columns, view.foundations, view.best, cards, frozenset(within_reach(view))
-
-
 def _is_news(view: View, then: View) -> bool:
     """The last unseen card is no surprise."""
     return unseen_count(view) > max(unseen_count(then), 1)
@@ -194,17 +186,16 @@ def _is_news(view: View, then: View) -> bool:
 
 def _before_news(start: _Chance, move: Move) -> _Chance:
     """The chance once the move is made, but before the cards that it shows are looked at."""
-    outlook = Outlook(start.view, EFFORT)
+    outlook = Outlook(start.view)
     if outlook.only_looks and move.card is None:  # just what lookahead does
         return start
-    share = float(outlook.rewards(outlook.line_of(move), SAMPLES, 0).mean())
-    return _Chance(corrected(outlook, share), start.view, move)
+    return _Chance(outlook.chance_after(outlook.line_of(move)), start.view, move)
 
 
 def _clearly_better(view: View, move: Move, chosen: _Chance) -> list[Move]:
     """Lookahead's line, if it beats the move on fresh deals, which had no say in the suspicion."""
     here, there = Outlook(view, _SECOND_EFFORT), Outlook(chosen.view, _SECOND_EFFORT)
-    line = here.moves()
+    line = [each for each, _ in to_moves(view, imagined(view), here.line or [])]
     if not line or line[0] == move:
         return []
     played = there.line_of(chosen.move) if chosen.move else there.line
@@ -218,9 +209,3 @@ def _winnable(hindsight: Mistake, number: int) -> bool | None:
     if hindsight.index is not None:
         return number <= hindsight.index
     return {"still winnable": True, "never winnable": False}.get(hindsight.verdict)
-
-
-def _in_brief(line: list[Move]) -> str:
-    runs = [(move, len(list(same))) for move, same in groupby(line)]
-    parts = [move if count == 1 else say("review.draws", n=count) for move, count in runs]
-    return ", ".join(parts if len(parts) <= 6 else [*parts[:6], "..."])

@@ -53,21 +53,27 @@ def advise(view: View, words: Words) -> Advice:
 
     if view.won:
         return Advice(None, words("refusals.won"))
-    if None in view.waste:
+    if None in view.waste or (view.typed and None in view.stock):
         move = hints.best_in_sight(view)
-        order = _Line(view, [move], words).order() if move else words("hints.none_in_sight")
         unknown = words("hints.unknown", n=(view.waste + view.stock).count(None))
-        return Advice(move, f"{order} {unknown}")
+        if move is None:
+            return _advice(None, words("hints.none_in_sight"), unknown)
+        line = _Line(view, [move], words)
+        reveals = move.card and _reveals(view, move.card)
+        return _advice(move, line.order(), line.plan() if reveals else None, unknown)
     if is_lost(view):
         return Advice(None, words("hints.lost"), hopeless=True)
     if moves := hints.line_ahead(view):
         line = _Line(view, moves, words)
-        sentences = (line.order(), line.plan(), line.passed_over())
-        return Advice(moves[0], " ".join(filter(None, sentences)))
+        return _advice(moves[0], line.order(), line.plan(), line.passed_over())
     line, hopeless = _Line(view, hints.line_to_progress(view), words), hints.is_hopeless(view)
     outlook, (step, _) = words("hints.hopeless" if hopeless else "hints.no_way"), line.step()
-    sentences = (outlook, line.order(), step and words("hints.step", step=step))
-    return Advice(line.moves[0], " ".join(filter(None, sentences)), hopeless)
+    purpose = step and words("hints.step", step=step)
+    return _advice(line.moves[0], outlook, line.order(), purpose, hopeless=hopeless)
+
+
+def _advice(move: Move | None, *sentences: str | None, hopeless: bool = False) -> Advice:
+    return Advice(move, " ".join(filter(None, sentences)), hopeless)
 
 
 class _Line:

@@ -40,12 +40,8 @@ def reviewed(game: Game, words: Words, report: Callable[[int], object]) -> Revie
     review.plot(figure.subplots(), lang=words.lang)
     figure.savefig(file, format="png", dpi=160)
 
-    labels, explanations = [], []
-    for mark in review.marks:
-        card_move = next((move for move in mark.line if move.card), None)
-        plan = "look" if card_move is None else "play" if card_move == mark.better else "draw_then"
-        labels.append(review.describe(mark, words.lang))
-        explanations.append(f"{labels[-1]}. {words(f'review.{plan}', better=card_move)}")
+    described = [review.describe(mark, words.lang) for mark in review.marks]
+    labels, explanations = [cost for cost, _ in described], [" ".join(both) for both in described]
     marked = words("review.marked" if review.marks else "review.unmarked")
     summary = " ".join([*review.summary(words.lang), marked])
     picture = base64.b64encode(file.getvalue()).decode("ascii")

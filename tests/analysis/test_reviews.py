@@ -35,7 +35,8 @@ def test_the_worst_choice_is_marked_and_its_better_line_is_better(review):
     assert review.table["better"].dropna().to_dict() == {m.number: m.better for m in review.marks}
     assert played(2, Rules(3), GAME.moves[:44] + worst.line).status == "playing"
     assert review.table["winnable"].tolist() == [True] * 44 + [False]
-    assert "Move 45, 9H>6, cut the chance from 14% to 0%" in repr(review)
+    cost = "Move 45, the 9 of hearts to column 6, cut the chance from 14% to 0%."
+    assert f"{cost} Better: draw on, and then the 5 of clubs to column 3.\n" in repr(review)
 
 
 def test_a_choice_is_judged_without_the_card_that_it_shows():

@@ -1,5 +1,6 @@
 """Whatever a hint says is checked against the engine, and against the hints that follow it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from random import Random
@@ -76,7 +77,9 @@ class Claims:
 
     def hints_hopeless(self):
         so_far = played(self.deal, self.game.rules, self.game.moves[: self.number])
-        return solve(with_unseen_swapped(so_far, self.number)).winnable is False
+        if self.deal.seed is not None:  # the unseen cards of a position cannot be swapped this way
+            so_far = with_unseen_swapped(so_far, self.number)
+        return solve(so_far).winnable is False
 
     def hints_no_way(self):
         return True  # it claims nothing
@@ -254,6 +257,36 @@ def test_with_only_the_cards_in_sight_it_moves_one_of_them():
     advice = hint(view)
     assert advice.move.card and advice.move in view.legal_moves()
     assert "leaves 21 cards" in advice.reason and "Naming them would improve it" in advice.reason
+
+
+def test_a_typed_opening_gets_a_card_move_too_where_a_game_would_first_look():
+    game = Game(2, Rules(3))
+    advice = hint(View.parse(repr(game)))
+    assert hint(game).move == "draw" and advice.move.card
+    assert "This turns up a card" in advice.reason and "leaves 24 cards" in advice.reason
+
+
+def test_with_no_move_in_sight_it_says_to_draw_or_that_there_is_none():
+    ends = enumerate(["2C", "4C", "6C", "8C", "TC", "QC", "2S"])
+    columns = "; ".join(f"{i + 1}: {'## ' * i}{card}" for i, card in ends)
+    text = f"waste ## ## 9C; foundations --; {columns}"
+    assert hint(View.parse(f"stock 21; {text}", Rules(3))).reason.startswith("Draw. This hint")
+    spent = text.replace("## ## 9C", "## " * 23 + "9C")
+    advice = hint(View.parse(f"stock 0; {spent}", Rules(3, 1)))
+    assert advice.move is None and advice.reason.startswith("No move makes progress")
+
+
+@pytest.mark.parametrize("rules", [Rules(1), Rules(3, 2), Rules(5)], ids=str)
+def test_a_game_from_a_position_has_true_hints_and_a_review_and_none_peeks(rules):
+    game = Game.from_position(wander(Game(3, rules), 30, Random(1)))
+    text = str(game.deal)
+    face_down = re.findall("<..>", text)
+    swapped = View.parse(re.sub("<..>", lambda _: face_down.pop(), text), rules)
+    assert Game(swapped).deal != game.deal
+    assert hint(swapped) == hint(game) and klondike.chance(swapped) == klondike.chance(game)
+    check_every_hint(game)
+    game.rewind(min(5, len(game.moves)))
+    assert repr(klondike.review(game)).startswith(f"Game ({rules})")
 
 
 @pytest.mark.parametrize("ask", [hint, klondike.chance, klondike.review])

@@ -42,13 +42,11 @@ def plan(view: View, effort: int, rng: Random, cautious: bool) -> dict[View, Mov
 
 
 def _path(view: View, effort: int, rng: Random, cautious: bool) -> list[Step]:
-    decision = Decision(view, take_back=not cautious)
-    if len(decision.lines):
-        return decision.path(decision.best(effort, rng))
-    if not cautious or not len((with_take_back := Decision(view)).lines):
+    if path := Decision(view, take_back=not cautious).best(effort, rng):
+        return path
+    if not cautious or not (path := Decision(view).path(0)):
         return Decision(view, not cautious, THOROUGH._replace(idle=True)).path_to_most_home()
     # The first line is the shortest, so each move brings it nearer. A line to a win may not be.
-    path = with_take_back.path(0)
     regains = sum(view.foundations) < view.best and path[0] < ONTO_COLUMN
     if regains and not any(view.hidden) and view.column_of(card_moved(path[0])) is not None:
         return []
@@ -67,6 +65,9 @@ class Decision:
         self.hopeless = not found and size < scope.most  # it saw everything, and no line
 
     def path(self, line: int) -> list[Step]:
+        """The steps of a line; none if there is no such line."""
+        if line >= len(self.lines):
+            return []
         return [*path_to(self._nodes, self.lines[line, NODE]), int(self.lines[line, LAST_STEP])]
 
     def path_to_most_home(self) -> list[Step]:
@@ -75,8 +76,10 @@ class Decision:
         home, stock = np.bitwise_count(self._nodes[:, sets]).astype(int).T
         return path_to(self._nodes, int(np.argmax(len(DECK) * home - stock)))
 
-    def best(self, effort: int, rng: Random) -> int:
+    def best(self, effort: int, rng: Random) -> list[Step]:
         """A race on imagined deals. Each round drops the hindmost, and any clearly behind."""
+        if len(self.lines) < 2:
+            return self.path(0)
         starters = min(_MOST_LINES, math.isqrt(effort), len(self.lines))
         lines = np.argsort(-self.lines[:, VALUE], kind="stable")[:starters]
         paths = {line: self.path(line) for line in lines}
@@ -89,7 +92,7 @@ class Decision:
             upper_bound = scores - scores[order[0]] + _STANDARD_ERRORS * np.sqrt(squares)
             rivals = order[1:][upper_bound[order[1:]] > _LEAST_GAIN * (weight + len(rewards))]
             if not len(rivals) or spent >= effort:
-                return int(lines[order[0]])
+                return paths[lines[order[0]]]
             kept = [order[0], *rivals[: math.ceil((starters - 1) * (1 - spent / effort) ** 2)]]
             lines = lines[kept]
             samples = max(1, min(effort // _ROUNDS // len(lines), math.isqrt(effort) // 2))

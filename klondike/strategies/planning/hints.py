@@ -8,7 +8,6 @@ Nothing is remembered between moves, so each choice is made in a way that cannot
 """
 
 from collections import deque
-from dataclasses import replace
 from functools import cache, lru_cache
 from random import Random
 
@@ -43,9 +42,9 @@ from klondike.strategies.planning.sampling import (
     Sampler,
     few_passes,
     imagined,
-    limited,
     step_of,
     unseen_count,
+    without_free_draws,
 )
 
 _EFFORT, _SAMPLES = 150, 50  # rollouts: for a choice of lines, and for each move in sight
@@ -122,18 +121,18 @@ def _path(view: View) -> list[Step] | None:
     if unseen_count(view) <= 1:  # one card has only one place to be
         limits = Limits(None, _STATES)
         # Heeding where the waste stands saves draws, but after an idle lap the choice must settle.
-        start = encode(_without_free_draws(then) if then.turn_overs > 1 else then, deal)
+        start = encode(without_free_draws(then) if then.turn_overs > 1 else then, deal)
         winnable, path = _solved(start._replace(take_back=False), limits)
         if winnable:
             return safe + path
         if winnable is False and view.rules.take_back:
-            winnable, path = _solved_with_take_back(encode(_without_free_draws(view), deal), limits)
+            winnable, path = _solved_with_take_back(encode(without_free_draws(view), deal), limits)
         return None if winnable is False else path
     if then.hidden != view.hidden:
         return safe
     if None in then.stock and not few_passes(then):
         return [*safe, DRAW_STEP]  # looking through the stock is free
-    rest = _to_news(_without_free_draws(then))
+    rest = _to_news(without_free_draws(then))
     return rest and safe + rest
 
 
@@ -154,37 +153,19 @@ def _safe_steps(view: View, deal: Deal) -> tuple[list[Step], View]:
     return steps, view
 
 
-def _without_free_draws(view: View) -> View:
-    """One view for all those that differ only by draws which cost nothing."""
-    cards = view.waste + view.stock
-    if None in cards or limited(view):
-        return view
-    if not len(view.waste) % view.rules.draw:
-        view = view._replace(waste=tuple(filter(None, cards)), stock=())
-    return view._replace(rules=replace(view.rules, passes=None), pass_number=1, turn_overs=0)
-
-
 @lru_cache(maxsize=64)  # the same view is asked about at each draw
 def _to_news(view: View) -> list[Step] | None:
-    if few_passes(view) and (path := _best(Decision(view, take_back=False))):
+    if few_passes(view) and (path := Decision(view, take_back=False).best(_EFFORT, Random(0))):
         if path[-1] != DRAW_STEP or None in view.stock:
             return path
         *_, (_, then) = to_moves(view, imagined(view), path)  # that draw brings no news, so go on
-        if rest := _shortest(Decision(then, take_back=False, scope=_TO_NEWS)):
+        if rest := Decision(then, take_back=False, scope=_TO_NEWS).path(0):
             return path + rest
     decision = Decision(view, take_back=False, scope=_TO_NEWS)
     if decision.hopeless and view.rules.take_back:
         decision = Decision(view, scope=_TO_NEWS)
-        return None if decision.hopeless else _shortest(decision)
-    return None if decision.hopeless else _best(decision)
-
-
-def _best(decision: Decision) -> list[Step]:
-    return decision.path(decision.best(_EFFORT, Random(0))) if len(decision.lines) else []
-
-
-def _shortest(decision: Decision) -> list[Step]:
-    return decision.path(0) if len(decision.lines) else []
+        return None if decision.hopeless else decision.path(0)
+    return None if decision.hopeless else decision.best(_EFFORT, Random(0))
 
 
 def _solved(start: Start, limits: Limits) -> tuple[bool | None, list[Step]]:

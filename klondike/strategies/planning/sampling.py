@@ -1,6 +1,7 @@
 """Imagined deals that agree with a view, and the rewards of playing paths out on them."""
 
 import math
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -33,22 +34,27 @@ LIMITED = Settings(Scope(enough=40, broad=300, most=1500), decay=1.0, weight=40,
 _BATCH = 64  # samples in one call of the kernel, which cannot be interrupted
 
 
-def turns_left(view: View) -> float:
+def _turns_left(view: View) -> float:
     return (view.rules.passes or math.inf) - view.pass_number
 
 
 def limited(view: View) -> bool:
     """No card needs more than one turn-over, so one for each is as good as no limit."""
-    return turns_left(view) < len(view.waste + view.stock)
+    return _turns_left(view) < len(view.waste + view.stock)
 
 
 def few_passes(view: View) -> bool:
-    return limited(view) and turns_left(view) < FEW_TURNS
+    return limited(view) and _turns_left(view) < FEW_TURNS
 
 
-def nearest_draw(draw: int) -> int:
-    """There are networks, and corrections of the chance, for draws 1 and 3 only."""
-    return 1 if draw == 1 else 3
+def without_free_draws(view: View) -> View:
+    """One view for all those that differ only by draws which cost nothing and show nothing."""
+    cards = view.waste + view.stock
+    if None in cards or limited(view):
+        return view
+    if not len(view.waste) % view.rules.draw:
+        view = view._replace(waste=tuple(filter(None, cards)), stock=())
+    return view._replace(rules=replace(view.rules, passes=None), pass_number=1, turn_overs=0)
 
 
 def step_of(card: Card, column: int | None) -> Step:
@@ -77,7 +83,7 @@ class Sampler:
         view.rules.require(SUPPORTED_RULES, "lookahead")
         unseen, whole = [TWIN_NUMBER[card] for card in unseen_cards(view)], guess_waste(view)
         start = encode(whole, imagined(whole))
-        network = network_of(load_weights(nearest_draw(view.rules.draw)))
+        network = network_of(load_weights(1 if view.rules.draw == 1 else 3))  # there are no others
         places = np.ascontiguousarray(np.argwhere(np.isin(start.piles, unseen)))
         secret = sum(1 << card for card in unseen)
         self.game = rollouts.ImaginedGame(
