@@ -1,13 +1,21 @@
 """What the assignments' test cells call. Teachers' courses import these names, so keep them."""
 
+import builtins
 import reprlib
+import sys
 from collections.abc import Callable
 from numbers import Real
+from types import ModuleType
 from typing import Any
+from unittest.mock import patch
+
+from IPython.core.interactiveshell import InteractiveShell
 
 from klondike.course import NotYet, check, exercise, need
 
 __all__ = ["expect", "need", "tests_for"]
+
+_teachers_names = ModuleType("__main__")
 
 
 class _Refused(NotYet):
@@ -17,12 +25,24 @@ class _Refused(NotYet):
 
 
 def tests_for(answer: object, seconds: float = 5) -> Callable[[Callable[[], object]], None]:
-    """Run the function below at once, stopping any call of ``answer`` that lasts too long."""
+    """Run the function below at once, and stop any call of ``answer`` that outlasts ``seconds``.
+
+    >>> from klondike.classroom.marking import expect, tests_for
+    >>> @tests_for(abs)
+    ... def examples():
+    ...     expect(abs(-3), 3, "With -3:")
+    ✓ The examples pass.
+    """
 
     def run(tests: Callable[[], object]) -> None:
         __tracebackhide__ = True
-        passed = f"The {tests.__name__.replace('_', ' ')} pass."
-        exercise("marked work", seconds=seconds)(lambda _: f"{passed} {tests() or ''}".strip())
+
+        @exercise("marked work", seconds=seconds)
+        def _(_answer: object) -> str:
+            # nbgrader's Validate fails a cell that writes to stderr, which loggers keep hold of.
+            with patch.object(sys.stderr, "write", sys.stdout.write):
+                return f"The {tests.__name__.replace('_', ' ')} pass. {tests() or ''}".strip()
+
         try:
             check("marked work", answer, strict=True)
         except NotYet as feedback:
@@ -32,11 +52,34 @@ def tests_for(answer: object, seconds: float = 5) -> Callable[[Callable[[], obje
 
 
 def expect(got: Any, wanted: Any, what: str, within: float = 1e-9) -> None:
-    """Refuse a wrong result. Lists, tuples and arrays are alike, and so are kinds of number."""
+    """Refuse a result that is not ``within`` reach of ``wanted``, with ``what`` as the heading.
+
+    Lists, tuples and arrays are alike, and so are all kinds of number.
+    """
     if not _agrees(got, wanted, within):
         margin = f" (give or take {within:.2g})" if within > 1e-6 else ""
         hint = " Is a return missing?" if got is None else ""
         need(False, f"{what}\nExpected {_brief(wanted)}{margin}, but got {_brief(got)}.{hint}")
+
+
+def run_apart(source: str) -> None:
+    """Run a locked cell with globals of its own, so that a student's ``sum = 0`` cannot reach it.
+
+    A name is looked up among the locked cells' names, the built-in ones, and last the student's.
+    """
+    shell, names = InteractiveShell.instance(), vars(_teachers_names)
+    students = shell.user_module, shell.user_ns
+    names.setdefault("__builtins__", {}).update(shell.user_ns | vars(builtins))
+    names["_oh"] = shell.user_ns["_oh"]  # where IPython keeps each cell's result
+    before = dict(names)
+    shell.user_module, shell.user_ns = _teachers_names, names
+    try:
+        outcome = shell.run_cell(source)
+    finally:
+        shell.user_module, shell.user_ns = students
+    shell.push({name: new for name, new in names.items() if before.get(name, before) is not new})
+    if not outcome.success:  # nbgrader must learn of it, even if tracebacks are turned off
+        raise _Refused("This cell did not run to its end.")
 
 
 def _plain(value: Any) -> Any:
