@@ -141,6 +141,8 @@ def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> s
     message = f"strategy {name!r} failed {_place(game)}: {type(error).__name__}: {error}"
     if isinstance(error, SystemExit):
         message += "\nTo give up a game, return None."
+    elif "Ellipsis" in str(error) or "'ellipsis'" in str(error):  # Python's names for ...
+        message += "\nNot answered yet: replace each ... with your answer."
     elif isinstance(error, TypeError) and _refuses(strategy, "view", "rng"):
         message += "\nA strategy takes (view, rng)"
         if not _refuses(strategy, "move"):

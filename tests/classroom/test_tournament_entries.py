@@ -1,13 +1,15 @@
 """What students hand in is found, loaded, or turned down with a reason. No process is started."""
 
 import json
+import re
 import sys
 
 import pytest
 
-from klondike import Game, autoplay
+from klondike import Game, autoplay, compare
 from klondike.classroom.tournament import contestant, entries, problems
 from klondike.classroom.tournament.notebook import Shell
+from klondike.strategies.autoplay import StrategyError
 
 ANSWER = "def strategy(view, rng):\n    return 'draw'  # traukiame kortą\n"
 
@@ -53,8 +55,9 @@ def test_everything_in_the_folder_gets_a_name_of_its_own(tmp_path):
     for name in ["ann.py", "ann.ipynb", "Bo.PY", "c.d.py", "._Bo.py", "__init__.py", "eve.py.txt"]:
         (tmp_path / name).touch()
     (tmp_path / "c.d").mkdir()
+    (tmp_path / "__x.py").touch()
     found = entries.find(tmp_path)
-    assert set(found) == {"ann.py", "ann.ipynb", "Bo", "c.d.py", "c.d", "eve.py.txt"}
+    assert set(found) == {"ann.py", "ann.ipynb", "Bo", "c.d.py", "c.d", "eve.py.txt", "__x"}
     assert {name for name in found if found[name].problem} == {"c.d", "eve.py.txt"}
 
 
@@ -205,6 +208,29 @@ def test_a_reason_says_what_to_mend(tmp_path, content, words):
     reason = problems.explain(caught.value, "playing")
     assert words in reason
     assert len(reason) < 700 and str(tmp_path) not in reason
+
+
+BLANK = "Not answered yet: replace each ... with your answer."
+
+
+@pytest.mark.parametrize(
+    ("function", "advice"),
+    [
+        ("@klondike.scored\ndef strategy(move):\n    return ...", BLANK),
+        ("@klondike.scored\ndef strategy(move):\n    return ... * move.rank", BLANK),
+        ("def strategy(view, rng):\n    return ...", BLANK),
+        (
+            "@klondike.scored\ndef strategy(move):\n    if move.reveals: return 1",
+            "`return` missing",
+        ),
+    ],
+)
+def test_an_unfinished_function_is_called_so_by_compare_and_with_a_line(tmp_path, function, advice):
+    strategy = loaded(tmp_path, "import klondike\n" + function)
+    with pytest.raises(StrategyError, match=re.escape(advice)) as caught:
+        compare(strategy, 9)
+    reason = problems.explain(caught.value, "playing", strategy)
+    assert advice in reason and re.search("line [24] of entry.py", reason)
 
 
 @pytest.mark.parametrize("text", ["", ANSWER, "[]", '{"cells": [1]}', notebook(ANSWER)[:-9]])

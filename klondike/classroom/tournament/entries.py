@@ -8,6 +8,7 @@ from typing import NamedTuple
 from klondike.classroom.tournament.problems import printable
 
 DEFINITION = re.compile(r"\b(?:def|class|import|as) +strategy\b|\bstrategy += ")
+_LITTER = "__MACOSX", "__init__.py", "__pycache__", "desktop.ini", "Thumbs.db"
 
 
 class Entry(NamedTuple):
@@ -47,4 +48,4 @@ def _is_code(path: Path) -> bool:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "__")) or name in ("desktop.ini", "Thumbs.db")
+    return name.startswith(".") or name in _LITTER

@@ -1,5 +1,6 @@
 """Telling an entry's author what went wrong, in which line, and what to do about it."""
 
+import inspect
 import linecache
 import traceback
 from pathlib import Path
@@ -38,7 +39,7 @@ def place(file: str, line: int) -> str:
     return f"line {line} of {printable(Path(file).name)}" + (f" (`{source}`)" if source else "")
 
 
-def explain(error: BaseException, doing: str) -> str:
+def explain(error: BaseException, doing: str, strategy: object = None) -> str:
     if type(error) is BadEntry:
         return printable(str(error))
     cause = error
@@ -48,6 +49,9 @@ def explain(error: BaseException, doing: str) -> str:
     if isinstance(error, StrategyError) and doing == "playing" and " on deal " in str(error):
         what = str(error).replace(f"strategy {error.name!r}", "It", 1)  # with the deal and move
     where = ""
+    if inspect.isfunction(function := getattr(strategy, "score", strategy)):
+        code = function.__code__  # a wrong answer has no traceback that leads into the function
+        where = f"The function starts in {place(code.co_filename, code.co_firstlineno)}."
     for frame, line in traceback.walk_tb(cause.__traceback__):
         if frame.f_globals.get("__name__") in (SCRIPT, "__main__"):
             where = f"See {place(frame.f_code.co_filename, line)}."

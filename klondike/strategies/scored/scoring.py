@@ -61,6 +61,11 @@ class Scored:
 
     def checked_score(self, facts: Facts) -> float:
         score = self.score(facts)
+        if score is None:
+            raise TypeError(
+                "a score must be a number, not None. Is a `return` missing? Every way through "
+                "the function must return a score"
+            )
         if not hasattr(score, "__float__") or math.isnan(score):
             raise TypeError(f"a score must be a number, not {score!r}")
         if self.score(facts) != score:
