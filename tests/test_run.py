@@ -1,10 +1,12 @@
 """run.py in a tiny project of its own, with a folder for a package index."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -83,6 +85,24 @@ def test_the_start_command_brings_the_learn_extra_and_no_test_tools(clone_with_u
         file.write('[dependency-groups]\ndev = ["tool"]\n')
     result = run(clone_with_uv, command=["klondike"])
     assert result.stdout == "gym\n", result.stderr
+
+
+@pytest.mark.parametrize(
+    ("platform", "chosen", "used"),
+    [("win32", None, "copy"), ("win32", "hardlink", "hardlink"), ("linux", None, None)],
+)
+def test_uv_copies_on_windows_where_onedrive_refuses_links(clone_with_uv, platform, chosen, used):
+    main = runpy.run_path(str(clone_with_uv / "run.py"))["main"]
+    environment = {"UV_LINK_MODE": chosen} if chosen else {}
+    main.__globals__.update(
+        sys=SimpleNamespace(argv=["run.py", "klondike"], path=[], platform=platform),
+        os=SimpleNamespace(environ=environment),
+        fetch_uv=lambda: None,
+        set_up=lambda _: sys.exit(environment.get("UV_LINK_MODE")),
+    )
+    with pytest.raises(SystemExit) as stopped:
+        main()
+    assert stopped.value.code == used
 
 
 def test_a_python_without_wheels_is_explained(clone_with_uv):

@@ -25,6 +25,7 @@ set_up_windows() {
 
     micromamba create --quiet --yes --prefix "$python" --platform win-64 -c conda-forge python=3.12
     rm "$python/DLLs/_wmi.pyd" # Wine 8 has too little of WMI, and Numba's import would abort
+    echo "import _winapi; del _winapi.CopyFile2" >"$python/Lib/sitecustomize.py" # it lacks this too
 }
 
 [ -f "$python/python.exe" ] || set_up_windows
