@@ -24,13 +24,13 @@ TEACHING = {
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, TextIOWrapper):  # redirected on Windows, it lacks many letters
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
     split = arguments.index("--") if "--" in arguments else len(arguments)
     for option, (module, _) in TEACHING.items():
         if option in arguments[:split]:
             import_module(module).main([word for word in arguments if word != option])
             return
-    if isinstance(sys.stdout, TextIOWrapper):  # redirected on Windows, it lacks many letters
-        sys.stdout.reconfigure(errors="replace", line_buffering=True)
     parser = _parser()
     options, unknown = parser.parse_known_args(arguments[:split])
     if unknown:

@@ -8,17 +8,15 @@ import sys
 from subprocess import PIPE, Popen
 from types import SimpleNamespace
 
-import numba
+import nbformat
 import numpy as np
 import psutil
 import pytest
-from numba.core import event
 from scipy.stats import binom
 
 import klondike
 from klondike import Results, Rules, cli, strategies
 from klondike.classroom.tournament import meter
-from klondike.classroom.tournament.contestant import CompileListener
 from klondike.classroom.tournament.referee import Ending, Terms
 from klondike.experiments.outcomes import FIELDS, FOUNDATION, MOVES, WON
 from support import ROOT, eventually, have_ended
@@ -84,6 +82,27 @@ def test_bad_entries_forfeit_and_the_rest_play_the_games_of_compare(tmp_path, mo
     eventually(lambda: left_nothing(tmp_path))
 
 
+def test_a_notebook_wins_what_its_author_saw_it_win(tmp_path):
+    """Lesson 6, with its last exercise done, and one tuning as a notebook and as a script."""
+    tuner = [
+        "import klondike\nW = {'reveals': 0}",
+        "class Tuner:\n    def fit(self, weights):\n        weights['reveals'] = 9",
+        "Tuner().fit(W)",
+        "strategy = klondike.scored(lambda move: 1 + W['reveals'] * move.reveals)",
+    ]
+    lesson = nbformat.read(next(ROOT.glob("notebooks/06-*.ipynb")), 4)
+    [exercise] = [cell for cell in lesson.cells if "def champion(" in cell.source]
+    exercise.source = exercise.source.replace("return ...", "return 10 if move.reveals else 1")
+    lesson.cells.append(nbformat.v4.new_code_cell("strategy = champion"))
+    files = {"cells.ipynb": tuner, "script.py": "\n".join(tuner)}
+    cup = klondike.tournament(write(tmp_path, files | {"six.ipynb": json.dumps(lesson)}), 500)
+
+    eager = klondike.scored(lambda move: 10 if move.reveals else 1)
+    expected = klondike.compare(dict.fromkeys(["cells", "script", "six"], eager), cup.seeds)
+    assert cup.results.games.equals(expected.games)
+    assert set(cup.table.remarks) == {""}
+
+
 def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
     tmp_path, capsys, monkeypatch
 ):
@@ -143,10 +162,8 @@ def test_a_script_that_is_stopped_leaves_nothing_behind(tmp_path, ending):
         eventually(lambda: not any(scratch.iterdir()))
 
 
-@pytest.mark.parametrize(
-    ("share", "charged", "seconds"), [(1, True, 4), (0.1, True, 0.4), (0, True, 4), (1, False, 0)]
-)
-def test_waiting_for_a_processor_is_free_and_sleep_is_not(monkeypatch, share, charged, seconds):
+@pytest.mark.parametrize(("share", "seconds"), [(1, 4), (0.1, 0.4), (0, 4)])
+def test_waiting_for_a_processor_is_free_and_sleep_is_not(monkeypatch, share, seconds):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
     monkeypatch.setattr(meter, "time", clock)
     monkeypatch.setattr(psutil.Process, "cpu_times", lambda _: (share * clock.now, 0))
@@ -154,16 +171,16 @@ def test_waiting_for_a_processor_is_free_and_sleep_is_not(monkeypatch, share, ch
     used = meter.Meter(os.getpid())
     for _ in range(16):
         clock.now += 0.25
-        used.sample(charged)
+        used.sample()
     assert used.seconds == pytest.approx(seconds)
 
 
-def test_the_clock_stops_while_numba_compiles():
-    reports = []
-    listener = CompileListener(lambda charged: reports.append(charged))
-    with event.install_listener("numba:compiler_lock", listener):
-        numba.njit(lambda: 1)()
-    assert reports[-1] and not reports[0]
+def test_the_kernels_are_compiled_before_any_entry_starts(tmp_path, monkeypatch):
+    steps, module = [], sys.modules[klondike.tournament.__module__]
+    monkeypatch.setattr(module, "warm_up", lambda: steps.append("compile"))
+    monkeypatch.setattr(module.referee, "run", lambda *_: steps.append("play") or (yield from ()))
+    klondike.tournament(write(tmp_path, {"a.py": EXPERT}), 9)
+    assert steps == ["compile", "play"]
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,7 @@ def main(arguments: list[str]) -> None:
         deals = count if first is None else range(first, first + count)
         _check_free(out)
         cup = tournament(options.folder, deals, rules, options.seconds, megabytes=options.megabytes)
-        # Redirected output on Windows has an encoding without, say, Lithuanian letters.
-        encoding = sys.stdout.encoding
-        print(repr(cup).encode(encoding, "replace").decode(encoding), flush=True)
+        print(cup)
         cup.save(out)
         print(f"Saved in {out.resolve()}: open standings.html", file=sys.stderr)
     except (OSError, ValueError) as error:

@@ -14,10 +14,10 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core import event
 
 from klondike.classroom.tournament import problems
 from klondike.classroom.tournament.entries import Entry
+from klondike.classroom.tournament.meter import Meter
 from klondike.classroom.tournament.problems import BadEntry, Overruns, explain, place
 from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS
@@ -32,26 +32,11 @@ from klondike.support.files import decode_text
 from klondike.support.watchdog import Call, Watchdog
 
 
-class CompileListener(event.Listener):
-    """Stops the entry's clock while Numba compiles."""
-
-    def __init__(self, report: Callable[..., object]) -> None:
-        self._report, self._depth = report, 0
-
-    def on_start(self, _: object) -> None:
-        self._depth += 1
-        self._report(charged=False)
-
-    def on_end(self, _: object) -> None:
-        self._depth -= 1
-        self._report(charged=not self._depth)
-
-
 def main(
     send: Callable[[object], object], name: str, entry: Entry, deals: Batch, rules: Rules, *how: Any
 ) -> None:
     """``how`` are the last arguments of ``load``. Each report is a dict of what has changed."""
-    job, doing = _job(deals), "loading"
+    job, doing, strategy = _job(deals), "loading", None
 
     def report(**news: object) -> None:
         send(news)
@@ -67,12 +52,9 @@ def main(
     np.random.seed(0)
     for stream in 1, 2:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    report(doing=doing, charged=True)
+    report(doing=doing, free_megabytes=Meter(os.getpid()).megabytes)
     try:
-        with (
-            event.install_listener("numba:compiler_lock", CompileListener(report)),
-            Watchdog(report_progress),
-        ):
+        with Watchdog(report_progress):
             strategy = load(entry, report, *how)
             advice = "A @klondike.scored function is far faster than one of (view, rng)."
             advice = "Do less work for each move." if isinstance(strategy, Scored) else advice
@@ -81,7 +63,7 @@ def main(
             play_games(job, players, workers=1, on_slow=lambda why: report(advice=why))
         report(outcomes=job.into[0])
     except BaseException as error:
-        report(problem=explain(error, doing))
+        report(problem=explain(error, doing, strategy))
 
 
 def _job(deals: Batch) -> Job:

@@ -84,16 +84,16 @@ class Referee:
         task = self._name, self._entry, self._terms.deals, self._terms.rules
         self.child = Child(contestant.main, *task, self._overruns, self._whole, env=self._env)
         self._meter = Meter(self.child.process.pid)
-        self._state: dict[str, Any] = {"doing": "starting", "charged": False, "done": 0}
+        self._state: dict[str, Any] = {"doing": "starting", "done": 0}
 
     def check(self) -> Ending | None:
         """None while the entry goes on."""
-        state, exit_code, before = self._state, self.child.process.poll(), self._state.copy()
+        state, exit_code, doing = self._state, self.child.process.poll(), self._state["doing"]
         for news in self.child.receive():
             state |= news
-        self._meter.sample(before["charged"] and state["charged"])
-        if state["doing"] != before["doing"]:  # each cell, and the games, have their own time
-            self._meter.seconds = 0.0
+        if state["doing"] != doing:  # each cell, and the games, have their own time
+            self._meter, doing = Meter(self.child.process.pid), state["doing"]
+        self._meter.sample()
         remarks = " ".join(state.get("remarks", []))
         if "outcomes" in state:
             return Ending(self._name, "", self._meter.seconds, remarks, state["outcomes"])
@@ -106,7 +106,6 @@ class Referee:
         elif state.get("statement") and state["statement"] not in self._overruns:
             self._overruns[state["statement"]] = Stopped(f"it {overrun[0]}")
         else:
-            doing = state["doing"]
             if doing == "playing":
                 doing += f", with {state['done']:,} of {len(self._terms.deals):,} deals done"
             problem = f"It {overrun[0]} while {doing}. {overrun[1]}"
@@ -125,7 +124,9 @@ class Referee:
             if state["doing"] == "starting":
                 advice = f"That is no fault of the entry's: {self.child.output()[-200:]!r}"
             return f"ended ({how})", advice
-        if self._meter.megabytes > terms.megabytes:
+        if state["doing"] == "starting":
+            return None
+        if self._meter.megabytes > state["free_megabytes"] + terms.megabytes:
             advice = "Look for a list, dict or cache that keeps growing."
             return f"used over {terms.megabytes:,} MB of memory", advice
         if self._meter.seconds > seconds:

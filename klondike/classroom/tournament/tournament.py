@@ -15,6 +15,7 @@ from klondike.support.interrupts import long_call, stop_cell
 from klondike.support.notices import notice
 from klondike.support.progress import progress_bar
 from klondike.support.validation import as_seconds, whole_number
+from klondike.warmup import warm_up
 
 DEALS, SECONDS, MEGABYTES = 20_000, 60, 1000
 LOAD_SECONDS = 30  # at the least
@@ -56,6 +57,7 @@ def tournament(
         batch += FRESH_SEEDS + secrets.randbelow(FRESH_SEEDS)
     mention_repeats(batch)
     terms = referee.Terms(batch, rules, seconds, max(seconds, LOAD_SECONDS), megabytes)
+    warm_up()  # so that no entry is charged for compiling
     ended: dict[str, referee.Ending] = {}
     try:
         with (
