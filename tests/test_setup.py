@@ -22,9 +22,9 @@ LAYERS = [  # a part may import from its own layer, and from those before it
     {"experiments"},
     {"analysis"},
     {"board"},
-    {"course", "learning"},
+    {"course", "learning", "warmup"},
     {"classroom"},
-    {"cli", "warmup"},
+    {"cli"},
 ]
 LAYER_OF = {part: number for number, layer in enumerate(LAYERS) for part in layer}
 
