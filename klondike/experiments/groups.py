@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import reprlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -104,11 +104,6 @@ def of_people(name: str, games: Games | Mapping[str, Games]) -> Group:
     """``games`` are one player's, or a dict of them by player."""
     players = games if isinstance(games, Mapping) else {"": games}
     hands = [(str(player), hand) for player, own in players.items() for hand in _outcomes(own)]
-    return of_hands(name, hands)
-
-
-def of_hands(name: str, hands: Sequence[tuple[str, Outcome]]) -> Group:
-    """Each hand comes with its player's name."""
     if all(hand.end == "under way" for _, hand in hands):
         raise ValueError(f"{name!r} has no games")
     rules = Counter(hand.rules for _, hand in hands)

@@ -17,8 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from klondike.experiments.outcomes import WON
 from klondike.experiments.statistics.intervals import Difference
 from klondike.experiments.verdicts import Verdicts
-from klondike.experiments.wording import phrase
-from klondike.languages.catalogue import Words
+from klondike.languages.catalogue import Words, say
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,7 +39,7 @@ def win_rates(
     ax = _rows(ax, names)
     ax.barh(range(len(names)), rate, height=0.62, color=SKY)
     labels = [
-        phrase("capped_bar" if capped else "bar", rate=percent / 100, n=capped)
+        say("results.capped_bar" if capped else "results.bar", rate=percent / 100, n=capped)
         for percent, capped in zip(rate, summary["capped"], strict=True)
     ]
     _intervals(ax, low, high, labels, ["black"] * len(names))
@@ -49,15 +48,15 @@ def win_rates(
         widest = max(widest, 100 * ceiling.high)
         ax.axvspan(100 * ceiling.low, 100 * ceiling.high, color=VERMILION, alpha=0.18, linewidth=0)
         ax.axvline(100 * ceiling.share, color=VERMILION, linestyle="--")
-        label = phrase("ceiling_line", share=ceiling.share)
+        label = say("results.ceiling_line", share=ceiling.share)
         if ceiling.unknown:
-            label += f" ({phrase('unknown', n=ceiling.unknown)})"
+            label += f" ({say('results.unknown', n=ceiling.unknown)})"
         side, edge = ("right", ceiling.share) if ceiling.share > widest / 200 else ("left", 0.0)
         ax.text(100 * edge, -0.85, f" {label} ", ha=side, va="center", color=VERMILION)
         ax.set_ylim(top=-1.3)
     ax.set_xlim(0, widest * (1.45 if summary["capped"].any() else 1.14))
     ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(100, ax.get_xlim()[1])])
-    return _finish(ax, title, phrase("rate_axis"), caption)
+    return _finish(ax, title, say("results.rate_axis"), caption)
 
 
 def differences(rows: list[Difference], caption: str, ax: Axes | None, title: str | None) -> Axes:
@@ -74,8 +73,8 @@ def differences(rows: list[Difference], caption: str, ax: Axes | None, title: st
     best = max(better or rows, key=lambda row: row.estimate)
     kind = "none_better" if not better else "one_better" if len(rows) == 1 else "some_better"
     values = {"name": best.first, "baseline": best.second, "gap": 100 * best.estimate}
-    finding = phrase(kind, n=len(better), total=len(rows), **values)
-    return _finish(ax, title or finding, phrase("difference_axis", **values), caption)
+    finding = say(f"results.{kind}", n=len(better), total=len(rows), **values)
+    return _finish(ax, title or finding, say("results.difference_axis", **values), caption)
 
 
 def foundations(
@@ -93,15 +92,15 @@ def foundations(
     for text in ax.legend(lines, names, frameon=False, **(outside if beside else {})).get_texts():
         text.set_parse_math(False)
     ax.set(xlim=(0, WON), ylim=(0, 101), xticks=range(0, WON + 1, 13))
-    ax.set_ylabel(phrase("reached_axis"))
+    ax.set_ylabel(say("results.reached_axis"))
     ax.grid(color="#e8e8e8")
 
     not_won = np.concatenate([counts[counts < WON] for counts in cards.values()])
-    finding = phrase("all_won")
+    finding = say("results.all_won")
     if len(not_won):
         half = np.quantile(not_won, 0.5, method="inverted_cdf")
-        finding = phrase("half_stop", n=int(half))
-    return _finish(ax, title or finding, phrase("cards_axis"), caption)
+        finding = say("results.half_stop", n=int(half))
+    return _finish(ax, title or finding, say("results.cards_axis"), caption)
 
 
 def _axes(ax: Axes | None, height: float, margin: float) -> Axes:

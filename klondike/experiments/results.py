@@ -16,12 +16,11 @@ from klondike.engine.rules import Rules
 from klondike.experiments import plots, storage
 from klondike.experiments.groups import PERSONAL, Games, Group, of_people, wins
 from klondike.experiments.outcomes import UNRECORDED
-from klondike.experiments.parallel.batches import batch_of, deal_numbers, distinct
+from klondike.experiments.parallel.batches import batch_of, caption, deal_numbers, distinct
 from klondike.experiments.statistics import clustered
 from klondike.experiments.statistics.intervals import Difference
 from klondike.experiments.verdicts import Verdicts
-from klondike.experiments.wording import caption, phrase
-from klondike.languages.catalogue import Words
+from klondike.languages.catalogue import Words, say
 from klondike.support.files import FilePath
 from klondike.support.notices import notice
 from klondike.support.spreadsheets import as_cell, write_csv
@@ -171,7 +170,7 @@ class Results:
             raise ValueError(f"both results have a strategy called {both[0]!r}")
         if self._rule_sets != other._rule_sets:
             ceiling = None
-            notice(phrase("other_rules"))
+            notice(say("results.other_rules"))
         return Results(self._groups | other._groups, run, ceiling, self.problems | other.problems)
 
     def save(self, path: FilePath) -> None:
@@ -223,7 +222,7 @@ class Results:
             with suppress(ValueError):  # two groups of people with no deal in common
                 if all(self.difference(best, name).low > 0 for name in rates.index.drop(best)):
                     kind = "clear_lead"
-        return phrase(kind, name=best, rate=rates.max())
+        return say(f"results.{kind}", name=best, rate=rates.max())
 
     @property
     def _rule_sets(self) -> set[Rules]:
@@ -239,8 +238,9 @@ class Results:
             described = _describe(group, with_rules=len(self._rule_sets) > 1)
             lines.append(f"{name:{width}}  " + f"\n{'':{width}}  ".join(described))
         if self.ceiling:
-            lines.append(phrase("ceiling", share=self.ceiling.share))
-        lines += [phrase("left_out", file=file, why=why) for file, why in self.problems.items()]
+            lines.append(say("results.ceiling", share=self.ceiling.share))
+        for file, why in self.problems.items():
+            lines.append(say("results.left_out", name=file, why=why))
         return "\n".join(lines + missing_returns(self._groups))
 
 
@@ -254,20 +254,20 @@ def _describe(group: Group, with_rules: bool) -> list[str]:
     row |= {"given_up": rows["given_up"].sum()}
     row |= {"unfinished": ends.get("unfinished", 0), "under_way": ends.get("under way", 0)}
     kinds = "capped", "aided", "restarted", "given_up", "unfinished", "under_way"
-    remarks = [phrase(kind, n=int(row[kind])) for kind in kinds if row[kind] > 0]
-    rate = phrase("wins", rate=row["win_rate"], low=row["low"], high=row["high"])
+    remarks = [say(f"results.{kind}", n=int(row[kind])) for kind in kinds if row[kind] > 0]
+    rate = say("results.wins", **row)
     lines = [", ".join([rate, *remarks])]
     if group.is_people:
         players = rows["player"].nunique()
-        hands = phrase("hands_by_players" if players > 1 else "hands", n=len(rows), players=players)
-        lines = [rate, "; ".join([hands, *remarks])]
+        hands = "results.hands_by_players" if players > 1 else "results.hands"
+        lines = [rate, "; ".join([say(hands, n=len(rows), players=players), *remarks])]
     return [*lines, Words().rules(group.rules)] if with_rules else lines
 
 
 def missing_returns(groups: Mapping[str, Group]) -> list[str]:
     """A question about each strategy that never made a move."""
     return [
-        phrase("never_moved", name=name)
+        say("results.never_moved", name=name)
         for name, group in groups.items()
         if group.rows["given_up"].max() > 0 and not (group.rows["moves"].any() or group.is_people)
     ]

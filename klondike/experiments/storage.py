@@ -10,9 +10,9 @@ import numpy as np
 from klondike import __version__
 from klondike.engine.deals import as_deal
 from klondike.engine.rules import Rules
-from klondike.experiments.groups import ENDS, Group, Outcome, of_hands, of_strategy
+from klondike.experiments.groups import ENDS, Group, Outcome, of_people, of_strategy
 from klondike.experiments.outcomes import FIELDS, UNRECORDED, WON
-from klondike.experiments.parallel.batches import Batch, deals_from_json, deals_to_json
+from klondike.experiments.parallel import batches
 from klondike.experiments.parallel.resources import memory_limit
 from klondike.experiments.verdicts import Verdicts
 from klondike.strategies.autoplay import MAX_MOVES, as_max_moves
@@ -21,14 +21,15 @@ from klondike.support.validation import as_seed
 
 FORMAT = "klondike-results"
 # A file gets the lowest version that can hold it, so that older installs open all that they can.
-STRATEGIES_ONLY, WITH_HANDS, WITH_RULE_SETS = 1, 2, 3
+STRATEGIES_ONLY, WITH_HANDS, NEWEST = 1, 2, 3  # the last has several sets of rules, or positions
+_HAND = ["player", "deal", "foundation", "moves", "end", "aids"]
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     """The deals and settings that all the strategies of some results share."""
 
-    deals: Batch
+    deals: batches.Batch
     requested: int  # more than len(deals) after an interrupt
     seed: int = 0
     max_moves: int = MAX_MOVES
@@ -47,24 +48,22 @@ def write(
     for name, group in groups.items():
         rows, own = group.rows, {} if group.rules == rules else {"rules": group.rules.to_dict()}
         if group.is_people:
-            rows = rows.assign(deal=deals_to_json(rows["deal"]))
-            for hand in rows[["player", "deal", "foundation", "moves", "end", "aids"]].to_dict(
-                "records"
-            ):
+            rows = rows.assign(deal=batches.deals_to_json(rows["deal"]))[_HAND]
+            for hand in rows.to_dict("records"):
                 hands.append({"group": name, **hand, "aids": hand["aids"].split(), **own})
         else:
             known = {f: rows[f].tolist() for f in FIELDS if rows[f].iloc[0] != UNRECORDED}
             strategies.append({"name": name, **own, **known})
-    mixed = any(group.rules != rules for group in groups.values())
+    new = batches.has_position(run.deals) or any(group.rules != rules for group in groups.values())
     parts = {
         "format": FORMAT,
-        "version": WITH_RULE_SETS if mixed else WITH_HANDS if hands else STRATEGIES_ONLY,
+        "version": NEWEST if new else WITH_HANDS if hands else STRATEGIES_ONLY,
         "package_version": run.package_version,
         "rules": rules.to_dict(),
         "seed": run.seed,
         "max_moves": run.max_moves,
         "requested": run.requested,
-        "deals": deals_to_json(run.deals),
+        "deals": batches.deals_to_json(run.deals),
         "strategies": strategies,
     }
     optional = {"hands": hands, "ceiling": ceiling and ceiling.to_dict(), "problems": problems}
@@ -74,10 +73,10 @@ def write(
 
 def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[str, str]]:
     """What ``write`` was given."""
-    parts = read_json(path, FORMAT, WITH_RULE_SETS, "a file of results", limit=memory_limit() // 4)
+    parts = read_json(path, FORMAT, NEWEST, "a file of results", limit=memory_limit() // 4)
     parts = {"hands": [], "problems": {}} | parts
     run = Run(
-        deals_from_json(required(parts, "deals", list)),
+        batches.deals_from_json(required(parts, "deals", list)),
         required(parts, "requested", int),
         as_seed(required(parts, "seed", int)),
         as_max_moves(required(parts, "max_moves", int)),
@@ -85,10 +84,11 @@ def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[s
     )
     if not 0 < len(run.deals) <= run.requested:
         raise ValueError(f"it has {len(run.deals):,} deals, of {run.requested:,} requested")
-    hands: dict[str, list[tuple[str, Outcome]]] = {}
+    people: dict[str, dict[str, list[Outcome]]] = {}
     for hand in _objects(parts, "hands"):
-        hands.setdefault(required(hand, "group", str), []).append(_hand(hand))
-    groups = {name: of_hands(name, own) for name, own in hands.items()}
+        players = people.setdefault(required(hand, "group", str), {})
+        players.setdefault(required(hand, "player", str), []).append(_hand(hand))
+    groups = {name: of_people(name, players) for name, players in people.items()}
     for strategy in _objects(parts, "strategies"):
         if (name := required(strategy, "name", str)) in groups:
             raise ValueError(f"the strategy {name!r} is there twice")
@@ -106,9 +106,9 @@ def _objects(parts: dict[str, Any], name: str) -> list[dict[str, Any]]:
     return [{"rules": required(parts, "rules", dict)} | item for item in parts[name]]
 
 
-def _hand(hand: dict[str, Any]) -> tuple[str, Outcome]:
+def _hand(hand: dict[str, Any]) -> Outcome:
     outcome = Outcome(
-        as_deal(hand.get("deal", "")),
+        as_deal(batches.deals_from_json([hand.get("deal")])[0]),
         Rules.from_dict(required(hand, "rules", dict)),
         required(hand, "foundation", int),
         required(hand, "moves", int),
@@ -117,7 +117,7 @@ def _hand(hand: dict[str, Any]) -> tuple[str, Outcome]:
     )
     if not (0 <= outcome.foundation <= WON and outcome.moves >= 0 and outcome.end in ENDS):
         raise ValueError(f"it has a hand that cannot be: {reprlib.repr(hand)}")
-    return required(hand, "player", str), outcome
+    return outcome
 
 
 def _strategy(strategy: dict[str, Any], run: Run) -> Group:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,10 +34,6 @@ class Trial:
     players: Mapping[str, Player]
     seed: int
     max_moves: int
-
-    def with_tables(self, tables: Mapping[str, ScoreTable]) -> Trial:
-        compiled = {name: Player(table, table.rules) for name, table in tables.items()}
-        return replace(self, players={**self.players, **compiled})
 
     def __call__(self, deals: Batch, link: Link) -> NDArray[np.int32]:
         """The games' outcomes, by strategy, then by FIELDS, then by deal."""

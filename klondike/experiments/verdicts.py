@@ -18,6 +18,7 @@ from klondike.engine.rules import Rules, as_rules
 from klondike.experiments.parallel.batches import (
     Batch,
     as_batch,
+    caption,
     deals_from_json,
     deals_to_json,
     distinct,
@@ -27,7 +28,6 @@ from klondike.experiments.parallel.batches import (
 from klondike.experiments.parallel.resources import cores, memory_limit
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.statistics.intervals import Difference, paired, wilson
-from klondike.experiments.wording import caption
 from klondike.languages.catalogue import Words, say
 from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
 from klondike.support.files import (

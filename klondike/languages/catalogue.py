@@ -18,11 +18,18 @@ from klondike.engine.view import View
 
 _FOLDER = Path(__file__).parent
 LANGUAGES = sorted(file.parent.name for file in _FOLDER.glob("*/cards.toml"))
+_USERS_TEXT = ("{name", "{first", "{title")  # a phrase that begins so gets no capital letter
 _default = "en"
 
 
 def set_language(lang: str) -> None:
-    """Choose the language of results, solver answers, plots, checks and new boards."""
+    """Choose the language of results, solver answers, plots, checks and new boards.
+
+    >>> klondike.set_language("lt")
+    >>> klondike.compare(klondike.strategies.expert, 21).caption.split(";")[0]
+    '21 dalijimas'
+    >>> klondike.set_language("en")
+    """
     global _default
     _default = Words(lang).lang
 
@@ -58,7 +65,8 @@ class Words(string.Formatter):
         section, name = key.split(".")
         template = self.text[section][name]
         phrase = self.format(template, **values)
-        return phrase[0].upper() + phrase[1:] if template.startswith("{") else phrase
+        capital = template.startswith("{") and not template.startswith(_USERS_TEXT)
+        return phrase[0].upper() + phrase[1:] if capital else phrase
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Card):

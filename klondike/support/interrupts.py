@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from klondike.languages.catalogue import say
 from klondike.support.notices import notebook_shell, notice
 
 REPEAT_SECONDS = 3.0  # presses that are this close together count as one
@@ -31,7 +32,7 @@ def long_call() -> Iterator[None]:
     shell = notebook_shell()
     stopped = shell.get_parent() == _stopped_request if shell else _pressed_again and _is_quiet()
     if stopped:
-        raise NotStarted("an earlier run was interrupted, so this one was not started")
+        raise NotStarted(say("progress.not_started"))
     in_main = threading.current_thread() is threading.main_thread()
     if in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _on_interrupt)
@@ -42,7 +43,7 @@ def long_call() -> Iterator[None]:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def stop_cell(remark: str = "Any cells waiting behind this one have not been run.") -> None:
+def stop_cell() -> None:
     """Let the running cell finish, and then count as interrupted, so that Run All stops there."""
     global _stopped_request
     if not (shell := notebook_shell()):
@@ -53,7 +54,7 @@ def stop_cell(remark: str = "Any cells waiting behind this one have not been run
         shell.events.unregister("post_run_cell", fail)
         if result and result.success and shell.get_parent() == _stopped_request:
             result.error_in_exec = KeyboardInterrupt()
-            notice(remark)
+            notice(say("progress.cells_skipped"))
 
     shell.events.register("post_run_cell", fail)
 

@@ -13,6 +13,7 @@ def test_the_bar_shows_when_due_and_wanted_and_is_wiped(
     delay, shown, quiet, seen, monkeypatch, capsys
 ):
     monkeypatch.setattr(progress, "DELAY", delay)
+    monkeypatch.setattr(progress, "REDRAW", 0)
     monkeypatch.setenv("KLONDIKE_QUIET", quiet)
     with progress.progress_bar(2000, "deals", shown) as advance:
         advance(1000)

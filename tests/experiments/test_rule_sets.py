@@ -5,7 +5,7 @@ import json
 import pytest
 from matplotlib.figure import Figure
 
-from klondike import Results, Rules, autoplay, compare, solve_many
+from klondike import Game, Results, Rules, autoplay, compare, solve_many
 from klondike.strategies import expert, tips
 
 RULES = {"usual": Rules(3), "easy": Rules(1), "short": Rules(2, passes=2)}
@@ -43,9 +43,11 @@ def test_several_strategies_play_under_each():
 
 
 def test_rules_that_the_kernel_lacks_are_played_in_the_plain_engine(capsys):
-    results = compare(tips(), 8, {"usual": Rules(3), "any": Rules(3, spaces="any")})
+    rules = {"usual": Rules(3), "any": Rules(3, spaces="any")}
+    compare([tips(), expert], 1, rules)
     said = capsys.readouterr().err
-    assert said.count("plain Python") == 1 and "'any' plays" in said and "spaces='any'" in said
+    assert said.count("plain Python") == 1 and "Games with spaces='any'" in said
+    results = compare(tips(), 8, rules)
     for row in results.games.itertuples():
         assert len(autoplay(tips(), row.deal, results.rules[row.strategy]).moves) == row.moves
     assert list(results.games.moves[:8]) != list(results.games.moves[8:])
@@ -60,3 +62,16 @@ def test_only_a_file_with_several_sets_of_rules_needs_a_newer_reader(results, tm
         loaded = Results.load(path)
         assert json.loads(path.read_bytes())["version"] == version
         assert loaded.rules == saved.rules and loaded.games.equals(saved.games)
+
+
+def test_a_position_is_played_from_where_it_stands_and_is_saved(tmp_path, capsys):
+    won = autoplay(expert, 0)
+    won.rewind(len(won.moves) - 10)
+    deals = [Game.from_position(won).deal, 0]
+    games = [autoplay(expert, deal) for deal in deals]
+    results = compare(expert, deals).join(Results.from_games({"me": games}))
+    assert "cannot start from a position" in capsys.readouterr().err
+    assert list(results.games.moves) == [len(game.moves) for game in games] * 2
+    results.save(tmp_path / "run.json")
+    assert json.loads((tmp_path / "run.json").read_bytes())["version"] == 3
+    assert Results.load(tmp_path / "run.json").games.equals(results.games)

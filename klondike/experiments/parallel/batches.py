@@ -1,16 +1,18 @@
 """A batch of deals: an array of seeds or, if any deal has no seed, of seeds and Deals."""
 
 import reprlib
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.deals import Deal, as_deal
+from klondike.engine.deals import Deal, Position, as_deal
+from klondike.engine.game import Game
+from klondike.engine.rules import Rules
 from klondike.experiments.parallel.resources import memory_limit
-from klondike.experiments.wording import phrase
+from klondike.languages.catalogue import Words, say
 from klondike.support.notices import notice
 from klondike.support.validation import as_seed, whole_number
 
@@ -40,8 +42,6 @@ def as_batch(deals: int | Iterable[int | Deal], rows_per_deal: int = 1) -> Batch
         as_seed(deals[-1])
         return as_seed(deals[0]) + np.arange(count, dtype=np.int64) * deals.step
 
-    if isinstance(deals, Sized):
-        _check_room(len(deals), rows_per_deal)
     listed = list(islice(deals, MOST_LISTED + 1))
     if not listed:
         raise ValueError(f"deals is empty: it must be {accepted}")
@@ -69,7 +69,16 @@ def deals_to_json(deals: Iterable[int | Deal]) -> list[int | str]:
 
 
 def deals_from_json(deals: Iterable[Any]) -> Batch:
-    return batch_of(Deal.parse(deal) if isinstance(deal, str) else deal for deal in deals)
+    return batch_of(_parsed(deal) if isinstance(deal, str) else deal for deal in deals)
+
+
+def _parsed(text: str) -> Deal:
+    return Game.from_position(text).deal if text.startswith("pass ") else Deal.parse(text)
+
+
+def has_position(deals: Batch) -> bool:
+    """Does a game start part of the way through? See ``Game.from_position``."""
+    return deals.dtype == object and any(isinstance(deal, Position) for deal in deals)
 
 
 def deal_numbers(*batches: Batch) -> list[NDArray[np.int64]]:
@@ -94,9 +103,21 @@ def distinct(deals: Batch) -> NDArray[np.bool_]:
     return first
 
 
+def caption(count: int, played: int, requested: int, *rules: Rules) -> str:
+    """What some figures rest on: ``count`` distinct deals, of those ``played``."""
+    text = say("results.distinct_deals" if count < played else "results.deals", n=count)
+    remarks = [say("results.repeats", n=played - count)] if count < played else []
+    if played < requested:
+        remarks.append(say("results.partial", n=requested))
+    if remarks:
+        text += f" ({'; '.join(remarks)})"
+    one = Words().rules(rules[0])
+    return f"{text}; {one if len(rules) == 1 else say('results.rule_sets', n=len(rules))}"
+
+
 def mention_repeats(deals: Batch) -> None:
     if (count := int(distinct(deals).sum())) < len(deals):
-        notice(phrase("repeated", rows=len(deals), n=count))
+        notice(say("results.repeated", rows=len(deals), n=count))
 
 
 def _check_room(deals: int, rows_per_deal: int) -> None:

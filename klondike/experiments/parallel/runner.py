@@ -13,7 +13,7 @@ from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.pickling import Unsendable
 from klondike.experiments.parallel.resources import cores, workers_that_fit
 from klondike.experiments.parallel.workers import Outcomes, Task, Work, process_pool, thread_pool
-from klondike.experiments.wording import phrase
+from klondike.languages.catalogue import say
 from klondike.support.interrupts import long_call, stop_cell
 from klondike.support.notices import notice
 from klondike.support.progress import progress_bar
@@ -53,19 +53,15 @@ class Job:
             killed = isinstance(error, BrokenExecutor) or kind == "KilledWorker"  # Dask's own
             if not (self.finished.any() and (killed or isinstance(error, KeyboardInterrupt))):
                 raise
-            cause = phrase("killed" if killed else "interrupted", error=kind)
-            notice(phrase("kept", cause=cause, done=self.finished.sum(), total=len(self.deals)))
-            stop_cell(phrase("cells_skipped"))
+            cause = say("results.killed" if killed else "results.interrupted", error=kind)
+            notice(say("results.kept", cause=cause, n=self.finished.sum(), total=len(self.deals)))
+            stop_cell()
 
     def run(self, work: Work, *, releases_gil: bool, workers: int | None = None) -> None:
         """Do the deals that are not finished: on the executor, or on ``workers`` or all cores."""
         self._begin()
-        task, total = Task(work, Link()), len(self._todo)
-
-        def describe(done: int, left: str) -> str:
-            return phrase("progress", done=done, total=total, time=left)
-
-        with progress_bar(total, "deals", self.progress, describe) as self._report:
+        task = Task(work, Link())
+        with progress_bar(len(self._todo), "deals", self.progress) as self._report:
             if self.executor is None:
                 self._run_locally(task, releases_gil, workers)
             else:
@@ -80,12 +76,12 @@ class Job:
                 with (thread_pool if releases_gil else process_pool)(workers, task) as pool:
                     self._run_on(pool, task, 2 * workers, 2 * workers)
             except Unsendable as error:
-                notice(phrase("one_core", cause=error))
+                notice(say("results.one_core", cause=error))
                 workers = 1
             except BrokenExecutor:
                 if (deaths := deaths + 1) == MAX_DEATHS:
                     raise
-                task.link.tell("killed", phrase("played_again"))
+                task.link.tell("killed", say("results.played_again"))
             task.link.stop.clear()
             self._begin()
         self._run_here(task)

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri  # scipy.stats would add a second to the first comparison
 
-from klondike.experiments.wording import phrase
-from klondike.languages.catalogue import Words
+from klondike.languages.catalogue import Words, say
 
 _Z = float(ndtri(0.975))
 
@@ -50,7 +49,7 @@ class Difference:
         sign = "<" if self.p_value < 0.0001 else "="
         p = f"p {sign} {Words().number(max(self.p_value, 0.0001), f'.{digits}g')}"
         points = {"gap": 100 * self.estimate, "low": 100 * self.low, "high": 100 * self.high}
-        return phrase("difference", first=self.first, second=self.second, p=p, **points)
+        return say("results.difference", first=self.first, second=self.second, p=p, **points)
 
 
 def paired(first: str, second: str, won: NDArray[np.bool_], other: NDArray[np.bool_]) -> Difference:
