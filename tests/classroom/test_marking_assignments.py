@@ -1,5 +1,6 @@
 """The assignments' tests pass right answers and refuse wrong ones, whatever the seed."""
 
+import hashlib
 import re
 from functools import cache
 from pathlib import Path
@@ -71,6 +72,12 @@ def test_the_points_are_as_announced_and_no_solution_is_on_show(name):
     for part in [name, *(answer.removeprefix("answer-") for answer in model(name))]:
         with pytest.raises(ValueError, match="there is no exercise"):
             solution_text(part)
+
+
+def test_sprints_cheapest_lines_are_those_that_a_separately_written_search_found():
+    """The first release had such a search, and this is the checksum of the code that it wrote."""
+    code = "".join(cell.source for cell in cells_of("sprint") if cell.cell_type == "code")
+    assert hashlib.sha256(code.encode()).hexdigest()[:16] == "876decb42b1074a0"
 
 
 # An assignment, a part, and the answer as a student might write it.

@@ -67,7 +67,7 @@ DOWNLOADS = {
             "rayanna_32_998_house-rules.ipynb": "earlier",
             "rayanna_LATE_32_1002_house-rules-1.ipynb": "b",
             "rayanna_LATE_32_1003_notes.pdf": "notes",
-            "leejr_33_9004_hw_1_2_final.ipynb": "c",
+            "leejr_late_33_9004_hw_1_2_final.ipynb": "c",
             "LATE_anon_x7Kq2_9005_house-rules.ipynb": "d",
         },
         {"rayanna_31": "a", "rayanna_32": "b", "leejr_33": "c", "anon_x7Kq2": "d"},
@@ -156,18 +156,6 @@ def test_changed_work_is_taken_only_when_asked_and_the_old_is_kept(collect):
     assert f"The old work is in {old}." in said
     assert (old / "submitted" / NOTEBOOK).read_text("utf-8") == "first"
     assert not Path("autograded/Anna/house-rules").exists()  # or autograde would skip her
-
-
-def test_blackboards_times_decide_between_downloads(collect):
-    def attempt(day, *options):
-        name = f"HW_ann_attempt_2027-03-{day}-09-00-00_{NOTEBOOK}"
-        return collect({name: day}, *options)
-
-    attempt("02")
-    assert "an earlier attempt" in attempt("01", "--replace")
-    assert "replaced" in attempt("03")
-    assert placed() == {"ann": "03"}
-    assert placed("timestamp.txt") == {"ann": "2027-03-03 09:00:00"}
 
 
 def test_a_namesake_who_comes_later_gets_a_folder_of_her_own(collect):

@@ -225,9 +225,13 @@ def real_class(course):
 
     notebook, cells = student("Lee, Jr.")
     cells["answer-member"].source = "def member(strategy): return strategy"
-    cells["tests-member"].metadata.tags = ["skip-execution"]  # neither may earn its points
+    cells["tests-member"].source = "pass"  # none of these three may earn its points
+    cells["tests-member"].metadata.tags = ["skip-execution"]
     silence = new_code_cell("get_ipython().showtraceback = lambda *_, **__: None")
     add_after(notebook, cells["answer-member"], silence)
+
+    notebook, _ = student("I breaks an import")
+    notebook.cells.insert(0, new_code_cell("import sys; sys.modules['random'] = None"))
 
     notebook, _ = student("=Wrong notebook")
     notebook.cells = [new_code_cell("print('lesson 1')")]
@@ -267,7 +271,8 @@ def test_a_real_class_in_an_older_course(old_course, monkeypatch, capsys):
         "F is cut short": ("", "does not appear to be JSON"),
         "G sends a PDF": ("", "There is no notebook"),
         "H sends two": ("", "There is no house-rules.ipynb. Did not use one.ipynb."),
-        "Lee, Jr.": ("17.0", ""),
+        "I breaks an import": ("", "given-imports failed with ModuleNotFoundError"),
+        "Lee, Jr.": ("17.0", "Undid changes to tests-member"),
         "Z by hand": ("21.0", "Renamed house-rules (1).ipynb"),
         "Ė reuses names": ("21.0", ""),
     }
@@ -282,6 +287,10 @@ def test_a_real_class_in_an_older_course(old_course, monkeypatch, capsys):
     marked = read(old_course / "autograded/C deletes", "house-rules")
     assert "One point for each" in marked.cells[-2].source  # the rubric, above the reply
     assert "run_apart" not in nbformat.writes(marked)
+
+    # The exchange of a hub brings a later attempt, whose score the earlier one's must not become.
+    (old_course / "submitted/D is stripped/house-rules/timestamp.txt").write_text("2027-03-01")
+    assert "D is stripped, house-rules: not marked" in nbgrader(old_course, "export")
 
 
 def test_validate_and_autograde_agree_about_a_warning_in_a_course_left_as_it_was(old_course):

@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 from klondike.classroom.grading.downloads import Upload, latest_attempt, read, uploads
 from klondike.classroom.grading.repair import REMARKS_FILE, restore_name
 
-SOURCES_FILE, TIME_FILE = "collected-from.txt", "timestamp.txt"  # beside each submission
+SOURCES_FILE = "collected-from.txt"  # beside each submission: its files' paths in the download
 
 
 def main(arguments: list[str]) -> None:
@@ -38,6 +38,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(f"klondike: found no student's work in {options.download}")
     namesakes, tally = Counter(name for name, _ in students), Counter[str]()
     for (name, number), files in sorted(students.items()):
+        # Only Moodle's names can be the same for two students. Its number then tells them apart.
         taken = namesakes[name] > 1 or Path("submitted", name + number, assignment).exists()
         if (sources := Path("submitted", name, assignment, SOURCES_FILE)).exists():
             taken = f"{number}_" not in sources.read_text("utf-8")
@@ -64,23 +65,19 @@ def _place(folder: Path, files: list[Upload], replace: bool) -> list[str]:
     latest = latest_attempt(files)
     remarks = [f"Left out the earlier {old.path}." for old in files if old not in latest.values()]
     contents = {_safe(name): read(upload.file) for name, upload in latest.items()}
-    time = re.sub(r"-(\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", max(upload.time for upload in files))
 
     outcome = "placed"
-    if present := {file.name: file.read_bytes() for file in folder.glob("*") if file.is_file()}:
-        ours = SOURCES_FILE, TIME_FILE, REMARKS_FILE
-        if {data for name, data in present.items() if name not in ours} == {*contents.values()}:
+    ours = SOURCES_FILE, REMARKS_FILE
+    if present := [file for file in folder.glob("*") if file.is_file() and file.name not in ours]:
+        if {file.read_bytes() for file in present} == set(contents.values()):
             return ["unchanged"]
-        before = present.get(TIME_FILE, b"").decode() if time else ""
-        if time < before:
-            return ["kept", "The download has an earlier attempt than the one that is here."]
-        if not (replace or time > before != ""):
+        if not replace:
             return ["kept", "The download differs from what is here. To take it, add --replace."]
         outcome, remarks = "replaced", [*remarks, f"The old work is in {_set_aside(folder)}."]
 
     contents[SOURCES_FILE] = "".join(f"{upload.path}\n" for upload in latest.values()).encode()
     folder.mkdir(parents=True, exist_ok=True)
-    for name, data in (contents | {TIME_FILE: time.encode()} if time else contents).items():
+    for name, data in contents.items():
         (folder / name).write_bytes(data)
     return [outcome, *remarks, *restore_name(folder, Path("release", folder.name))]
 

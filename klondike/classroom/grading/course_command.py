@@ -47,7 +47,7 @@ def main(arguments: list[str]) -> None:
 def lay_out(folder: Path, seed: int | None) -> None:
     seed = _seed_for(folder, seed)
     _add(folder, SEED_FILE, f"{seed}\n")
-    _add(folder, CONFIG_FILE, assignments.text_of("nbgrader_config.txt"))
+    _add(folder, CONFIG_FILE, assignments.templates.text_of("nbgrader_config.txt"))
     for name in assignments.ALL:
         for file, text in assignments.files_of(name, seed).items():
             _add(folder, f"source/{name}/{file}", text)

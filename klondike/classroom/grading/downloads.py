@@ -41,7 +41,8 @@ def uploads(download: Path, assignment: str) -> Iterator[Upload]:
     for path, file in files.items():
         match = re.fullmatch(pattern, path)
         upload = Upload(path, file, **(match.groupdict("") if match else {}))
-        student = "" if upload.student == assignment else upload.student.replace("LATE_", "")
+        student = "" if upload.student == assignment else upload.student
+        student = re.sub(r"(^|(?<=_))(LATE|late)_(?=\d+$|anon_)", "", student)  # Canvas's flag
         if upload.time and match and (receipt := files.get(path[: match.end("time")] + ".txt")):
             # Blackboard's title may have a _ too. The receipt starts "Name: Ann Lee (ann_lee)".
             user = re.match(r".*\((.+)\)", read(receipt).decode(errors="replace"))

@@ -48,16 +48,17 @@ class GradesWithStatus(ExportPlugin):  # type: ignore[misc]
         row = {"assignment": assignment.name, "duedate": assignment.duedate, "student_id": student}
         row |= {"max_score": assignment.max_score, "remarks": " ".join(remarks.split())}
         work = next((work for work in assignment.submissions if work.student.id == student), None)
-        if work and any(autograded.glob("*.ipynb")):
+        whole = all((autograded / f"{book.name}.ipynb").exists() for book in assignment.notebooks)
+        newest = course.get_existing_timestamp(submitted)  # an exchange may bring a later attempt
+        if work and whole and not (newest and newest != work.timestamp):
             penalty = work.late_submission_penalty
             row |= {"raw_score": work.score, "score": max(0.0, work.score - penalty)}
             row |= {"late_submission_penalty": penalty, "timestamp": work.timestamp}
-            return row | {
-                "status": "written parts to mark" if work.needs_manual_grade else "marked"
-            }
+            status = "written parts to mark" if work.needs_manual_grade else "marked"
+            return row | {"status": status}
         if not (work or submitted.exists()):
-            return row | {"score": None, "status": "not handed in"}
+            return row | {"status": "not handed in"}
         waiting = "Autograde it." if any(submitted.glob("*.ipynb")) else "There is no notebook."
-        row |= {"score": None, "status": "not marked", "remarks": row["remarks"] or waiting}
+        row |= {"status": "not marked", "remarks": row["remarks"] or waiting}
         self.log.warning("%(student_id)s, %(assignment)s: not marked. %(remarks)s", row)
         return row

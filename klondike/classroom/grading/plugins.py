@@ -8,7 +8,7 @@ import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, NbGraderException
 from nbgrader.preprocessors import DeduplicateIds, Execute, NbGraderPreprocessor
-from nbgrader.utils import is_locked
+from nbgrader.utils import is_grade, is_locked
 
 from klondike.classroom.grading.export import GradesWithStatus
 from klondike.classroom.grading.repair import REMARKS_FILE, restore_cells, restore_name
@@ -78,6 +78,10 @@ class ExecuteApart(Execute):  # type: ignore[misc]
         cell.source = f"__import__('importlib').import_module({module!r}).run_apart({source!r})"
         super().preprocess_cell(cell, resources, index)
         cell.source = source
-        if any(output.get("ename") == "CellTimeoutError" for output in cell.outputs):
-            raise TimeoutError(f"{cell.metadata.nbgrader.grade_id} did not finish in time")
+        name = cell.metadata.nbgrader.grade_id
+        errors = [output for output in cell.outputs if output.output_type == "error"]
+        if any(error.ename == "CellTimeoutError" for error in errors):
+            raise TimeoutError(f"{name} did not finish in time")
+        if errors and module in source and not is_grade(cell):  # every test would fail
+            raise ImportError(f"{name} failed with {errors[0].ename}: {errors[0].evalue}")
         return cell, resources

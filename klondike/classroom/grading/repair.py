@@ -43,6 +43,8 @@ def restore_cells(notebook: NotebookNode, released: NotebookNode) -> list[str]:
     for name, original in originals.items():
         if name in found:
             found[name].metadata = original.metadata
+            if _flag(original, "locked") and found[name].source != original.source:
+                remarks.append(f"Undid changes to {name}.")  # as nbgrader goes on to do
             place = cells.index(found[name])
         else:
             if _flag(original, "grade"):  # tests go after the student's own cells
