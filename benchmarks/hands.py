@@ -1,50 +1,57 @@
-"""A board beside 5,000 kept hands: python -m benchmarks.hands"""
+"""A board beside many kept hands: python -m benchmarks.hands [HANDS]
+
+Times are CPU times, so a slow disk adds to them.
+"""
 
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import chdir
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas  # noqa: F401 (its import is not timed)
 
 import klondike
 from klondike.board.history.folder import NAME
-from klondike.board.history.hand import hand_of
+from klondike.board.history.hand import Hand, encode
 
-HANDS = 5000
+HANDS = 50_001
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     work()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
-def main() -> None:
+def main(count: int = HANDS) -> None:
     games = [klondike.autoplay(klondike.strategies.expert, seed) for seed in range(20)]
+    hands = [Hand(game, by_person=True).at(game) for game in games]
     klondike.play(0)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for i in range(HANDS):
-            hand = hand_of(games[i % len(games)].copy(), Path(NAME), "benchmark")
-            with hand.turn():
-                pass
-            hand.keep()
-        print(f"first board: {seconds(lambda: klondike.play(1)):.2f} s")
-        print(f"another: {seconds(lambda: klondike.play(1)):.2f} s")
-        print(f"hands(): {seconds(klondike.hands):.2f} s for {len(klondike.hands()):,}")
-        game = klondike.Game(7)
-        for _ in range(30):  # as if its cell were run again and again
-            board = klondike.play(game)
+        Path(NAME).mkdir()
+        for i in range(count):
+            hand = replace(hands[i % len(hands)], id=f"{i:016x}")
+            Path(NAME, f"{i}.json").write_bytes(encode(hand))
+        print(f"the first board ever: {seconds(lambda: klondike.play(1)):.2f} s")
+        print(f"a later board: {seconds(lambda: klondike.play(1)):.2f} s")
+        board = klondike.play(7)
+        actions = board._actions  # noqa: SLF001
 
-        def draw() -> None:
-            with hand_of(game, Path(NAME), "benchmark").turn():
-                game.play("draw")
+        def median_ms(action: Callable[[], None]) -> str:
+            return f"{1000 * statistics.median(seconds(action) for _ in range(21)):.1f} ms"
 
-        moves = [seconds(lambda: board.act(draw)) for _ in range(40)]
-        print(f"a move, saved and drawn: {1000 * statistics.median(moves):.1f} ms")
+        print(
+            "a move, saved and drawn:", median_ms(partial(board.act, lambda: actions.move("draw")))
+        )
+        print("New deal:", median_ms(partial(board.act, actions.new_deal)))
+        print("Previous hand:", median_ms(partial(board.act, actions.previous)))
+        print(f"hands(): {seconds(klondike.hands):.2f} s")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

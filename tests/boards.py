@@ -1,18 +1,22 @@
 """Playing on a board from Python's side, as the browser would."""
 
-import time
+from klondike.board.widgets.felt import LOCK
+from support import eventually
 
-from klondike.board.widgets.threads import LOCK
+
+def request(felt, action, **details):
+    request = {"id": "view-1", "view": "view", "action": action, **details}
+    felt.channel._handle_custom_msg(request, [])
 
 
-def request(table, action, **details):
-    table._handle_custom_msg({"id": "view-1", "view": "view", "action": action, **details}, [])
+def scene(board):
+    return board._felt.channel.scene
 
 
 def send(board, moves, epoch=None):
     for move in moves.split():
-        seen = board._table.scene["epoch"] if epoch is None else epoch
-        request(board._table, "move", move=move, epoch=seen)
+        seen = scene(board)["epoch"] if epoch is None else epoch
+        request(board._felt, "move", move=move, epoch=seen)
     return board
 
 
@@ -31,15 +35,8 @@ def press(board, *names):
 
 
 def said(board):
-    return board._table.scene["message"]
+    return scene(board)["message"]
 
 
-def moves_shown(table):
-    return int(table.scene["figures"][0][1])
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 300  # a first answer may have to compile
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+def moves_shown(felt):
+    return int(felt.channel.scene["figures"][0][1])

@@ -1,30 +1,31 @@
 """What the player can do on a board. There are no widgets here: each action returns its news."""
 
 import secrets
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from klondike.board import reviewing, safe_moves
-from klondike.board.advice import Advice, advise
-from klondike.board.history.hand import Hand
-from klondike.board.history.history import Shelf
-from klondike.board.widgets.felt import Tone
-from klondike.board.widgets.threads import in_background
+import klondike  # its solver loads Numba, so that is first used on the thread that asks it
+from klondike.board import advice, reviewing, safe_moves
+from klondike.board.history.hand import line_of
+from klondike.board.history.history import History
+from klondike.board.history.live import LiveHand
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.engine.rules import Rules
+from klondike.kernels.search import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
 from klondike.support.validation import MAX_SEED
 
-if TYPE_CHECKING:
-    from klondike.solver import Mistake
-
 T = TypeVar("T")
+Tone = Literal["plain", "advice", "refusal", "won", "lost"]
 
 MARKS = ("mark_1", "mark_2", "mark_3")  # the buttons for a review's worst choices
+SHORTCUTS = ("safe", "finish")
+AIDS = ("undo", "redo", "hint", "restart", "can_win", "mistake", "review", "reveal", *MARKS)
 
 _RANDOM_DEALS = 1_000_000  # a random deal's number is short enough to pass on
 _WINNABLE_TRIES, _WINNABLE_SECONDS = 100, 0.3  # deals, and the time for each
@@ -45,44 +46,58 @@ Action = Callable[[], News | None]
 class Actions:
     """A board sets ``later``, which carries out an action that comes from another thread."""
 
-    switches = True  # may the player choose the deal and the rules?
+    # Each control but a mark is carried out by the method of its name.
+    controls: tuple[str, ...] = (
+        *SHORTCUTS,
+        *AIDS,
+        *("resume", "new_deal", "winnable_deal", "previous", "choose_deal", "choose_rules"),
+    )
 
-    def __init__(self, shelf: Shelf, words: Words) -> None:
-        self.shelf, self._words = shelf, words
+    def __init__(self, history: History, words: Words) -> None:
+        self.history, self.words = history, words
         self.later: Callable[[Action], object] = lambda action: action()
         self.waiting: set[str] = set()  # "hint" and "solver", while they think
-        self._review: tuple[Hand, reviewing.Reviewed] | None = None
-        self.buttons: dict[str, Action] = {
-            "resume": self.resume,
-            "undo": self.undo,
-            "redo": self.redo,
-            "hint": self.hint,
-            "restart": self.restart,
-            "safe": self.send_safe,
-            "finish": self.finish,
-            "can_win": self.can_win,
-            "mistake": self.find_mistake,
-            "review": self.review,
-            **{name: partial(self.show_mark, rank) for rank, name in enumerate(MARKS)},
-            "new_deal": self.new_deal,
-            "winnable_deal": self.winnable_deal,
-            "previous": self.previous,
-        }
+        self._reviews: dict[LiveHand, reviewing.Reviewed] = {}  # only the latest
+        self._revealed: LiveHand | None = None
+        self._hopeless: Game | None = None  # where a hint found that no win is left
+
+    @property
+    def live(self) -> LiveHand:
+        return self.history.live
 
     @property
     def game(self) -> Game:
-        return self.shelf.hand.game
+        return self.live.game
 
     @property
     def reviewed(self) -> reviewing.Reviewed | None:
         """The latest review, while its hand is on the board."""
-        return self._review[1] if self._review and self._review[0] is self.shelf.hand else None
+        return self._reviews.get(self.live)
+
+    @property
+    def revealed(self) -> bool:
+        """Are all cards shown? They are hidden again for any other hand."""
+        return self._revealed is self.live
+
+    def is_over(self, game: Game) -> bool:
+        """Is the game won or lost, or has it come through a position with no win left?"""
+        known = self._hopeless
+        hopeless = known is not None and game.views[: len(known.views)] == known.views
+        return hopeless or game.status != "playing"
+
+    def unsupported(self, game: Game) -> dict[str, str]:
+        """Why each button that cannot honour the game's rules is greyed out."""
+        by_solver = game.rules.unsupported(SUPPORTED_RULES)
+        rules = dict.fromkeys(("can_win", "mistake", "winnable_deal"), by_solver)
+        rules |= dict.fromkeys(("hint", "review"), advice.unsupported(game.rules))
+        named = [name for name, rule in rules.items() if rule and name in self.controls]
+        return {name: self.words("unusable.rule", rule=rules[name]) for name in named}
 
     def usable(self, game: Game) -> dict[str, bool]:
         idle, open_, begun = "solver" not in self.waiting, not game.view.won, bool(game.moves)
         marks = len(self.reviewed.marks) if self.reviewed else 0
         return {
-            "resume": self.shelf.offer is not None,
+            "resume": self.history.unfinished is not None,
             "undo": begun,
             "redo": bool(game.undone),
             "hint": open_,
@@ -91,72 +106,68 @@ class Actions:
             "finish": bool(safe_moves.finishing_moves(game)),
             "can_win": idle and open_,
             "mistake": idle and open_ and begun,
-            "review": idle and begun,
+            "review": idle and bool(line_of(game)),
             **{name: rank < marks for rank, name in enumerate(MARKS)},
             "new_deal": True,
             "winnable_deal": idle,
-            "previous": self.shelf.has_previous,
-        }
-
-    def keep(self) -> tuple[str, str]:
-        """Save what has changed. Returns the line under the felt, and a warning or nothing."""
-        self.shelf.keep()
-        record = self._words("table.record", **self.shelf.record.counts())
-        return record, self.not_saving(self.shelf.hand.problem)
-
-    def not_saving(self, cause: str) -> str:
-        return cause and self._words("news.not_saving", cause=cause)
+            "previous": bool(self.history.others),
+        } | dict.fromkeys(self.unsupported(game), False)
 
     def press(self, name: str) -> News | None:
         """A key reaches a button that is greyed out, and so may a late click."""
         if self.usable(self.game)[name]:
-            return self.buttons[name]()
+            return self.show_mark(MARKS.index(name)) if name in MARKS else getattr(self, name)()
+        if why := self.unsupported(self.game).get(name):
+            return News(why, "refusal")
         if name in MARKS:
             return self.say("review.no_mark", "refusal")
-        if name in self._words.text["unusable"]:
+        if name in self.words.text["unusable"]:
             return self.say(f"unusable.{name}", "refusal")
-        return self.say("unusable.other", "refusal", button=self._words.text["controls"][name])
+        return self.say("unusable.other", "refusal", button=self.words(f"controls.{name}"))
 
     def say(self, key: str, tone: Tone = "plain", **values: object) -> News:
-        return News(self._words(key, **values), tone)
+        return News(self.words(key, **values), tone)
+
+    def save(self) -> News | None:
+        return self.say("news.elsewhere", "refusal") if self.history.save() else None
+
+    def footer(self) -> str:
+        """The line under the felt."""
+        return self.words("felt.record", **self.history.record.counts())
 
     # Playing
 
     def move(self, move: str) -> News | None:
-        with self.shelf.hand.turn() as game:
-            game.play(move)
+        self.live.play(move)
         return None
 
     def undo(self) -> News:
-        if self.game.view.won:
-            self.shelf.set_aside()
-        with self.shelf.hand.turn("undo") as game:
+        with self.live.using("undo") as game:
             game.undo()
         return self.say("news.undone")
 
     def redo(self) -> None:
-        self.move(self.game.undone[0])
+        self.live.play(self.game.undone[0])
 
-    def send_safe(self) -> News:
+    def restart(self) -> News:
+        with self.live.using("restart") as game:
+            game.restart()
+        return self.say("news.restarted")
+
+    def safe(self) -> News:
         start = len(self.game.moves)
         while move := safe_moves.safe_move(self.game.view):
-            self.move(move)
+            self.live.play(move)
         return self.say("news.safe", n=len(self.game.moves) - start)
 
     def finish(self) -> None:
         for move in safe_moves.finishing_moves(self.game):
-            self.move(move)
+            self.live.play(move)
 
     # Changing hands
 
     def put(self, game: Game) -> News | None:
-        return self.say("news.fresh") if self.shelf.put(game) else None
-
-    def restart(self) -> News:
-        self.shelf.set_aside()
-        with self.shelf.hand.turn("restart") as game:
-            game.restart()
-        return self.say("news.fresh")
+        return self.say("news.fresh") if self.history.put(game) else None
 
     def new_deal(self) -> News | None:
         return self.put(Game(random_seed(), self.game.rules))
@@ -165,137 +176,136 @@ class Actions:
         try:
             deal = Deal.from_seed(int(number))
         except ValueError:
-            return self.say("news.bad_deal", "refusal", limit=MAX_SEED)
+            return self.say("news.bad_deal", "refusal", limit=str(MAX_SEED))
         return None if deal == self.game.deal else self.put(Game(deal, self.game.rules))
 
-    def choose_rules(self, rules: Rules) -> News | None:
-        return self.put(Game(self.game.deal, rules))
+    def choose_rules(self, **changes: Any) -> News | None:
+        return self.put(Game(self.game.deal, replace(self.game.rules, **changes)))
 
     def resume(self) -> News:
-        self.shelf.resume()
+        self.history.read_folder()
+        self.history.switch(self.history.unfinished or self.live)
         return self.say("news.resumed", n=len(self.game.moves))
 
     def previous(self) -> News:
-        self.shelf.previous()
-        notes = self.shelf.hand.notes
-        key = "news.line_aside" if notes.set_aside else "news.previous"
-        return self.say(key, n=len(self.game.moves), when=f"{notes.updated:%Y-%m-%d %H:%M}")
+        self.history.previous()
+        hand = self.live.hand
+        key = "news.line_aside" if hand.set_aside else "news.previous"
+        return self.say(key, n=hand.moves, when=f"{hand.updated:%Y-%m-%d %H:%M}")
 
     # Asking for help
 
-    def hint(self) -> News:
-        def tell(advice: Advice) -> News:
-            with self.shelf.hand.turn("hints"):
-                return News(advice.reason, "advice", advice.move)
+    def reveal(self, shown: bool) -> News | None:
+        self._revealed = self.live if shown else None
+        if not shown:
+            return None
+        self.live.note("reveal")
+        return self.say("news.revealed", "advice")
 
-        return self._consult("hint", "hint", lambda game: advise(game.view, self._words), tell)
+    def hint(self) -> News:
+        def tell(hint: advice.Advice) -> News:
+            self.live.note("hints")
+            self._hopeless = self.game.copy() if hint.hopeless else None
+            return News(hint.reason, "advice", hint.move)
+
+        return self._consult("hint", lambda game: advice.advise(game.view, self.words), tell)
 
     def can_win(self) -> News:
         def tell(winnable: bool | None) -> News:
+            self.live.note("solver")
             verdict = {True: "yes", False: "no", None: "unknown"}[winnable]
-            with self.shelf.hand.turn("solver"):
-                return self.say(f"solver.{verdict}", "advice")
+            return self.say(f"solver.{verdict}", "advice")
 
-        return self._consult("solver", "solver", _is_winnable, tell)
+        return self._consult("solver", lambda game: klondike.solve(game).winnable, tell)
 
-    def find_mistake(self) -> News:
-        def tell(mistake: "Mistake") -> News:
-            if mistake.index is not None:
-                self.shelf.set_aside()
-            with self.shelf.hand.turn("solver") as game:
-                if mistake.index is None:
-                    verdicts = {"still winnable": "yes", "never winnable": "never"}
-                    return self.say(f"solver.{verdicts.get(mistake.verdict, 'unknown')}", "advice")
+    def mistake(self) -> News:
+        def tell(mistake: "klondike.Mistake") -> News:
+            self.live.note("solver")
+            if mistake.index is None:
+                verdicts = {"still winnable": "yes", "never winnable": "never"}
+                return self.say(f"solver.{verdicts.get(mistake.verdict, 'unknown')}", "advice")
+            with self.live.using("solver") as game:
                 game.rewind(mistake.index)
             moves = {"move": mistake.move, "better": mistake.better}
-            news = self.say("solver.found", "advice", number=mistake.index + 1, **moves)
-            return news._replace(hint=mistake.better)
+            message = self.words("solver.found", number=mistake.index + 1, **moves)
+            return News(message, "advice", mistake.better)
 
-        return self._consult("solver", "solver", _find_mistake, tell)
+        return self._consult("solver", lambda game: klondike.find_mistake(game), tell)
 
     def review(self) -> News:
+        """Review the whole line that was played, even if the board has gone back in it."""
+
         def ask(game: Game) -> reviewing.Reviewed:
+            played = Game.from_moves(game.deal, game.rules, line_of(game))
+
             def report(done: int) -> None:
-                counts = {"done": done, "total": len(game.moves)}
-                if self.shelf.hand.snapshot.views == game.views:
+                counts = {"done": done, "total": len(played.moves)}
+                if self.live.hand.game.views == game.views:
                     self.later(partial(self.say, "review.progress", "advice", **counts))
 
-            return reviewing.reviewed(game, self._words, report)
+            return reviewing.reviewed(played, self.words, report)
 
         def tell(review: reviewing.Reviewed) -> News:
-            if self.game.view.won:  # that line keeps the aids with which it was won
-                self.shelf.set_aside()
-            self._review = self.shelf.hand, review
-            with self.shelf.hand.turn("solver"):
-                return News(review.summary, "advice")
+            self._reviews = {self.live: review}
+            self.live.note("solver")
+            return News(review.summary, "advice")
 
-        return self._consult("solver", "review", ask, tell)
+        return self._consult("review", ask, tell)
 
     def show_mark(self, rank: int) -> News:
         """Go to just before a marked move. Redo plays on as the reviewed game did."""
-        assert self.reviewed
-        moves, mark = self.reviewed.game.moves, self.reviewed.marks[rank]
-        self.shelf.set_aside()
-        with self.shelf.hand.turn("solver") as game:
+        review = self._reviews[self.live]
+        with self.live.using("solver") as game:
             game.restart()
-            for move in moves:
+            for move in review.game.moves:
                 game.play(move)
-            game.rewind(mark.number - 1)
-        message = f"{self.reviewed.explanations[rank]} {self._words('review.kept')}"
-        return News(message, "advice", mark.better)
+            game.rewind(review.marks[rank].number - 1)
+        message = f"{review.explanations[rank]} {self.words('review.kept')}"
+        return News(message, "advice", review.marks[rank].better)
 
     def winnable_deal(self) -> News:
+        def ask(like: Game) -> Game | None:
+            games = (Game(random_seed(), like.rules) for _ in range(_WINNABLE_TRIES))
+            return next((g for g in games if klondike.solve(g, _WINNABLE_SECONDS).winnable), None)
+
         def tell(game: Game | None) -> News:
             if game is None:
                 return self.say("solver.no_deal", "refusal")
-            self.shelf.put(game)
-            with self.shelf.hand.turn("solver"):
-                return self.say("solver.winnable", "advice")
+            self.history.put(game)
+            self.live.note("solver")
+            return self.say("solver.winnable", "advice")
 
-        return self._consult("solver", "deal", _winnable_game, tell)
+        return self._consult("deal", ask, tell)
 
-    def _consult(
-        self, who: str, waiting: str, ask: Callable[[Game], T], tell: Callable[[T], News]
-    ) -> News:
+    def _consult(self, topic: str, ask: Callable[[Game], T], tell: Callable[[T], News]) -> News:
         """Run ``ask`` on its own thread, and ``tell`` its answer if the position still stands."""
-        asked = self.game.copy()
+        who, asked = "hint" if topic == "hint" else "solver", self.game.copy()
+        answer: Future[T] = Future()
 
-        def deliver(answer: Future[T]) -> News:
+        def work() -> None:
+            try:
+                answer.set_result(ask(asked))
+            except Exception as error:
+                answer.set_exception(error)
+
+        def deliver() -> News:
             self.waiting.discard(who)
             if (self.game.deal, self.game.views) != (asked.deal, asked.views):
                 return self.say("waiting.moved_on", "advice")
             return tell(answer.result())
 
+        def deliver_later() -> None:
+            wait([answer])
+            self.later(deliver)
+
         if who not in self.waiting:
             self.waiting.add(who)
-            answer = in_background(lambda: ask(asked))
+            threading.Thread(target=work, daemon=True).start()  # it must not delay a shutdown
             if wait([answer], _PROMPT_SECONDS).done:
-                return deliver(answer)
-            in_background(lambda: (wait([answer]), self.later(lambda: deliver(answer))))
-        return self.say(f"waiting.{waiting}", "advice")
+                return deliver()
+            threading.Thread(target=deliver_later, daemon=True).start()
+        return self.say(f"waiting.{topic}", "advice")
 
 
 def random_seed() -> int:
     return secrets.randbelow(_RANDOM_DEALS)
-
-
-# The solver loads Numba, so it is imported on the thread that asks it.
-
-
-def _is_winnable(game: Game) -> bool | None:
-    from klondike.solver import decide
-
-    return decide(game)[0]
-
-
-def _find_mistake(game: Game) -> "Mistake":
-    from klondike.solver import find_mistake
-
-    return find_mistake(game)
-
-
-def _winnable_game(like: Game) -> Game | None:
-    from klondike.solver import decide
-
-    games = (Game(random_seed(), like.rules) for _ in range(_WINNABLE_TRIES))
-    return next((game for game in games if decide(game, seconds=_WINNABLE_SECONDS)[0]), None)

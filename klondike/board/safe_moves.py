@@ -18,10 +18,10 @@ def is_safe(card: Card, view: View) -> bool:
 
 
 def safe_move(view: View) -> Move | None:
-    """A safe card's move to its foundation. In draw 3, taking a waste card shifts later draws."""
+    """A safe card's move to its foundation. Taking a waste card may shift later draws."""
     for move in view.legal_moves():
         if move.card and move.column is None and is_safe(move.card, view):
-            shifts = view.rules.draw == 3 and len(view.waste + view.stock) > 1
+            shifts = view.rules.draw > 1 and len(view.waste + view.stock) > 1
             if not (shifts and move.card in view.waste):
                 return move
     return None

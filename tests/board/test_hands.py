@@ -10,9 +10,10 @@ from datetime import datetime, timedelta
 import pytest
 
 import klondike
-from boards import eventually, moves_shown, press, said, send, usable
-from klondike import Game, Rules, strategies
-from support import DATA, reference
+from boards import moves_shown, press, said, scene, send, usable
+from klondike import Game, Rules, View, strategies
+from klondike.board.history.live import HandFile
+from support import DATA, eventually, played, reference
 
 RECORD = reference(3)[0]
 DEAL, SOLUTION = RECORD["deal"], RECORD["solution"]
@@ -28,7 +29,7 @@ def lengths():
 
 
 def record(board):
-    return board._table.scene["record"].removeprefix("Your hands: ")
+    return scene(board)["record"].removeprefix("Your hands: ")
 
 
 def test_each_move_is_saved_and_can_be_continued(files):
@@ -39,7 +40,7 @@ def test_each_move_is_saved_and_can_be_continued(files):
     press(board, "undo")
     again = klondike.play(7, Rules(3))
     assert again.game.moves == []
-    assert again._controls.buttons["resume"].description == "Continue your hand, 2 moves"
+    assert said(again).startswith("You have an unfinished hand of 2 moves")
     assert press(again, "resume", "redo").game.moves == ["draw"] * 3
     assert not usable(again, "resume")
     assert lengths() == [3]
@@ -72,15 +73,15 @@ def test_a_board_offers_its_own_hand_first_and_previous_reaches_all():
     assert [press(board, "previous").game.deal.seed for _ in range(4)] == [3, 2, 1, 3]
 
 
-def test_two_boards_that_continue_one_hand_keep_both_lines():
+def test_a_tab_that_is_behind_catches_up_and_keeps_its_own_line():
     one = send(klondike.play(7), "draw draw draw")
-    two, three = (press(klondike.play(7), "resume") for _ in range(2))
+    two = press(klondike.play(7), "resume")
     send(one, "draw")
-    send(two, "AS>F")
-    send(three, "AS>F draw draw")
-    send(one, "draw")
-    kept = [game.moves for game in klondike.hands().game]
-    assert all(board.game.moves in kept for board in (one, two, three))
+    assert "another tab" in said(send(two, "AS>F"))
+    assert send(two, "draw").game.moves == ["draw"] * 5
+    kept = klondike.hands()
+    last_moves = zip(kept.set_aside, (game.moves[-1] for game in kept.game), strict=True)
+    assert sorted(last_moves) == [(False, "draw"), (True, "AS>F")]
     assert record(klondike.play(7)).startswith("1 played")
 
 
@@ -89,7 +90,7 @@ def test_two_boards_on_one_game_keep_one_hand():
     two = send(klondike.play(one.game), "draw")
     assert (lengths(), list(klondike.hands().aids)) == ([2], [()])
     two.game.play("draw")
-    eventually(lambda: moves_shown(two._table) == 3)
+    eventually(lambda: moves_shown(two._felt) == 3)
     assert (lengths(), list(klondike.hands().aids)) == ([3], [("code",)])
 
 
@@ -102,16 +103,26 @@ def test_play_goes_on_when_the_disk_refuses(monkeypatch, files, code):
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", refuse)
         send(board, "draw")
-        assert board._table.scene["warning"].startswith(f"Not saving ({os.strerror(code)})")
+        assert scene(board)["warning"].count(f"not saved yet ({os.strerror(code)})")
         assert [len(Game.load(file).moves) for file in files()] == [1]
         assert len(press(board, "new_deal", "previous").game.moves) == 2
     send(board, "draw")
-    assert (board._table.scene["warning"], lengths()) == ("", [3])
+    assert (scene(board)["warning"], lengths()) == ("", [3])
+
+
+def test_a_hand_left_on_a_full_disk_is_saved_once_there_is_room(monkeypatch, notebook_folder):
+    monkeypatch.setattr("klondike.board.widgets.board.RETRY_SECONDS", 0.01)
+    (obstacle := notebook_folder / "klondike-hands").touch()
+    board = press(send(klondike.play(7), "draw draw"), "new_deal")
+    assert "not saved yet" in scene(board)["warning"] and record(board).startswith("0 played")
+    obstacle.unlink()
+    eventually(lambda: not scene(board)["warning"])  # with no move or press
+    assert lengths() == [2] and said(board).startswith("A fresh hand")
 
 
 def test_a_file_in_the_folders_place(notebook_folder):
     (notebook_folder / "klondike-hands").write_text("mine")
-    assert "Not saving" in send(klondike.play(7), "draw")._table.scene["warning"]
+    assert "not saved yet" in send(klondike.play(7), "draw")._felt.channel.scene["warning"]
 
 
 @pytest.mark.parametrize(
@@ -127,19 +138,18 @@ def test_a_file_in_the_folders_place(notebook_folder):
         lambda text: text.replace('"undone": []', '"undone": [null]'),
     ],
 )
-def test_a_damaged_file_costs_that_hand_alone(damage):
+def test_a_damaged_file_costs_that_hand_alone(damage, capsys):
     send(klondike.play(7), "draw")
-    spoilt = send(klondike.play(8), "draw draw")._actions.shelf.hand.path
-    spoilt.write_text(damage(spoilt.read_text()))
+    spoilt = send(klondike.play(8), "draw draw")._actions.live.file.path
+    spoilt.write_text(damage(spoilt.read_text("utf-8")), "utf-8")
     assert press(klondike.play(8), "resume").game.deal.seed == 7
-    with pytest.warns(UserWarning, match=f"left out {spoilt.name}: "):
-        assert lengths() == [1]
+    assert lengths() == [1] and f"Left out {spoilt.name}: " in capsys.readouterr().err
 
 
 def test_a_file_that_an_editor_saved_again_is_whole(files):
     send(klondike.play(7), "draw")
     (file,) = files()
-    file.write_text(json.dumps(json.loads(file.read_text()), indent=4, sort_keys=True), "utf-16")
+    file.write_text(json.dumps(json.loads(file.read_bytes()), indent=4, sort_keys=True), "utf-16")
     assert lengths() == [1]
 
 
@@ -148,7 +158,7 @@ def test_the_record_and_the_list(notebook_folder, monkeypatch):
     assert record(board) == "1 played, 1 won, 1 won unaided"
     assert not usable(klondike.play(DEAL, Rules(3)), "resume")
     send(press(klondike.play(DEAL, Rules(3)), "hint", "can_win"), SOLUTION)
-    send(press(send(klondike.play(7), "draw"), "undo", "redo", "restart"), "draw draw")
+    send(press(send(klondike.play(7), "draw draw draw"), "undo", "redo", "restart"), "draw draw")
     assert record(klondike.play(1)) == "3 played, 2 won, 1 won unaided"
 
     monkeypatch.delenv("JPY_SESSION_NAME")
@@ -185,16 +195,74 @@ def test_playing_the_better_move_keeps_the_played_game():
     game = klondike.autoplay(strategies.tips(), 5, Rules(3))
     moves, better = game.moves, klondike.find_mistake(game).better
     board = send(press(klondike.play(game), "mistake"), better)
-    assert board.game.moves[-1] == better and len(klondike.hands()) == 2
+    assert board.game.moves[-1] == better and len(klondike.hands()) == 1  # the other is a program's
     assert press(board, "previous").game.moves == moves
 
 
-def test_a_winnable_deal_is_kept_before_its_first_move():
+def test_a_winnable_deal_can_be_come_back_to_before_its_first_move():
     board = press(send(klondike.play(7), "draw"), "winnable_deal")
     winnable = board.game.deal
     assert press(board, "previous").game.deal.seed == 7
     assert press(board, "previous").game.deal == winnable
     assert record(board).startswith("1 played")
+
+
+def test_a_programs_win_is_never_the_players():
+    game = played(DEAL, Rules(3), SOLUTION)
+    board = klondike.play(game.copy())
+    press(board, "undo", "redo")
+    assert record(board) == "1 played, 0 won, 0 won unaided"
+    board = send(klondike.play(DEAL, Rules(3)), game.moves[0])
+    for move in game.moves[1:]:
+        board.game.play(move)
+    eventually(lambda: scene(board)["won"])
+    assert record(press(board, "undo")) == "2 played, 0 won, 0 won unaided"
+    assert not klondike.hands().won.any()
+    board = send(klondike.play(played(DEAL, Rules(3), game.moves[:-1])), game.moves[-1])
+    assert record(press(board, "undo", "restart")) == "3 played, 1 won, 0 won unaided"
+
+
+def test_a_programs_win_that_version_1_0_kept_is_not_counted(notebook_folder):
+    shutil.copytree(DATA / "taken-over-v1", notebook_folder / "klondike-hands")
+    assert record(klondike.play(1)) == "1 played, 0 won, 0 won unaided"
+    kept = klondike.hands()
+    assert kept[["moves", "won"]].values.tolist() == [[132, False], [4, False]]
+    assert kept.game[0].status == "won" and kept.game[0].player == "code"
+
+
+def test_only_a_hand_that_can_go_on_is_called_unfinished():
+    press(send(klondike.play(7), "draw"), "undo")
+    assert not usable(klondike.play(7), "resume")
+    assert send(klondike.play(292, Rules(3)), "draw " * 8).game.status == "lost"
+    board = klondike.play(292, Rules(3))
+    assert not usable(board, "resume") and "unfinished" not in said(board)
+
+
+def test_a_board_reads_only_the_latest_of_many_hands(files, monkeypatch):
+    monkeypatch.setattr("klondike.board.history.folder._WORTH_NOTING", 5)
+    monkeypatch.setattr("klondike.board.history.history.LATEST", 2)
+    for seed in range(6):
+        send(klondike.play(seed), "draw").close()
+    klondike.play(0)
+    files()[1].unlink()
+    read, decode = [], HandFile.decode
+    monkeypatch.setattr(HandFile, "decode", lambda *both: read.append(1) or decode(*both))
+    board = press(klondike.play(9), "new_deal")
+    assert record(board).startswith("5 played") and len(read) <= 3
+    files()[0].write_text("[[1]]", "utf-8")  # the record's own file
+    assert record(klondike.play(9)).startswith("5 played")
+
+
+def test_a_game_from_a_position_is_kept_and_replayed():
+    start = Game.from_position(played(DEAL, Rules(3), SOLUTION.split()[:30]))
+    moves = SOLUTION.split()[30:]
+    send(klondike.play(View.parse(str(start.deal), start.rules)), " ".join(moves[:5]))
+    board = send(press(klondike.play(7), "resume"), " ".join(moves[5:]))
+    assert record(board) == "1 played, 1 won, 1 won unaided"
+    (file,) = klondike.hands().file
+    assert klondike.replay(file)._games[0].views == board.game.views
+    with pytest.raises(ValueError, match="AS"):
+        klondike.play(Game(7).view)
 
 
 def test_the_first_version_of_a_kept_hand_opens(notebook_folder):

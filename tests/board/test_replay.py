@@ -1,9 +1,11 @@
 import ipywidgets
 import pytest
+from PIL import Image
 
 import klondike
-from boards import moves_shown, press, request, said, send
+from boards import moves_shown, press, request, said, send, usable
 from klondike import Game, IllegalMove, Rules, strategies
+from klondike.board.rendering import picture
 from support import played, reference
 
 RECORD = reference(3)[0]
@@ -22,9 +24,9 @@ def test_replay_takes_games_files_strategies_answers_and_moves(tmp_path):
         (klondike.replay(SOLUTION[100:], start), 100),
         (klondike.replay(klondike.solve(start), start), 100),
     ]:
-        assert moves_shown(replay._tables[0]) == first
+        assert moves_shown(replay._felts[0]) == first
         replay._slider.value = replay._slider.max
-        assert replay._tables[0].scene["won"]
+        assert replay._felts[0].channel.scene["won"]
     assert (game.moves, start.moves) == (SOLUTION, SOLUTION[:100])
     watched = klondike.replay(strategies.random, 7, seed=5)._games[0]
     assert watched.moves == klondike.autoplay(strategies.random, 7, seed=5).moves
@@ -36,7 +38,7 @@ def test_side_by_side_names_the_first_difference():
     assert repr(replay).endswith("They part at move 2: the 2 of clubs to column 1 against a draw.")
     assert set(replay._repr_mimebundle_()) >= {"image/png", "text/plain"}
     replay._slider.value = 3
-    assert [moves_shown(table) for table in replay._tables] == [2, 3]
+    assert [moves_shown(table) for table in replay._felts] == [2, 3]
     assert "same moves" in repr(klondike.replay({"a": one, "b": one}))
 
 
@@ -77,14 +79,45 @@ def test_an_answer_knows_its_own_deal_and_rules():
     ("lang", "words"), [("en", "Next: a draw."), ("lt", "Toliau: vertimas iš rezervinės kaladės.")]
 )
 def test_the_coming_move_is_said_in_words(lang, words):
-    assert klondike.replay(["draw"], 7, lang=lang)._tables[0].scene["message"].endswith(words)
+    assert (
+        klondike.replay(["draw"], 7, lang=lang)._felts[0].channel.scene["message"].endswith(words)
+    )
 
 
-def test_redoing_a_replays_moves_is_not_unaided():
-    replay = klondike.replay(["draw"], 7)
-    request(replay._tables[0], "key", key="t")
-    press(replay.board, "redo")
-    assert list(klondike.hands().aids) == [("code",)]
+@pytest.mark.parametrize("steps", [0, 3])
+def test_taking_over_brings_none_of_the_programs_later_moves(steps):
+    replay = klondike.replay(SOLUTION, DEAL, Rules(3))
+    for key in ["ArrowRight"] * steps + ["t"]:
+        request(replay._felts[0], "key", key=key)
+    assert not usable(replay.board, "redo")
+    send(replay.board, "draw")
+    (row,) = klondike.hands()[["moves", "won", "aids"]].values.tolist()
+    assert row == [steps + 1, False, ("code",)]
+
+
+def test_taking_over_at_the_end_is_no_win():
+    replay = klondike.replay(SOLUTION, DEAL, Rules(3))
+    replay._slider.value = len(SOLUTION)
+    request(replay._felts[0], "key", key="t")
+    assert replay.board.game.player and klondike.hands().empty
+
+
+def test_a_replay_shows_all_cards_and_hands_that_on():
+    replay = klondike.replay(["draw"], 7, Rules(5, spaces="any"), reveal=True)
+    assert replay._felts[0].channel.scene["revealed"]
+    request(replay._felts[0], "key", key="t")
+    send(replay.board, "draw")
+    assert klondike.hands().aids.tolist() == [("reveal", "code")]
+    replay._reveal.value = False
+    assert not replay._felts[0].channel.scene["revealed"]
+
+
+def test_a_replay_saves_itself_and_pictures_a_game_under_way(tmp_path):
+    replay = klondike.replay(SOLUTION[:6], DEAL, Rules(3))
+    replay.save(tmp_path / "win.gif", width=200)
+    with Image.open(tmp_path / "win.gif") as gif:
+        assert (gif.width, gif.n_frames) == (200, 7)
+    assert replay.picture() == picture.png([played(DEAL, Rules(3), SOLUTION[:2])])
 
 
 def test_taking_over_twice_keeps_both_hands_and_closes_whole():
@@ -92,7 +125,7 @@ def test_taking_over_twice_keeps_both_hands_and_closes_whole():
     replay = klondike.replay(["draw"] * 5, 7)
     for count in (1, 2):
         for key in ("ArrowRight", "t"):
-            request(replay._tables[0], "key", key=key)
+            request(replay._felts[0], "key", key=key)
         assert said(replay.board) == f"You take over after {count} move{'s' * (count > 1)}."
         send(replay.board, "draw")
     assert len(press(replay.board, "previous").game.moves) == 2

@@ -3,11 +3,11 @@ import threading
 import pytest
 
 import klondike
-from boards import eventually, press, request, said, send, usable
+from boards import press, request, said, scene, send, usable
 from klondike import Challenge, Game, Rules, View, strategies
 from klondike.analysis import reviews
 from klondike.board.rendering import picture
-from support import reference
+from support import eventually, reference
 
 GAME = klondike.autoplay(strategies.tips(), 2, Rules(3))  # its 45th move loses on the spot
 
@@ -36,22 +36,29 @@ def test_marked_moves_are_shown_and_no_move_is_lost(review, lang, label):
         board._review.buttons[rank].click()
         assert len(board.game.moves) == mark.number - 1
         assert board.game.moves + board.game.undone == GAME.moves
-    assert said(board).startswith(label) and board._table.scene["hint"]
+    assert said(board).startswith(label) and scene(board)["hint"]
 
-    request(send(board, "draw")._table, "key", key="i")  # another line, and back to the mark
+    request(send(board, "draw")._felt, "key", key="i")  # another line, and back to the mark
     assert board.game.moves + board.game.undone == GAME.moves
     lines = [game.moves for game in klondike.hands().game]
     assert GAME.moves in lines and [*GAME.moves[:44], "draw"] in lines
 
-    request(press(board, "new_deal")._table, "key", key="i")
+    request(press(board, "new_deal")._felt, "key", key="i")
     assert board._review.layout.display == "none" and board.game.moves == []
+
+
+def test_the_game_that_was_played_is_reviewed_after_going_back(review, monkeypatch):
+    asked = []
+    monkeypatch.setattr(reviews, "assess", lambda game, *_: asked.append(game.moves) or review)
+    board = press(lost_board(), "mistake", "review")
+    assert len(board.game.moves) < len(GAME.moves) and asked == [GAME.moves]
 
 
 @pytest.mark.usefixtures("quick")
 def test_a_win_stays_unaided():
     record = reference(3)[0]
     press(send(klondike.play(record["deal"], Rules(3)), record["solution"]), "review")
-    assert klondike.play(7)._table.scene["record"].endswith("1 played, 1 won, 1 won unaided")
+    assert klondike.play(7)._felt.channel.scene["record"].endswith("1 played, 1 won, 1 won unaided")
 
 
 def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
@@ -65,7 +72,7 @@ def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
 
     monkeypatch.setattr(reviews, "assess", slow)
     board = lost_board()
-    request(board._table, "key", key="v")
+    request(board._felt, "key", key="v")
     eventually(lambda: "10 of 45" in said(board))
     assert len(send(board, "draw").game.moves) == 46 and not usable(board, "review")
     go_on.set()
@@ -75,9 +82,9 @@ def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
 
 @pytest.mark.parametrize("aids", [True, False])
 def test_a_challenge_has_it_only_with_aids(aids):
-    sitting = Challenge("week", [2], aids=aids).play()
-    sitting._name.value = "Ona"
-    assert set("vijk") & set(sitting.board._table.setup["keys"]) == set("vijk" * aids)
+    panel = Challenge("week", [2], aids=aids).play()
+    panel._name.value = "Ona"
+    assert set("vijk") & set(panel.board._felt.setup["keys"]) == set("vijk" * aids)
 
 
 def test_a_view_draws_itself_as_its_game_does():

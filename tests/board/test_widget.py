@@ -10,18 +10,22 @@ import ipywidgets
 import pytest
 
 import klondike
-import klondike.solver
-from boards import eventually, moves_shown, press, request, said, send, usable
+from boards import moves_shown, press, request, said, scene, send, usable
 from klondike import Game, Rules, strategies
-from klondike.board import actions, safe_moves
+from klondike.board import safe_moves
 from klondike.engine.view import foundation_ends
 from klondike.kernels.cards import TWIN_NUMBER
 from klondike.kernels.search.paths import ready_and_safe
 from klondike.kernels.search.position import home_of
-from support import EVERY_RULE, played, reference, unseen, wander, with_unseen_swapped
+from support import EVERY_RULE, eventually, played, reference, unseen, wander, with_unseen_swapped
 
 RECORD = reference(3)[0]
 DEAL, SOLUTION = RECORD["deal"], RECORD["solution"].split()
+
+
+def switched(board):
+    values = {name: switch.value for name, switch in board._controls.rules.items()}
+    return Rules(**values | {"passes": values["passes"] or None})
 
 
 def test_play_takes_a_seed_a_deal_a_game_or_nothing():
@@ -40,10 +44,10 @@ def test_play_takes_a_seed_a_deal_a_game_or_nothing():
 def test_the_browser_is_sent_no_hidden_card(rules):
     for seed in range(8):
         game = wander(Game(seed, rules), 5 * seed, random.Random(seed))
-        scene = klondike.play(game)._table.scene
-        assert scene == klondike.play(with_unseen_swapped(game))._table.scene
+        sent = scene(klondike.play(game))
+        assert sent == scene(klondike.play(with_unseen_swapped(game)))
         hidden = [*unseen(game), *filter(None, game.view.stock)]
-        assert not [card for card in hidden if f'"{card}"' in json.dumps(scene)]
+        assert not [card for card in hidden if f'"{card}"' in json.dumps(sent)]
 
 
 def test_refusals_and_errors_show_on_the_board():
@@ -53,12 +57,12 @@ def test_refusals_and_errors_show_on_the_board():
     send(board, "nonsense")
     assert said(board).startswith("Something went wrong: ValueError: 'nonsense' is not a move")
     assert board.game.moves == []
-    assert board._table.answered == "view-1"
+    assert scene(board)["answered"] == "view-1"
 
 
 def test_a_click_overtaken_by_a_cell_is_not_played():
     board = klondike.play(7)
-    seen = board._table.scene["epoch"]
+    seen = scene(board)["epoch"]
     board.game.play("draw")
     send(board, "draw", seen)
     assert board.game.moves == ["draw"]
@@ -67,10 +71,10 @@ def test_a_click_overtaken_by_a_cell_is_not_played():
 
 def test_a_cell_that_plays_many_moves_redraws_seldom_and_ends_in_step():
     board, scenes = klondike.play(7), []
-    board._table.observe(scenes.append, "scene")
+    board._felt.channel.observe(scenes.append, "scene")
     for _ in range(500):
         board.game.play("draw")
-    eventually(lambda: moves_shown(board._table) == 500)
+    eventually(lambda: moves_shown(board._felt) == 500)
     assert len(scenes) < 100
 
 
@@ -78,7 +82,7 @@ def test_two_boards_follow_one_game_until_closed():
     one = klondike.play(7)
     two = klondike.play(one.game)
     send(one, "draw")
-    eventually(lambda: moves_shown(two._table) == 1)
+    eventually(lambda: moves_shown(two._felt) == 1)
     two.close()
     assert len(one.game._watchers) == 2  # one board and the hand
 
@@ -89,20 +93,22 @@ def test_two_boards_follow_one_game_until_closed():
         lambda board: press(board, "new_deal"),
         lambda board: press(board, "restart"),
         lambda board: setattr(board._controls.deal, "value", str(2**63 - 1)),
-        lambda board: setattr(board._controls.draw, "value", 1),
-        lambda board: setattr(board._controls.passes, "value", 2),
-        lambda board: setattr(board._controls.take_back, "value", False),
+        lambda board: setattr(board._controls.rules["draw"], "value", 1),
+        lambda board: setattr(board._controls.rules["passes"], "value", 2),
+        lambda board: setattr(board._controls.rules["take_back"], "value", False),
+        lambda board: setattr(board._controls.rules["spaces"], "value", "any"),
+        lambda board: request(board._felt, "key", key="t"),
     ],
 )
 def test_an_accident_does_not_destroy_the_hand(accident):
     board = klondike.play(played(7, Rules(3, 9), "draw draw"))
     accident(board)
     assert board.game.moves == []
-    assert board.game.rules == board._controls.rules
+    assert board.game.rules == switched(board)
     send(board, "draw")
     press(board, "previous")
     assert (board.game.deal.seed, board.game.moves) == (7, ["draw", "draw"])
-    assert board.game.rules == board._controls.rules == Rules(3, 9)
+    assert board.game.rules == switched(board) == Rules(3, 9)
     press(board, "previous")
     assert board.game.moves == ["draw"]
 
@@ -117,7 +123,7 @@ def test_a_bad_deal_number_says_what_is_accepted(text):
 
 def test_a_spent_stock_says_why():
     board = klondike.play(played(7, Rules(3, 1), ["draw"] * 8))
-    stock = board._table.scene["piles"][0]
+    stock = scene(board)["piles"][0]
     assert (stock["mark"], stock["note"]) == ("place-spent", "No passes left")
     send(board, "draw")
     assert "the rules allow 1" in said(board)
@@ -149,7 +155,7 @@ def test_finish_is_offered_only_when_it_wins():
 
 def test_a_hint_shows_its_move_and_never_peeks():
     one, other = (press(klondike.play(g), "hint") for g in (Game(7), with_unseen_swapped(Game(7))))
-    assert one._table.scene["hint"] and one._table.scene["hint"] == other._table.scene["hint"]
+    assert scene(one)["hint"] and scene(one)["hint"] == scene(other)["hint"]
     assert said(one) == said(other) == klondike.hint(Game(7).view).reason
 
 
@@ -159,7 +165,7 @@ def test_one_button_sends_up_the_safe_cards():
         ["AD>F", "AH>F"],
         "Sent up 2 cards that no column will need.",
     )
-    request(board._table, "key", key="s")
+    request(board._felt, "key", key="s")
     assert said(board).startswith("No card is safe")
     assert not usable(klondike.play(played(7, Rules(3), "draw")), "safe")  # its waste has an ace
     assert usable(klondike.play(played(7, Rules(1), "draw draw draw")), "safe")
@@ -190,17 +196,68 @@ def test_closing_leaves_no_widget_open():
     assert set(ipywidgets.widgets.widget._instances) == before
 
 
-def test_boards_that_no_page_shows_stop_following():
+def test_a_board_that_has_left_the_page_is_not_drawn():
     game = Game(7)
     shown, old = klondike.play(game), klondike.play(game)
-    request(shown._table, "shown")
-    *_, last = (klondike.play(game) for _ in range(5))
+    for board, action in (shown, "shown"), (old, "shown"), (old, "hidden"):
+        request(board._felt, action)
     game.play("draw")
-    eventually(lambda: moves_shown(last._table) == moves_shown(shown._table) == 1)
-    assert moves_shown(old._table) == 0
-    assert len(game._watchers) == 3  # two boards and the hand
-    request(old._table, "shown")
-    assert moves_shown(old._table) == 1
+    assert (moves_shown(shown._felt), moves_shown(old._felt)) == (1, 0)
+    request(old._felt, "shown")
+    assert moves_shown(old._felt) == 1
+
+
+def test_showing_all_cards_is_an_aid_for_that_hand_alone():
+    board = send(klondike.play(7), "draw")
+    board._controls.reveal.value = True
+    piles = scene(board)["piles"] + scene(board)["revealed"]
+    assert {card["face"] for pile in piles for card in pile["cards"]} >= set(board.game.deal.cards)
+    assert klondike.hands().aids.tolist() == [("reveal",)]
+    press(board, "new_deal")
+    assert not board._controls.reveal.value and not scene(board)["revealed"]
+    assert scene(klondike.play(8, reveal=True))["revealed"]
+
+
+@pytest.mark.parametrize("draw", range(1, 8))
+def test_every_draw_is_played_and_hinted(draw):
+    board = klondike.play(7, Rules(passes=2))
+    board._controls.rules["draw"].value = draw
+    assert len(send(board, "draw").game.view.waste) == draw
+    assert board.game.rules == Rules(draw, 2) and scene(press(board, "hint"))["hint"]
+
+
+@pytest.mark.parametrize("rule", [{"spaces": "any"}, {"split_runs": False}], ids=str)
+def test_buttons_that_cannot_honour_a_rule_are_greyed_and_say_why(rule):
+    board = send(klondike.play(7, Rules(**rule)), "draw")
+    for name in "hint", "can_win", "mistake", "review", "winnable_deal":
+        assert not usable(board, name)
+    request(board._felt, "key", key="h")
+    assert said(board) == board._controls.why.value and next(iter(rule)) in said(board)
+    board._controls.rules["draw"].value = 2
+    assert board.game.rules == Rules(2, **rule)
+    board.game = Game(7)
+    assert usable(board, "hint") and not board._controls.why.value
+
+
+def test_a_hint_that_sees_no_win_lights_up_review_until_an_undo():
+    game = Game(10, Rules(3))
+    while not (advice := klondike.hint(game)).hopeless:
+        game.play(advice.move)
+    board = press(klondike.play(game), "hint")
+    review = board._controls.buttons["review"]
+    assert game.status == "playing" and scene(board)["hint"] and "kl-due" in review._dom_classes
+    send(board, advice.move)
+    assert "kl-due" in review._dom_classes
+    press(board, "undo", "undo")
+    assert "kl-due" not in review._dom_classes
+
+
+def test_a_new_board_speaks_the_chosen_language(monkeypatch):
+    monkeypatch.setattr("klondike.languages.catalogue._default", "lt")
+    assert said(klondike.play(7)).startswith("Spustelėkite")
+    assert repr(klondike.Challenge("A", 2).play()).startswith("A: dalijimų")
+    assert klondike.replay(Game(7))._felts[0].setup["lang"] == "lt"
+    assert said(klondike.play(7, lang="en")).startswith("Click")
 
 
 def test_can_i_still_win_admits_that_it_peeks():
@@ -213,7 +270,7 @@ def test_can_i_still_win_admits_that_it_peeks():
 
 
 def test_the_solver_may_not_know(monkeypatch):
-    monkeypatch.setattr("klondike.solver.decide", partial(klondike.solver.decide, states=10))
+    monkeypatch.setattr(klondike, "solve", partial(klondike.solve, states=10))
     board = klondike.play(max(reference(3), key=lambda r: r["peer_states"])["deal"], Rules(3))
     press(board, "can_win")
     assert said(board).startswith("Unknown")
@@ -221,22 +278,25 @@ def test_the_solver_may_not_know(monkeypatch):
 
 @pytest.mark.parametrize(
     ("button", "slow", "words"),
-    [("can_win", "_is_winnable", "Asking the solver"), ("hint", "advise", "Thinking")],
+    [
+        ("can_win", "klondike.solve", "Asking the solver"),
+        ("hint", "klondike.board.advice.advise", "Thinking"),
+    ],
 )
 def test_play_goes_on_while_a_search_compiles(monkeypatch, button, slow, words):
     done = threading.Event()
-    monkeypatch.setattr(actions, slow, lambda *_: done.wait())
+    monkeypatch.setattr(slow, lambda *_: done.wait())
     board = klondike.play(7)
     board._controls.buttons[button].click()
     assert words in said(board)
     send(board, "draw")
-    assert moves_shown(board._table) == 1
+    assert moves_shown(board._felt) == 1
     done.set()
     eventually(lambda: "Ask again" in said(board))
 
 
 def test_a_solver_that_fails_says_so_and_can_be_asked_again(monkeypatch):
-    monkeypatch.setattr(actions, "_is_winnable", lambda game: 1 / 0)
+    monkeypatch.setattr(klondike, "solve", lambda game: 1 / 0)
     board = klondike.play(7)
     for _ in range(2):
         press(board, "can_win")

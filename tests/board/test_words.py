@@ -29,7 +29,8 @@ def test_a_language_says_all_that_english_does(lang):
     for card in DECK:
         cards = dict.fromkeys(("card", "top", "next", "parent"), card)
         for key, text in english.items():
-            assert "{" not in words(key, **dict.fromkeys(fields(text), card.rank) | cards)
+            if all(name.isidentifier() for name in fields(text)):  # others need a whole object
+                assert "{" not in words(key, **dict.fromkeys(fields(text), card.rank) | cards)
 
 
 @pytest.mark.parametrize(

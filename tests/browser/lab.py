@@ -18,7 +18,11 @@ import psutil
 from playwright.sync_api import Locator, Page, ViewportSize, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
+_NOT_ON_PATH = (  # where macOS and Windows keep theirs
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "C:/Program Files/Google/Chrome/Application/chrome.exe",
+)
+CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS + _NOT_ON_PATH)), None)
 SCREEN: ViewportSize = {"width": 1366, "height": 768}
 
 KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
@@ -219,7 +223,7 @@ class Server:
                 raise RuntimeError(f"Jupyter did not start:\n{log.read_text('utf-8')}")
             time.sleep(0.1)
         self._url = json.loads(info)["url"]
-        self.compilers = [p for p in self.process.children() if _is_compiler(p)]
+        self.compilers = [p for p in self.process.children(recursive=True) if _is_compiler(p)]
         for compiler in self.compilers:  # the tests compile for themselves, and need the core
             with suppress(psutil.NoSuchProcess):
                 compiler.suspend()

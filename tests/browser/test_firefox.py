@@ -3,7 +3,7 @@
 import json
 import shutil
 import subprocess
-import time
+import sys
 from contextlib import closing, suppress
 
 import psutil
@@ -12,32 +12,25 @@ import websocket
 from lab import KERNEL, POINT, Server
 
 from klondike import solve
+from support import eventually
 
 FIREFOX = shutil.which("firefox-esr")
-CONTROL, ENTER = "\ue009", "\ue007"
+ACCELERATOR = "\ue03d" if sys.platform == "darwin" else "\ue009"  # Command or Control
+ENTER = "\ue007"
 FELT = "document.querySelector('.kl-felt')"
-
-
-def eventually(ask):
-    deadline = time.monotonic() + 120
-    while not (answer := ask()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return answer
 
 
 class Firefox:
     def __init__(self, profile):
         profile.mkdir()
-        (profile / "user.js").write_text(
-            'user_pref("ui.prefersReducedMotion", 1);'
-        )  # it is quicker
+        quicker = 'user_pref("ui.prefersReducedMotion", 1);'
+        (profile / "user.js").write_text(quicker, "utf-8")
         command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
         self.process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         self.record = profile / "WebDriverBiDiServer.json"
 
     def visit(self, address):
-        port = json.loads(eventually(lambda: self.record.exists() and self.record.read_text()))
+        port = json.loads(eventually(lambda: self.record.exists() and self.record.read_bytes()))
         url = f"ws://127.0.0.1:{port['ws_port']}/session"
         self.socket = websocket.create_connection(url, 120, suppress_origin=True)
         self.send("session.new", capabilities={})
@@ -85,7 +78,7 @@ def test_a_whole_hand_is_won_in_firefox(tmp_path):
         eventually(lambda: firefox.value(f"{KERNEL}.status === 'idle'"))
         eventually(lambda: firefox.value("!document.getElementById('jupyterlab-splash')"))
         firefox.click(".jp-CodeCell .cm-content")
-        firefox.press(CONTROL, ENTER)
+        firefox.press(ACCELERATOR, ENTER)
         firefox.click(".kl-message")
         for move in moves:
             card, _, target = move.partition(">")

@@ -123,7 +123,9 @@ def test_a_click_shows_where_a_card_may_go_and_a_hint_can_be_followed(lab):
     board.press("Hint")
     hinted = board.root.locator(".kl-hint-from")
     expect(board.message).to_contain_text("This turns up a card", timeout=300_000)
-    board.click(board.card(lab.python("str(board._table.scene['hint']['card'])")).and_(hinted))
+    board.click(
+        board.card(lab.python("str(board._felt.channel.scene['hint']['card'])")).and_(hinted)
+    )
     board.click(board.root.locator(".kl-hint-to"))
     expect(board.message).to_contain_text("Turned up the")
 

@@ -1,5 +1,6 @@
 """Lesson 1 as the klondike command delivers it, with all that a student may do by accident."""
 
+import sys
 from contextlib import closing
 
 import psutil
@@ -22,7 +23,7 @@ def open_lesson(page, server, front_end="lab"):
 def run_first_cell(lab):
     old = lab.page.locator(".kl-felt").element_handles()
     lab.page.locator(".jp-CodeCell .cm-content").first.click()
-    lab.page.keyboard.press("Control+Enter")
+    lab.page.keyboard.press("ControlOrMeta+Enter")
     for felt in old:
         felt.wait_for_element_state("hidden")
     expect(lab.page.locator(".kl-felt")).to_be_visible()
@@ -35,7 +36,7 @@ def expect_moves(lab, count):
 def go_on(lab, count):
     run_first_cell(lab)
     expect_moves(lab, 0)
-    lab.board().press(f"Continue your hand, {count} moves")
+    lab.board().press("Continue your hand")
     expect_moves(lab, count)
 
 
@@ -80,7 +81,7 @@ def test_the_hand_survives_keys_reloads_and_restarts(running_lab, tmp_path, fron
             expect(page.locator(".kl-message")).to_be_in_viewport(ratio=1)
             stray_keys(lab)
 
-            page.keyboard.press("Control+s")
+            page.keyboard.press("ControlOrMeta+s")
             page.wait_for_function(SAVED)
             page.reload()
             lab.wait_for_kernel()
@@ -92,7 +93,7 @@ def test_the_hand_survives_keys_reloads_and_restarts(running_lab, tmp_path, fron
             lab.wait_for_kernel()
             go_on(lab, 5)
             lab.board().play("draw")
-            page.keyboard.press("Control+s")
+            page.keyboard.press("ControlOrMeta+s")
             page.wait_for_function(SAVED)
         with server:  # it was killed
             lab = open_lesson(page, server, front_end)
@@ -109,6 +110,7 @@ def test_the_hand_survives_keys_reloads_and_restarts(running_lab, tmp_path, fron
             expect_moves(lab, 0)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there terminate() allows no clean-up")
 def test_a_phone_gives_the_lesson_its_width_and_nothing_outlives_the_command(
     running_lab, tmp_path, monkeypatch
 ):
@@ -116,7 +118,7 @@ def test_a_phone_gives_the_lesson_its_width_and_nothing_outlives_the_command(
     phone = {"width": 390, "height": 800}
     browser = running_lab.page.context.browser
     with Server(tmp_path) as server, closing(browser.new_page(viewport=phone)) as page:
-        assert len(server.compilers) == 1  # suspended, so it cannot end by finishing
+        assert server.compilers  # suspended, so they cannot end by finishing
         open_lesson(page, server)
         assert page.locator(".jp-NotebookPanel").bounding_box()["width"] > 300
         started = server.process.children(recursive=True)

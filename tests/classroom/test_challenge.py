@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 import klondike
-from boards import press, request, said, send, usable
+from boards import press, request, said, scene, send, usable
 from klondike import Challenge, Game, Rules, strategies
-from support import DATA, reference
+from support import DATA, eventually, reference
 
 RECORD = reference(3)[0]
 WEEK = Challenge("week 1", [RECORD["deal"], 7, 8], Rules(3), aids=False)
@@ -17,24 +17,25 @@ def handed_in(notebook_folder):
     return notebook_folder / "klondike-hand-in"
 
 
-def sit(name, challenge=WEEK):
-    sitting = challenge.play()
-    sitting._name.value = name
-    return sitting.board
+def begin(name, challenge=WEEK):
+    panel = challenge.play()
+    panel._name.value = name
+    return panel.board
 
 
 def give_up(board):
-    assert "again to give it up" in said(press(board, "next"))
-    return press(board, "next")
+    assert "not over" in said(press(board, "next_deal"))
+    return press(board, "give_up")
 
 
 def test_a_student_steps_through_resumes_and_leaves_one_file(handed_in):
     assert WEEK.play().board is None and not handed_in.exists()
-    board = send(sit("Ona"), RECORD["solution"])
+    board = send(begin("Ona"), RECORD["solution"])
     assert (
-        set(board._controls.buttons) == {"safe", "finish", "next"} and board._controls.deal.disabled
+        set(board._controls.buttons) == {"safe", "finish", "next_deal", "give_up"}
+        and board._controls.deal.disabled
     )
-    send(press(board, "next"), "draw AS>F")
+    send(press(board, "next_deal"), "draw AS>F")
 
     board = WEEK.play().board  # after a restart
     assert (board.game.deal.seed, board.game.moves) == (7, ["draw", "AS>F"])
@@ -43,53 +44,112 @@ def test_a_student_steps_through_resumes_and_leaves_one_file(handed_in):
     assert (
         said(send(board, "draw")) == f"That was the last deal. Hand in klondike-hand-in/{file.name}"
     )
-    assert board.game.moves == [] and not usable(board, "next")
+    assert board.game.moves == [] and not usable(board, "next_deal")
     assert WEEK.results().games.end.tolist() == ["won", "given up", "given up"]
     assert klondike.hands().moves.tolist() == [len(RECORD["solution"].split()), 3]
     assert not usable(klondike.play(7), "previous")  # where hints could be had
 
 
 def test_keys_and_cells_get_no_aid_unseen():
-    board = send(sit("Ona"), "draw")
-    assert set(board._table.setup["keys"]) == set("sen")
+    board = send(begin("Ona"), "draw")
+    assert set(board._felt.setup["keys"]) == set("seng") and board._controls.reveal is None
     board.game = Game(1)
     assert "sets its own deals" in said(board)
     board.game.undo()
-    request(board._table, "key", key="n")
-    request(board._table, "key", key="n")
+    for key in "ng":
+        request(board._felt, "key", key=key)
     assert WEEK.results().games.aids.tolist() == ["code"]
 
 
+def test_no_repeated_press_gives_up_a_hand():
+    board = send(begin("Ona"), "draw")
+    for key in "gnnnn":
+        request(board._felt, "key", key=key)
+    assert board.game.moves == ["draw"]
+    assert not usable(send(board, "draw"), "give_up")
+    for key in "ngggg":
+        request(board._felt, "key", key=key)
+    assert WEEK.results().games.end.tolist() == ["given up"]
+
+
+def test_next_deal_finishes_a_hand_that_is_sure_to_be_won():
+    board = send(begin("Ona"), " ".join(RECORD["solution"].split()[:-10]))
+    assert "finished for you. Deal 2 of 3" in said(press(board, "next_deal"))
+    assert WEEK.results().games.end.tolist() == ["won"]
+
+
+def test_two_annas_hand_in_two_files_and_both_count(tmp_path, monkeypatch, capsys):
+    for home in "ab":
+        (tmp_path / home).mkdir()
+        monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / home / "lesson.ipynb"))
+        give_up(send(begin("Anna"), "draw"))
+        shutil.copytree(tmp_path / home / "klondike-hand-in", tmp_path / "all", dirs_exist_ok=True)
+    assert WEEK.results(tmp_path / "all").games.player.tolist() == ["Anna", "Anna (2)"]
+    assert "counts as Anna (2)" in capsys.readouterr().err
+
+
+def test_a_practice_round_on_the_same_deals_is_another_challenge():
+    practice = Challenge("practice", WEEK.deals, WEEK.rules)
+    press(send(begin("Ona", practice), RECORD["solution"]), "next_deal")
+    assert WEEK.play().board is None
+    give_up(begin("Ona"))
+    assert [each.results().games.won.tolist() for each in (WEEK, practice)] == [[False], [True]]
+
+
+def test_the_last_hand_is_saved_once_the_disk_allows(monkeypatch, handed_in):
+    monkeypatch.setattr("klondike.board.widgets.board.RETRY_SECONDS", 0.01)
+    handed_in.touch()
+    board = give_up(give_up(give_up(send(begin("Ona"), "draw"))))
+    assert "not saved yet" in scene(board)["warning"]
+    handed_in.unlink()
+    eventually(lambda: not scene(board)["warning"])
+    assert WEEK.results().games.moves.tolist() == [1, 0, 0]
+
+
+def test_a_file_that_version_1_0_named_is_gone_on_with(handed_in):
+    handed_in.mkdir()
+    shutil.copy(DATA / "week-1-ona-c2fc2ac1.json", handed_in)
+    week = Challenge("week 1", [7, 8], Rules(3))
+    give_up(send(week.play().board, "draw"))
+    assert week.results().games.moves.tolist() == [2, 3] and len(list(handed_in.iterdir())) == 1
+
+
+def test_rules_that_the_solver_lacks_cost_only_the_ceiling(capsys):
+    house = Challenge("house", 2, Rules(2, spaces="any"))
+    give_up(begin("Ona", house))
+    assert house.results().ceiling is None and "spaces='any'" in capsys.readouterr().err
+
+
 def test_two_students_and_two_tabs_keep_apart(handed_in):
-    first, second = send(sit("Ona"), "draw"), sit("ona ")
+    first, second = send(begin("Ona"), "draw"), begin("ona ")
     send(second, "draw")
     assert "another tab" in said(send(first, "draw"))
     assert len(first.game.moves) == 2
     for name in ("../../a/b", "../../a:b"):
-        assert send(sit(name), "draw").game.moves == ["draw"]
+        assert send(begin(name), "draw").game.moves == ["draw"]
     assert len(list(handed_in.iterdir())) == 3
 
 
 def test_a_damaged_file_is_not_overwritten(handed_in):
-    send(sit("Ona"), "draw")
+    send(begin("Ona"), "draw")
     (file,) = handed_in.iterdir()
-    file.write_text(file.read_text()[:-30])
-    cut, sitting = file.read_text(), WEEK.play()
-    sitting._name.value = "Ona"
-    assert sitting.board is None and "damaged or cut short" in sitting._note.value
-    assert file.read_text() == cut
+    file.write_text(file.read_text("utf-8")[:-30])
+    cut, panel = file.read_text("utf-8"), WEEK.play()
+    panel._name.value = "Ona"
+    assert panel.board is None and "damaged or cut short" in panel._note.value
+    assert file.read_text("utf-8") == cut
 
 
 def test_a_folder_is_read_and_each_bad_file_is_named(handed_in):
     aided = Challenge(WEEK.title, WEEK.deals, WEEK.rules)
-    send(press(send(sit("Ona"), RECORD["solution"]), "next"), "draw")
-    give_up(give_up(send(press(send(sit("Jonas", aided), "draw"), "restart"), "draw")))
+    send(press(send(begin("Ona"), RECORD["solution"]), "next_deal"), "draw")
+    give_up(give_up(send(press(send(begin("Jonas", aided), "draw"), "restart"), "draw")))
     (ona,) = handed_in.glob("*ona-*")
-    text = ona.read_text()
+    text = ona.read_text("utf-8")
     ona.write_text(text, "utf-16")
     bad = {
         "z/copy.json": (text.replace("Ona", "Ieva"), "is a copy"),
-        "twin.json": (text.replace('"id": "', '"id": "x'), "same name"),
+        "practice.json": (text.replace("week 1", "practice"), "another challenge, 'practice'"),
         "cut.json": (text[:-50], "damaged or cut short"),
         "edited.json": (text.replace('"moves": "draw"', '"moves": "KS>F"'), "hand 2: move 1"),
         "rules.json": (text.replace('"draw": 3', '"draw": 1'), "other rules (draw 1"),
@@ -115,7 +175,7 @@ def test_a_folder_is_read_and_each_bad_file_is_named(handed_in):
 
 def test_the_first_version_of_the_file_opens(tmp_path):
     shutil.copy(DATA / "challenge-v1.json", tmp_path)
-    games = Challenge("any title", [7, 8], Rules(3)).results(tmp_path).games
+    games = Challenge("Week  1", [7, 8], Rules(3)).results(tmp_path).games
     assert games[["player", "moves", "end"]].values.tolist() == [["Sample", 2, "given up"]]
 
 

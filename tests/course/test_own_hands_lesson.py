@@ -34,7 +34,7 @@ def test_the_match_is_scored_once_a_deal_is_finished(run):
     sitting._name.value = "Ona"
     send(sitting.board, "draw")
     assert "Nothing to score yet" in run("challenge.results(")
-    press(sitting.board, "next", "next")
+    press(sitting.board, "next_deal", "give_up")
     assert "1 hand; 1 given up" in run("challenge.results(")
 
 

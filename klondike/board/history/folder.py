@@ -1,23 +1,26 @@
-"""The folder of kept hands, read quickly however many there are."""
+"""The folder of kept hands: its files, the player's record, and the table of all hands."""
 
 from __future__ import annotations
 
+import json
 import os
-import warnings
-from functools import lru_cache
+from collections import Counter
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from klondike.board.history.hand import Hand
-from klondike.board.history.notes import Notes, decode, game_of
-from klondike.engine.game import Game
-from klondike.formats import saved_games
-from klondike.support.files import MAX_INPUT
+from klondike.board.history.live import UNREADABLE, HandFile
+from klondike.support.files import write_atomically
+from klondike.support.notices import notice
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NAME = "klondike-hands"
+RECORD_FILE = ".record-1"  # what each file adds to the record; it may be deleted at any time
+_WORTH_NOTING = 200  # files to read, before the record's file is written
 
 
 def beside_notebook() -> Path:
@@ -26,75 +29,103 @@ def beside_notebook() -> Path:
     return notebook.parent if notebook.is_absolute() and notebook.parent.is_dir() else Path.cwd()
 
 
-class Entry(NamedTuple):
-    """A hand's file, read but not replayed."""
-
-    path: Path
-    data: bytes
-    notes: Notes
-
-    def game(self) -> Game:
-        return game_of(decode(self.data)[0], self.notes.undone)
-
-    def open(self) -> Hand:
-        return Hand(self.game(), self.notes, self.path.parent, (self.path, self.data))
+def chosen(folder: str | os.PathLike[str] | None, default: str) -> Path:
+    """A folder that the user names, or else the one called ``default`` beside the notebook."""
+    if folder is None:
+        return beside_notebook() / default
+    if not Path(folder).expanduser().is_dir():
+        raise NotADirectoryError(f"there is no folder called {os.fspath(folder)!r}")
+    return Path(folder).expanduser()
 
 
-def read(folder: Path) -> tuple[list[Entry], list[str]]:
-    """The hands in a folder, and what is wrong with each file that is not one."""
-    entries, faults = [], []
-    try:
-        files = [file for file in os.scandir(folder) if file.name.endswith(".json")]
-    except OSError:
-        return [], []
-    for file in files:
-        try:
-            stat = file.stat()
-            entries.append(_entry(file.path, stat.st_ino, stat.st_mtime_ns, stat.st_size))
-        except (OSError, TypeError, ValueError, OverflowError) as error:
-            faults.append(f"{file.name}: {error}")
-    return entries, sorted(faults)
+def listing(folder: Path) -> dict[str, int]:
+    """The name of each JSON file with the time of its last change, the latest first."""
+    times = {}
+    with suppress(OSError):  # there may be no folder yet
+        for file in os.scandir(folder):
+            with suppress(OSError):
+                if file.name.endswith(".json"):
+                    times[file.name] = file.stat().st_mtime_ns
+    return dict(sorted(times.items(), key=lambda item: item[::-1], reverse=True))
 
 
-@lru_cache(maxsize=50_000)
-def _entry(name: str, *_stamp: int) -> Entry:
-    with open(name, "rb") as file:
-        data = file.read(MAX_INPUT + 1)
-    return Entry(Path(name), data, decode(data)[1])
+class Record:
+    """The player's tally. A hand counts once, by the best of its lines."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._best: dict[str, int] = {}  # by id: 1 if played, 2 if won, 3 if won unaided
+        self._hands: Counter[int] = Counter()  # how many have each of those grades
+
+    def counts(self) -> dict[str, int]:
+        _, played, won, unaided = (self._hands[grade] for grade in range(4))
+        return {"played": played + won + unaided, "won": won + unaided, "unaided": unaided}
+
+    def add(self, hand: Hand) -> None:
+        self._add(hand.id, _grade(hand))
+
+    def count_files(self) -> None:
+        """Count afresh. Only the files that have changed since the record's file are read."""
+        noted: dict[str, tuple[int, str, int]] = {}
+        with suppress(*UNREADABLE):
+            rows = json.loads((self._folder / RECORD_FILE).read_bytes())
+            noted = {name: (time, str(id_), int(grade)) for name, time, id_, grade in rows}
+        times = listing(self._folder)
+        noted = {name: row for name, row in noted.items() if row[0] == times.get(name)}
+        changed = times.keys() - noted.keys()
+        for name in changed:
+            with suppress(*UNREADABLE):
+                hand = HandFile(self._folder / name).read()
+                noted[name] = times[name], hand.id, _grade(hand)
+        if len(changed) >= _WORTH_NOTING:
+            rows = [(name, *row) for name, row in noted.items()]
+            with suppress(OSError):
+                write_atomically(self._folder / RECORD_FILE, json.dumps(rows).encode())
+        self._best, self._hands = {}, Counter()
+        for _, id_, grade in noted.values():
+            self._add(id_, grade)
+
+    def _add(self, id_: str, grade: int) -> None:
+        if grade > (old := self._best.get(id_, 0)):
+            self._best[id_] = grade
+            self._hands[old] -= 1
+            self._hands[grade] += 1
 
 
-class _Unread(Game):
-    """A game that is replayed when it is first used."""
+record_of = cache(Record)  # the boards of a notebook share one
 
-    _STATE = frozenset(vars(Game(0)))
 
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self._STATE:
-            raise AttributeError(f"'Game' object has no attribute {name!r}")
-        vars(self).update(vars(self._entry.game()) | vars(self))
-        return vars(self)[name]
+def _grade(hand: Hand) -> int:
+    if hand.won:
+        return 2 if hand.aids else 3
+    return 1 if hand.begun else 0
 
 
 def hands(folder: str | os.PathLike[str] | None = None) -> pd.DataFrame:
-    """The hands played on boards, oldest first, each with its ``game``.
+    """A table of the hands played on boards, oldest first, each with its ``game``.
 
     ``folder`` holds their files, or holds the klondike-hands folder that does. By default it is
-    the notebook's. A file that cannot be read is left out, with a warning.
+    the notebook's. A file that cannot be read is left out, with a notice.
+
+    >>> hands = klondike.hands()
+    >>> print(len(hands), "played,", hands.won.sum(), "won")
+    0 played, 0 won
     """
     import pandas as pd
 
-    place = beside_notebook() / NAME if folder is None else Path(folder).expanduser()
-    if folder is not None and not place.is_dir():
-        raise NotADirectoryError(f"there is no folder called {os.fspath(folder)!r}")
-    entries, faults = read(place / NAME if (place / NAME).is_dir() else place)
+    place = chosen(folder, NAME)
+    place = place / NAME if (place / NAME).is_dir() else place
+    found, faults = {}, []
+    for name in sorted(listing(place)):
+        try:
+            found[place / name] = HandFile(place / name).read()
+        except UNREADABLE as error:
+            faults.append(f"{name}: {error}")
     if faults:
         more = f"; and {len(faults) - 5} more" if len(faults) > 5 else ""
-        warnings.warn(f"left out {'; '.join(faults[:5])}{more}", stacklevel=2)
-    entries.sort(key=lambda entry: (entry.notes.started, entry.notes.updated))
-    rows = [_row(entry) for entry in entries if entry.notes.begun]
+        notice(f"Left out {'; '.join(faults[:5])}{more}")
+    in_order = sorted(found.items(), key=lambda item: (item[1].started, item[1].updated))
+    rows = [_row(path, hand) for path, hand in in_order if hand.begun]
     return pd.DataFrame(rows, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS)
 
 
@@ -114,19 +145,7 @@ _COLUMNS = {
 }
 
 
-def _row(entry: Entry) -> dict[str, object]:
-    record, notes = saved_games.read_record(entry.data), entry.notes
-    return {
-        "played": notes.started.replace(tzinfo=None, microsecond=0),
-        "deal": record.get("seed"),
-        "rules": saved_games.read_rules(record),
-        "moves": notes.moves,
-        "foundation": notes.foundation,
-        "status": notes.status,
-        "won": notes.status == "won",
-        "aids": notes.aids,
-        "set_aside": notes.set_aside,
-        "hand": notes.id,
-        "file": entry.path,
-        "game": _Unread(entry),
-    }
+def _row(path: Path, hand: Hand) -> dict[str, object]:
+    started = hand.started.replace(tzinfo=None, microsecond=0)
+    own = {"played": started, "deal": hand.seed, "hand": hand.id, "file": path}
+    return {name: own[name] if name in own else getattr(hand, name) for name in _COLUMNS}

@@ -1,129 +1,131 @@
-"""A hand: a game on a board, written to a file of its own whenever it changes."""
+"""A hand, which is a person's game with notes on how it was played, and its form as JSON."""
 
+import json
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from datetime import datetime
-from pathlib import Path
-from weakref import WeakValueDictionary
+import zlib
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Any, Literal, get_args
 
-from klondike.board.history.notes import Aid, Notes, encode
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.support.files import write_atomically
+from klondike.engine.rules import Rules
+from klondike.formats import saved_games
+from klondike.support.files import check_version, required
 
-_BY_GAME: WeakValueDictionary[int, "Hand"] = WeakValueDictionary()  # boards may share a game
+Aid = Literal["hints", "undo", "restart", "solver", "reveal", "code"]  # code: moves made elsewhere
+AIDS: tuple[Aid, ...] = get_args(Aid)
+VERSION = 1
 
-
-def hand_of(game: Game, folder: Path, origin: str) -> "Hand":
-    """The hand that a game already is, or a new one."""
-    if hand := _BY_GAME.get(id(game)):
-        return hand
-    notes = Notes(secrets.token_hex(8), origin, _now(), _now())
-    return Hand(game, notes.aided("code") if _line(game) else notes, folder)
-
-
-class Hand:
-    """Nothing is written before a person's first ``turn``. ``source`` is the file it came from."""
-
-    def __init__(
-        self, game: Game, notes: Notes, folder: Path, source: tuple[Path, bytes] | None = None
-    ) -> None:
-        self.game, self.notes, self.folder = game, notes.about(game), folder
-        self.snapshot = game.copy()  # safe to read while a cell plays on in another thread
-        self.path = source[0] if source else self._new_path()
-        self._source = source[1] if source else None
-        self.problem = ""  # why the last save failed
-        self._touched = self._in_turn = self._changed = False
-        self._kept = self.snapshot  # as it was at the last ``keep``
-        self._aside: list[Move] = []  # the last line that was set aside
-        game.watch(self._game_changed)
-        _BY_GAME[id(game)] = self
-
-    @property
-    def saved(self) -> bool:
-        """Has it a file, or would it have one if the disk allowed?"""
-        return self._touched or self._source is not None or self.notes.set_aside
-
-    @contextmanager
-    def turn(self, *aids: Aid) -> Iterator[Game]:
-        """What is done to the game in this block is a person's doing, with these aids."""
-        self._in_turn = True
-        try:
-            yield self.game
-        finally:
-            self._in_turn = False
-        if not self.saved:
-            self.notes = replace(self.notes, started=_now())
-        if self.notes.set_aside:  # the player knows how another line went
-            aids += ("undo",)
-        self.notes = replace(self.notes.aided(*aids), set_aside=False)
-        self._touched = self._changed = True
-
-    def set_aside(self, game: Game | None = None) -> list["Hand"]:
-        """Keep a line of play as a hand of its own, unless that was just done."""
-        game = (game or self.snapshot).copy()
-        line = _line(game)
-        if line == self._aside[: len(line)]:
-            return []
-        self._aside = line
-        aside = Hand(game, replace(self.notes, set_aside=True, updated=_now()), self.folder)
-        aside.save()
-        return [aside]
-
-    def keep(self) -> list["Hand"]:
-        """Save what has changed. Moves that the change would discard come back as a new hand."""
-        if not (self._changed and self.saved):
-            return []
-        self._changed = False
-        before, now = self._kept, self.snapshot
-        line, aside = _line(before), []
-        if line != _line(now)[: len(line)]:
-            aside = self.set_aside(Game.from_moves(before.deal, before.rules, line))
-        self._kept = now
-        self.notes = replace(self.notes.about(now), updated=_now())
-        self.save()
-        return aside
-
-    def save(self) -> None:
-        try:
-            self.folder.mkdir(exist_ok=True)
-            if self._source is not None:
-                self._claim(self._source)
-            write_atomically(self.path, encode(self._kept, self.notes))
-        except (OSError, ValueError) as error:
-            self.problem = cause_of(error)
-        else:
-            self.problem = ""
-
-    def _claim(self, source: bytes) -> None:
-        """Move the file to a name of our own, as another kernel may still be writing to it."""
-        mine = self._new_path()
-        with suppress(FileNotFoundError):
-            self.path.rename(mine)
-            if mine.read_bytes() != source:  # the other has played on, and keeps its moves
-                mine = self._new_path()
-        self.path, self._source = mine, None
-
-    def _new_path(self) -> Path:
-        deal = "" if self.game.deal.seed is None else f"-deal-{self.game.deal.seed}"
-        return self.folder / f"{self.notes.started:%Y-%m-%d-%H%M}{deal}-{secrets.token_hex(4)}.json"
-
-    def _game_changed(self) -> None:
-        self.snapshot, self._changed = self.game.copy(), True
-        if not self._in_turn:
-            self.notes = self.notes.aided("code")
+_FIGURES = ("moves", "foundation", "status")
+_NOTES = ("id", "origin", "aids", "set_aside", "by_person", *_FIGURES)
 
 
-def cause_of(error: OSError | ValueError) -> str:
-    """Why a file could not be written, without its long name."""
-    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+def now() -> datetime:
+    return datetime.now().astimezone()
 
 
-def _line(game: Game) -> list[Move]:
+def line_of(game: Game) -> list[Move]:
+    """The moves of a game, and then those that redo would bring back."""
     return game.moves + game.undone
 
 
-def _now() -> datetime:
-    return datetime.now().astimezone()
+@dataclass(frozen=True)
+class Hand:
+    """The last five fields repeat what the game shows, so that a list of hands replays none."""
+
+    game: Game  # a copy that never changes, so any thread may read it
+    id: str = field(default_factory=lambda: secrets.token_hex(8))  # shared by all its lines
+    origin: str = ""  # what its board was opened with
+    started: datetime = field(default_factory=now)
+    updated: datetime = field(default_factory=now)
+    aids: tuple[Aid, ...] = ()
+    played: bool = True  # False until a person makes a move, and until then it is not saved
+    by_person: bool = False  # a person made the last move of its line
+    set_aside: bool = False  # a line of play that a restart or an undo left behind
+    closed: bool = False  # in a challenge, the student has gone on to the next deal
+    seed: int | None = None
+    rules: Rules | None = None
+    moves: int = 0
+    foundation: int = 0
+    status: str = "playing"
+
+    @property
+    def won(self) -> bool:
+        """Is it the player's own win?"""
+        return self.status == "won" and self.by_person
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.moves or self.game.undone)
+
+    def at(self, game: Game) -> "Hand":
+        """This hand, with the game as it stands now."""
+        hand = replace(self, game=game.copy(), seed=game.deal.seed, rules=game.rules)
+        foundation = sum(game.view.foundations)
+        return replace(hand, moves=len(game.moves), foundation=foundation, status=game.status)
+
+    def aided(self, *aids: object) -> "Hand":
+        return replace(self, aids=tuple(aid for aid in AIDS if aid in (*self.aids, *aids)))
+
+
+def encode(hand: Hand) -> bytes:
+    """A saved game with one more key, "hand"."""
+    game = hand.game
+    document = saved_games.to_document(game.deal, game.rules, game.moves)
+    times = {"started": hand.started.isoformat(), "updated": hand.updated.isoformat()}
+    notes = {"version": VERSION, **{name: getattr(hand, name) for name in _NOTES}, **times}
+    notes["undone"] = game.undone
+    return saved_games.encode(document | {"hand": notes | {"checksum": _checksum(document, notes)}})
+
+
+def decode(data: bytes) -> Hand:
+    """The hand in a file. Its moves are checked at once only if the file was edited."""
+    document = saved_games.read(data)
+    notes = required(document, "hand", dict)
+    check_version(notes, VERSION)
+    times = (required(notes, name, str) for name in ("started", "updated"))
+    started, updated = (datetime.fromisoformat(time).astimezone() for time in times)
+    id_, origin = (required(notes, name, str) for name in ("id", "origin"))
+    set_aside = bool(notes.get("set_aside"))
+    hand = Hand(_StoredGame(data), id_, origin, started, updated, set_aside=set_aside)
+    hand = hand.aided(*required(notes, "aids", list))
+    hand = replace(hand, by_person=bool(notes.get("by_person", _surely_by_person(hand))))
+    if notes.pop("checksum", None) == _checksum(document, notes):
+        hand = replace(hand, seed=document.get("seed"), rules=Rules.from_dict(document["rules"]))
+        hand = replace(hand, **{name: notes[name] for name in _FIGURES})
+    else:
+        hand = hand.at(hand.game)
+    if hand.status == "won" and not hand.by_person:
+        hand.game.player = "code"
+    return hand
+
+
+def _surely_by_person(hand: Hand) -> bool:
+    """Files without "by_person" kept a program's line when it was left, or merely reviewed."""
+    only_reviewed = "solver" in hand.aids and hand.updated - hand.started < timedelta(seconds=1)
+    return "code" not in hand.aids or not (hand.set_aside or only_reviewed)
+
+
+def _checksum(document: dict[str, Any], notes: dict[str, Any]) -> int:
+    game = [document.get(key) for key in ("rules", "seed", "columns", "stock", "moves")]
+    return zlib.crc32(json.dumps([*game, *document.get("position", ()), notes]).encode())
+
+
+class _StoredGame(Game):
+    """A game that is replayed from its file's bytes when it is first used."""
+
+    _STATE = frozenset(vars(Game(0)))
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._STATE:
+            raise AttributeError(f"'Game' object has no attribute {name!r}")
+        document = saved_games.read(self._data)
+        deal, rules, moves = saved_games.decode(document)
+        game = Game.from_moves(deal, rules, moves + required(document["hand"], "undone", list))
+        game.rewind(len(moves))
+        vars(self).update(vars(game) | vars(self))
+        return vars(self)[name]

@@ -1,132 +1,109 @@
-"""The hands that a board can go back to, and the player's record."""
+"""The hand on a board, and the hands that the board can go back to."""
 
-from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from klondike.board.history import folder
-from klondike.board.history.folder import Entry
-from klondike.board.history.hand import Hand, hand_of
-from klondike.board.history.notes import Aid, Notes
+from klondike.board.history.hand import Hand, line_of
+from klondike.board.history.live import BY_GAME, UNREADABLE, HandFile, LiveHand
 from klondike.engine.game import Game
 
-SET_WORK = "challenge"  # begins the origin of a hand that only its own board may go on with
+CHALLENGE = "challenge"  # begins the origin of a hand that no other board may go on with
+LATEST = 50  # how many of the folder's files a board can go back to
 
 
-class Record:
-    """A hand counts once, however many of its lines were set aside."""
+class History:
+    """``live`` is the hand on the board. ``origin`` says what the board was opened with."""
 
-    def __init__(self) -> None:
-        self._ids: dict[str, set[str]] = {"played": set(), "won": set(), "unaided": set()}
-
-    def add(self, notes: Notes) -> None:
-        won = notes.status == "won"
-        counts = (notes.begun, won, won and not notes.aids)
-        for ids, counted in zip(self._ids.values(), counts, strict=True):
-            if counted:
-                ids.add(notes.id)
-
-    def counts(self) -> dict[str, int]:
-        return {name: len(ids) for name, ids in self._ids.items()}
-
-
-class Shelf:
-    """``hand`` is the one on the board. The others are in ``place``, or were left by this board."""
-
-    def __init__(self, game: Game, place: Path, origin: str) -> None:
-        self._place, self._origin = place, origin
-        self._left: list[Hand] = []  # they outlast a disk that cannot be written
-        self._passed: set[Path] = set()  # by a run of presses on "Previous hand"
-        self._files: list[Entry] = []
-        self.hand = hand_of(game, place, origin)
-        self.record = Record()
-        self.offer: Hand | Entry | None = None  # the hand to continue
-        self._look()
+    def __init__(self, game: Game, origin: str) -> None:
+        self._folder, self._origin = folder.beside_notebook() / folder.NAME, origin
+        self._left: list[LiveHand] = []  # by this board; they outlast a disk that is full
+        self._stored: list[LiveHand] = []  # the others in the folder
+        self._visited: set[Path] = set()  # by a run of presses on "Previous hand"
+        self.record = folder.record_of(self._folder)
+        self.live = self._live_hand(game)
 
     @property
-    def has_previous(self) -> bool:
-        return bool(self._left or self._files)
+    def others(self) -> list[LiveHand]:
+        """The hands to go back to, the latest first."""
+        return sorted(self._left + self._stored, key=lambda live: live.hand.updated, reverse=True)
 
-    def keep(self) -> None:
-        """Save the hand on the board, if it has changed."""
-        before = self.hand.notes
-        self._left += self.hand.keep()
-        if self.hand.notes is not before:
-            self.record.add(self.hand.notes)
-            self._passed.clear()
-            if self.hand.notes.begun:
-                self.offer = None
+    @property
+    def unfinished(self) -> LiveHand | None:
+        """The hand last played, if it is not over. One from a board like this is preferred."""
+        played = [live for live in self.others if live.hand.played and not live.hand.set_aside]
+        own = [live for live in played if live.hand.origin == self._origin]
+        if self.live.hand.played or not played:
+            return None
+        latest = (own or played)[0]
+        return latest if latest.hand.moves and latest.hand.status == "playing" else None
 
-    def set_aside(self) -> None:
-        self._left += self.hand.set_aside()
+    @property
+    def problem(self) -> str:
+        """Why some hand is not saved, if one is not."""
+        return next((live.problem for live in (self.live, *self._left) if live.problem), "")
+
+    def save(self) -> bool:
+        """Save all that is not saved yet. True if another tab had played on in the board's hand.
+
+        The board then takes up what that tab has saved, and its own line is set aside.
+        """
+        if line := self.live.line_left():
+            self.add(line)
+        on_board = self.live
+        for live in (on_board, *self._left):
+            if theirs := live.save():
+                file, live.file = live.file, HandFile.new(self._folder, live.hand)
+                live.hand = replace(live.hand, set_aside=True)
+                live.save()
+                if live is on_board:
+                    self.switch(LiveHand.open(file, theirs))
+            if live.saved:
+                self.record.add(live.saved)
+        return self.live is not on_board
+
+    def add(self, hand: Hand) -> None:
+        """Keep a hand in a file of its own."""
+        self._left.append(LiveHand(hand, HandFile.new(self._folder, hand)))
 
     def put(self, game: Game) -> bool:
         """Put a game on the board. True if that leaves a hand to come back to."""
-        self._passed.clear()
-        return self._switch(hand_of(game, self._place, self._origin))
+        self._visited.clear()
+        return self.switch(self._live_hand(game))
 
-    def reopen(self, id_: str, game: Game, aids: tuple[Aid, ...]) -> None:
-        """Go on with a hand that is known from elsewhere, in its own file if that still agrees."""
-        for entry in folder.read(self._place)[0]:
-            if (entry.notes.id, entry.notes.set_aside) == (
-                id_,
-                False,
-            ) and entry.game().moves == game.moves:
-                self._take(entry)
-                return
-        self.put(game)
-        self.hand.notes = replace(self.hand.notes, id=id_, aids=aids)
-
-    def resume(self) -> None:
-        self._look()  # another kernel may have played on
-        if self.offer:
-            self._passed.clear()
-            self._take(self.offer)
-            self.offer = None
+    def switch(self, live: LiveHand) -> bool:
+        old, self.live = self.live, live
+        for hands in (self._left, self._stored):
+            if live in hands:
+                hands.remove(live)
+        if kept := old is not live and bool(line_of(old.game) or old.hand.aids):
+            self._left.append(old)
+        return kept
 
     def previous(self) -> None:
-        """Go to the latest hand not passed yet, and after the oldest round again."""
-        self._look()
-        self._passed.add(self.hand.path)
-        others = self._others()
-        ahead = [other for other in others if other.path not in self._passed]
+        """Go to the latest hand that was not visited yet, and after the oldest start again."""
+        self.read_folder()
+        self._visited.add(self.live.file.path)
+        ahead = [live for live in self.others if live.file.path not in self._visited]
         if not ahead:
-            self._passed.clear()
-        if others:
-            self._take(_latest(ahead or others))
+            self._visited.clear()
+        self.switch((ahead or self.others or [self.live])[0])
 
-    def _take(self, other: Hand | Entry) -> None:
-        self._switch(other.open() if isinstance(other, Entry) else other)
+    def read_folder(self) -> None:
+        """Find the latest hands in the folder, where another tab may have played."""
+        mine = {live.file.path for live in (self.live, *self._left)}
+        self._stored = []
+        latest = {self._folder / name for name in [*folder.listing(self._folder)][:LATEST]}
+        for path in latest - mine:
+            with suppress(*UNREADABLE):  # hands() names such a file
+                live = LiveHand.open(HandFile(path))
+                if live.hand.begun and not live.hand.origin.startswith(CHALLENGE):
+                    self._stored.append(live)
 
-    def _switch(self, hand: Hand) -> bool:
-        old, self.hand = self.hand, hand
-        worth_keeping = old is not hand and (old.saved or old.snapshot.moves)
-        self._left = [other for other in self._left if other is not hand]
-        if worth_keeping:
-            self._left.append(old)
-        self._look()
-        return bool(worth_keeping)
-
-    def _others(self) -> list[Hand | Entry]:
-        return [*self._left, *self._files]
-
-    def _look(self) -> None:
-        """Read the folder again."""
-        mine = {hand.path.name for hand in (self.hand, *self._left)}
-        entries = folder.read(self._place)[0]
-        free = (entry for entry in entries if not entry.notes.origin.startswith(SET_WORK))
-        self._files = [entry for entry in free if entry.path.name not in mine]
-        for entry in entries:
-            self.record.add(entry.notes)
-
-        # Offer the hand last played, and by choice one from a board that opened as this one did.
-        hands = [*self._others(), *([self.hand] if self.hand.saved else [])]
-        live = [hand for hand in hands if hand.notes.begun and not hand.notes.set_aside]
-        own = [hand for hand in live if hand.notes.origin == self._origin]
-        latest = _latest(own or live or [self.hand])
-        over = latest.notes.status == "won" or self._origin.startswith(SET_WORK)
-        self.offer = None if latest is self.hand or over else latest
-
-
-def _latest(hands: Iterable[Hand | Entry]) -> Hand | Entry:
-    return max(hands, key=lambda hand: hand.notes.updated)
+    def _live_hand(self, game: Game) -> LiveHand:
+        if live := BY_GAME.get(id(game)):
+            return live
+        hand = Hand(game, origin=self._origin, played=False).at(game)
+        hand = hand.aided("code") if line_of(game) else hand
+        return LiveHand(hand, HandFile.new(self._folder, hand), game)

@@ -1,6 +1,7 @@
-"""The felt with its cards. It sends the browser what to draw, and never a hidden card."""
+"""The felt with its cards. It sends the browser what to draw, and no card that does not show."""
 
 import re
+import threading
 from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
@@ -8,18 +9,19 @@ from string import ascii_lowercase
 from typing import Any, Literal, TypedDict
 
 import anywidget
+import ipywidgets
 import traitlets
 
+from klondike.board.actions import News
 from klondike.board.rendering import art, layout
 from klondike.board.widgets.panel import ARROWS
 from klondike.engine import score
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.view import View
-from klondike.languages.catalogue import Words
+from klondike.languages.catalogue import LANGUAGES, Words
 
-Tone = Literal["plain", "advice", "refusal", "won", "lost"]
-
+LOCK = threading.RLock()  # clicks, cells and searches have threads, and boards may share a game
 _STATIC = Path(__file__).parent.parent / "static"
 
 
@@ -44,19 +46,30 @@ def _module(name: str) -> str:
     return re.sub(r'from "\./(\w+\.js)"(?=;)', inline, script)
 
 
-class Table(anywidget.AnyWidget):
+class Channel(ipywidgets.Widget):  # type: ignore[misc]
+    """Carries scenes to the browser, and requests back.
+
+    The felt cannot do that itself: anywidget drops every message to a widget whose script took
+    over two seconds to load, as it may on a busy machine.
+    """
+
+    scene = traitlets.Dict().tag(sync=True)
+
+
+class Felt(anywidget.AnyWidget):
     """Shows a game, and passes requests on to ``receive``: ``keys``, and moves if ``playable``."""
 
     _esm = _module("index.js")
-    _css = (_STATIC / "board.css").read_text("utf-8") + "".join(
-        f'.kl-key-{key} {{ --kl-key: "{ARROWS.get(key, key.upper())}" }}'
-        for key in (*ascii_lowercase, *ARROWS)
+    _css = (
+        (_STATIC / "board.css").read_text("utf-8")
+        + "".join(
+            f'.kl-key-{key} {{ --kl-key: "{ARROWS.get(key, key.upper())}" }}'
+            for key in (*ascii_lowercase, *ARROWS)
+        )
+        + "".join(f'.kl-{x} {{ --kl-loading: "{Words(x)("felt.loading")}" }}' for x in LANGUAGES)
     )
 
-    setup = traitlets.Dict().tag(sync=True)  # what never changes
-    ink = traitlets.Dict(art.INK).tag(sync=True)
-    scene = traitlets.Dict().tag(sync=True)
-    answered = traitlets.Unicode().tag(sync=True)  # the id of the last message dealt with
+    setup = traitlets.Dict().tag(sync=True)  # it never changes
 
     def __init__(
         self,
@@ -68,58 +81,63 @@ class Table(anywidget.AnyWidget):
         title: str = "",
     ) -> None:
         self._words, self._receive = words, receive
-        self.viewers: set[str] = set()  # the places that show it
-        super().__init__(
-            setup={
-                "parts": art.parts(),
-                "drawings": art.drawings(),
-                "felt": [layout.WIDTH, layout.HEIGHT],
-                "card": [layout.CARD_WIDTH, layout.CARD_HEIGHT],
-                "lang": words.lang,
-                "words": words.text["table"],
-                "playable": playable,
-                "title": title,
-                "keys": keys,
-            }
-        )
-        self.add_class("kl-seat")
-        self.on_msg(self._received)
+        self._showing: dict[str, bool] = {}  # for each place on a page that has shown it
+        self._answered = ""  # the id of the last request
+        self.channel = Channel()
+        self.channel.on_msg(self._received)
+        setup = {
+            "channel": self.channel.model_id,
+            "parts": art.parts(),
+            "drawings": art.drawings(),
+            "size": [layout.WIDTH, layout.HEIGHT],
+            "card": [layout.CARD_WIDTH, layout.CARD_HEIGHT],
+            "lang": words.lang,
+            "words": words.text["felt"],
+            "playable": playable,
+            "title": title,
+            "keys": keys,
+        }
+        super().__init__(setup=setup, _dom_classes=["kl-seat", f"kl-{words.lang}"])
 
-    def _received(self, _table: object, request: Request, _buffers: object) -> None:
-        if request["action"] == "shown":
-            self.viewers.add(request["view"])
-        elif request["action"] == "hidden":
-            self.viewers.discard(request["view"])
-        self._receive(request)
-        self.answered = request["id"]  # after the scene, which the next key will act on
+    @property
+    def abandoned(self) -> bool:
+        """Was it on a page, and is on none now?"""
+        return bool(self._showing) and not any(self._showing.values())
 
-    def show(
-        self,
-        game: Game,
-        message: str,
-        tone: Tone = "plain",
-        hint: Move | None = None,
-        epoch: int = 0,
-        *,
-        record: str = "",
-        warning: str = "",
-    ) -> None:
-        """Draw a game. Once it is won or lost, a plain message says that too."""
-        view, status = game.view, game.status
+    def close(self) -> None:
+        self.channel.close()
+        super().close()
+
+    def _received(self, _channel: Channel, request: Request, _buffers: object) -> None:
+        with LOCK:
+            self._showing[request["view"]] = request["action"] != "hidden"
+            self._answered = request["id"]
+            self._receive(request)
+            self.channel.scene = self.channel.scene | {"answered": request["id"]}
+
+    def show(self, game: Game, news: News, ink: dict[str, str], reveal: bool, **more: Any) -> None:
+        """Draw a game. Once it is won or lost, a plain message says that too.
+
+        ``more`` may set the scene's ``epoch``, ``record`` and ``warning``.
+        """
+        view, status, (message, tone, hint) = game.view, game.status, news
         if tone == "plain" and status != "playing":
             message += " " + self._words(f"news.{status}", n=len(game.moves))
             tone = status
-        self.scene = {
-            "piles": [self._pile(pile, view) for pile in layout.lay_out(game)],
+        piles = layout.lay_out(game, reveal=reveal)
+        self.channel.scene = {
+            "piles": [self._pile(pile, view) for pile in piles if pile.name != "order"],
+            "revealed": [self._pile(pile, view) for pile in piles if pile.name == "order"],
+            "height": max(layout.HEIGHT, layout.height(piles)) if reveal else layout.HEIGHT,
+            "ink": ink,
             "legal": [_ends(move) for move in view.legal_moves()],
             "hint": hint and _ends(hint),
             "figures": self._figures(game),
             "message": message,
             "tone": tone,
-            "record": record,
-            "warning": warning,
             "won": view.won,
-            "epoch": epoch,
+            "answered": self._answered,
+            **{"epoch": 0, "record": "", "warning": ""} | more,
         }
 
     def _pile(self, pile: layout.Pile, view: View) -> dict[str, Any]:
@@ -133,6 +151,8 @@ class Table(anywidget.AnyWidget):
         elif pile.name == "waste":
             label = words("piles.waste", n=n)
             stuck = words("refusals.under_waste", top=view.waste[-1]) if n else ""
+        elif pile.name == "order":
+            label, free = words("picture.order"), n
         elif pile.name.isdigit():
             free, target = view.hidden[int(pile.name) - 1], pile.name
             label = words("piles.column", column=pile.name, n=n, hidden=free)

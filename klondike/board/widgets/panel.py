@@ -1,10 +1,11 @@
-"""What a board and a replay share: a box of widgets with a picture, buttons, and one close."""
+"""What a board and a replay share: a box of widgets with a picture, controls, and one close."""
 
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets
 
+from klondike.board.rendering import art
 from klondike.board.widgets import still
 from klondike.languages.catalogue import Words
 
@@ -12,9 +13,9 @@ ARROWS = {"ArrowLeft": "←", "ArrowRight": "→"}
 
 
 class Panel(ipywidgets.Box):  # type: ignore[misc]
-    def __init__(self, children: list[ipywidgets.Widget], words: Words) -> None:
-        self._caption = words("table.still")
-        super().__init__(children)
+    def __init__(self, children: list[ipywidgets.Widget], words: Words, css_class: str) -> None:
+        self._caption, self._how_to_wake = words("felt.still"), words("felt.wake")
+        super().__init__(children, _dom_classes=[css_class])
 
     def picture(self) -> str:
         """What shows where no kernel runs: a PNG in base 64."""
@@ -30,7 +31,7 @@ class Panel(ipywidgets.Box):  # type: ignore[misc]
         return {**live, "image/png": self.picture(), "text/plain": repr(self)}
 
     def _ipython_display_(self) -> None:
-        still.show(self, self._caption)
+        still.show(self, self._how_to_wake, self._caption)
 
 
 def _close_parts(widget: ipywidgets.Widget) -> None:
@@ -43,8 +44,23 @@ def _close_parts(widget: ipywidgets.Widget) -> None:
 
 
 def button(label: str, key: str, words: Words, press: Callable[[], None]) -> ipywidgets.Button:
-    """A button that shows its key."""
-    tooltip = words("table.key", name=ARROWS.get(key, key.upper()))
-    made = ipywidgets.Button(description=label, tooltip=tooltip).add_class(f"kl-key-{key}")
+    """A button that shows its key, if it has one."""
+    made = ipywidgets.Button(description=label, tooltip=label)
+    if key:
+        made.add_class(f"kl-key-{key}")
+        made.tooltip = words("felt.key", name=ARROWS.get(key, key.upper()))
     made.on_click(lambda _: press())
     return made
+
+
+def switch(kind: type, label: str, changed: Callable[[Any], None], **more: Any) -> Any:
+    """A labelled checkbox, list or text box, which hands ``changed`` each new value."""
+    more |= {"indent": False} if kind is ipywidgets.Checkbox else {}
+    more |= {"continuous_update": False} if kind is ipywidgets.Text else {}
+    made = kind(description=label, tooltip=label, **more)
+    made.observe(lambda change: changed(change["new"]), "value")
+    return made
+
+
+def ink(four_colour: bool) -> dict[str, str]:
+    return art.FOUR_COLOUR_INK if four_colour else art.INK

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 import ipywidgets
 
 from klondike.board.actions import News
-from klondike.board.rendering import art, picture
-from klondike.board.widgets.board import Board, actions_for
-from klondike.board.widgets.felt import Request, Table, last_move
-from klondike.board.widgets.panel import Panel, button
+from klondike.board.rendering import animation, picture
+from klondike.board.widgets.board import Board, play
+from klondike.board.widgets.felt import Felt, Request, last_move
+from klondike.board.widgets.panel import Panel, button, ink, switch
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
 from klondike.engine.moves import IllegalMove
 from klondike.engine.rules import Rules
+from klondike.engine.view import View
 from klondike.languages.catalogue import Words
 from klondike.strategies.autoplay import autoplay
 
@@ -31,18 +32,23 @@ _LONGEST_NAME = 150  # a deal as text is longer
 
 def replay(
     what: object,
-    deal: Game | Deal | int | None = None,
+    deal: Game | View | Deal | int | None = None,
     rules: Rules | None = None,
     *,
     seed: int = 0,
-    lang: str = "en",
+    lang: str | None = None,
     four_colour: bool = False,
+    reveal: bool = False,
 ) -> "Replay":
     """Watch a game with a slider and a play button, and take over from any move.
 
     ``what`` is a Game, the path of a saved game, a strategy (with ``deal``, ``rules`` and the
     ``seed`` of its random choices), a solver's answer, or a list of moves (with the deal, or the
-    Game that they go on from). A dict of two of these, by name, shows them side by side.
+    Game or View that they go on from). A dict of two of these, by name, shows them side by side.
+    ``lang``, ``four_colour`` and ``reveal`` are as for ``play``.
+
+    >>> klondike.replay(["draw", "AS>F"], 7, klondike.Rules(draw=3))
+    Deal 7 (draw 3, unlimited passes), 2 moves, playing
     """
     words = Words(lang)
     named = what if isinstance(what, Mapping) else {"": what}
@@ -52,11 +58,11 @@ def replay(
     if answer := next((each.game for each in named.values() if _is_answer(each)), None):
         start = len(answer.moves)
         deal = answer if deal is None else deal
-        rules = rules or (None if isinstance(deal, Game) else answer.rules)
+        rules = rules or (None if isinstance(deal, Game | View) else answer.rules)
     games = [_played(each, deal, rules, seed) for each in named.values()]
     if len({(game.deal, game.rules) for game in games}) > 1:
         raise ValueError("games shown side by side must have the same deal and rules")
-    return Replay([str(name) for name in named], games, start, words, four_colour)
+    return Replay(dict(zip(map(str, named), games, strict=True)), start, words, four_colour, reveal)
 
 
 def _is_answer(what: object) -> TypeGuard["Answer"]:
@@ -65,7 +71,7 @@ def _is_answer(what: object) -> TypeGuard["Answer"]:
     return solver is not None and isinstance(what, solver.Answer)
 
 
-def _played(what: Any, deal: Game | Deal | int | None, rules: Rules | None, seed: int) -> Game:
+def _played(what: Any, deal: Any, rules: Rules | None, seed: int) -> Game:
     """A game of the replay's own, with all its moves made."""
     if isinstance(what, str) and len(what) > _LONGEST_NAME and not os.path.exists(what):
         raise ValueError("replay takes text as a saved game's path; Deal.parse reads a deal's text")
@@ -105,48 +111,58 @@ class Replay(Panel):
     """What ``replay`` returns. ``board`` is the board that "Take over" opened, or None."""
 
     def __init__(
-        self, names: list[str], games: list[Game], start: int, words: Words, four_colour: bool
+        self, games: dict[str, Game], start: int, words: Words, four_colour: bool, reveal: bool
     ) -> None:
-        self._names, self._games, self._words, self._four_colour = names, games, words, four_colour
+        self._named, self._games = games, list(games.values())
+        self._start, self._words, self._four_colour = start, words, four_colour
         self.board: Board | None = None
         self._keys: dict[str, Callable[[], None]] = {}
 
-        steps = {"value": start, "max": max(len(game.moves) for game in games)}
-        label = words("replay.move")
-        self._slider = ipywidgets.IntSlider(description=label, tooltip=label, **steps)
+        steps = {"value": start, "max": max(len(game.moves) for game in self._games)}
+        self._slider = switch(ipywidgets.IntSlider, words("replay.move"), self._draw, **steps)
+        label = words("controls.reveal")
+        self._reveal = switch(ipywidgets.Checkbox, label, self._draw, value=bool(reveal))
         self._clock = ipywidgets.Play(interval=_STEP_MS, **steps)  # hidden: its buttons are mute
         self._link = ipywidgets.jslink((self._clock, "value"), (self._slider, "value"))
         self._play = self._button("play", "p", self._play_or_pause)
         back = self._button("back", "ArrowLeft", lambda: self._go(self._slider.value - 1))
         forward = self._button("forward", "ArrowRight", lambda: self._go(self._slider.value + 1))
-        rows = [[self._clock, self._play, self._slider, back, forward]]
-        self._summary = ""
+        rows = [[self._clock, self._play, self._slider, back, forward, self._reveal]]
+        self._summary, self._pictured = "", start + (steps["max"] - start) // 3
         if len(games) == 2:
             rows.append(self._parting())
 
         take_overs = [
             self._button("take_over", key, partial(self._take_over, game))
-            for key, game in zip("ty", games, strict=False)
+            for key, game in zip("ty", self._games, strict=False)
         ]
         keys = list(self._keys)
-        self._tables = [Table(words, self._received, keys, playable=False, title=n) for n in names]
-        for table in self._tables:
-            table.ink = art.FOUR_COLOUR_INK if four_colour else art.INK
-        seats = zip(self._tables, take_overs, strict=True)
+        self._felts = [Felt(words, self._received, keys, playable=False, title=n) for n in games]
+        seats = zip(self._felts, take_overs, strict=True)
         rows.append([ipywidgets.VBox(seat).add_class("kl-seat") for seat in seats])
 
         self._rows = [ipywidgets.Box(row).add_class("kl-row") for row in rows]
-        self._way_back = ipywidgets.Box([self._button("watch", "v", self._watch)])
-        self._way_back.add_class("kl-row")
-        super().__init__(self._rows, words)
-        self.add_class("kl-replay")
-        self._slider.observe(lambda _: self._draw(), "value")
+        way_back = button(words("replay.watch"), "", words, self._watch)
+        self._way_back = ipywidgets.Box([way_back]).add_class("kl-row")
+        super().__init__(self._rows, words, "kl-replay")
+        self._caption = f"{words('replay.still', n=self._pictured)} {self._summary}".strip()
         self._clock.observe(lambda _: self._label_play(), "playing")
         self._draw()
 
+    def save(self, path: str | os.PathLike[str], *, width: int | None = None) -> None:
+        """Write the replay as a ``.gif``, or as one ``.html`` page that steps through it offline.
+
+        ``width`` is in pixels. All cards show if "Show all cards" is ticked.
+
+        >>> klondike.replay(["draw", "AS>F"], 7, klondike.Rules(draw=3)).save("ace.html")
+        """
+        look = {"ink": ink(self._four_colour), "reveal": self._reveal.value, "width": width}
+        animation.save(path, self._named, start=self._start, words=self._words, **look)
+
     def picture(self) -> str:
-        """How each game ends."""
-        return picture.png(self._games, self._tables[0].ink)
+        """The position where two games part, or else a third of the way through."""
+        games = [_so_far(game, self._pictured) for game in self._games]
+        return picture.png(games, ink(self._four_colour), self._reveal.value, self._words)
 
     def close(self) -> None:
         if self.comm is not None:
@@ -155,8 +171,8 @@ class Replay(Panel):
         super().close()
 
     def __repr__(self) -> str:
-        headlines = [repr(game).splitlines()[0] for game in self._games]
-        lines = [f"{n}: {h}" if n else h for n, h in zip(self._names, headlines, strict=True)]
+        headlines = {name: repr(game).splitlines()[0] for name, game in self._named.items()}
+        lines = [f"{name}: {line}" if name else line for name, line in headlines.items()]
         return "\n".join([*lines, self._summary]).strip()
 
     def _button(self, name: str, key: str, press: Callable[[], None]) -> ipywidgets.Button:
@@ -177,6 +193,7 @@ class Replay(Panel):
                 self._summary = self._words(
                     "replay.part", number=index + 1, first=first, second=second
                 )
+                self._pictured = index + 1
                 go_there = self._button("go_there", "g", partial(self._go, index))
                 return [ipywidgets.Label(self._summary), go_there]
         self._summary = self._words("replay.same")
@@ -193,34 +210,34 @@ class Replay(Panel):
     def _label_play(self) -> None:
         self._play.description = self._words(f"replay.{'pause' if self._clock.playing else 'play'}")
 
-    def _so_far(self, game: Game) -> Game:
-        """The game as far as the slider has come. Redo would play the rest."""
-        shown = game.copy()
-        shown.rewind(min(self._slider.value, len(game.moves)))
-        return shown
-
-    def _draw(self) -> None:
-        words = self._words
-        for table, game in zip(self._tables, self._games, strict=True):
-            shown = self._so_far(game)
-            coming = next(iter(game.moves[self._slider.value :]), None)
+    def _draw(self, _change: object = None) -> None:
+        words, count = self._words, self._slider.value
+        for felt, game in zip(self._felts, self._games, strict=True):
+            shown, coming = _so_far(game, count), next(iter(game.moves[count:]), None)
             message = last_move(shown, words) or words("replay.start")
             if coming:
                 message += " " + words("replay.next", move=coming)
             elif game.status == "playing":
                 message += " " + words("replay.stopped", n=sum(game.view.foundations))
-            table.show(shown, message, hint=coming)
+            felt.show(shown, News(message, hint=coming), ink(self._four_colour), self._reveal.value)
 
     def _take_over(self, game: Game) -> None:
         """Put a board in the replay's place, with a button that leads back."""
-        game, words = self._so_far(game), self._words
+        shown, words = _so_far(game, self._slider.value), self._words
+        if shown.view.won:
+            shown.player = game.player or "code"
         if self.board is None:
-            self.board = Board(actions_for(game, words), words, self._four_colour)
-        else:
-            self.board.game = game
-        self.board.act(lambda: News(words("replay.taken_over", n=len(game.moves))))
+            self.board = play(shown, lang=words.lang, four_colour=self._four_colour)
+        self.board.take_over(shown, self._reveal.value)
         self._clock.playing = False
         self.children = [self._way_back, self.board]
 
     def _watch(self) -> None:
         self.children = self._rows
+
+
+def _so_far(game: Game, count: int) -> Game:
+    """The game as far as a number of moves, without the rest for Redo to bring back."""
+    shown = game.copy()
+    shown.rewind(min(count, len(game.moves)), forget=True)
+    return shown

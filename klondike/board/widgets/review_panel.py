@@ -23,7 +23,7 @@ class ReviewPanel(ipywidgets.Box):  # type: ignore[misc]
         self.by_key: dict[str, Action] = {
             key: partial(actions.press, name)
             for key, name in zip(_KEYS, MARKS, strict=True)
-            if name in actions.buttons
+            if name in actions.controls
         }
         self.buttons = [button("", key, words, partial(act, do)) for key, do in self.by_key.items()]
         self.plot = ipywidgets.HTML(tooltip="")

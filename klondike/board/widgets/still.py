@@ -13,18 +13,21 @@ from IPython.display import display
 # Each :has() looks only as deep as it must, or every move of a card would restyle the notebook.
 _OUTPUT = ".jp-OutputArea-child"
 _AWAKE = f"{_OUTPUT}:has(> * > .kl-awake)"
-_DEAD = f"{_OUTPUT}:not(:has(> * > .kl-awake, > .jp-RenderedImage))"
+# "Model not found" is bare text. A widget that lives but fails has elements, and stays in sight.
+_DEAD = f"{_OUTPUT}:not(:has(> .jp-OutputArea-output > *))"
 _STYLE = (
-    f"{_AWAKE} + {_OUTPUT}:has(> * > .kl-still), {_DEAD}:has(+ * > * > .kl-still) "
+    f"{_AWAKE} + {_OUTPUT}:has(> * > .kl-still), {_DEAD}:has(+ * > * > .kl-still), "
+    "body.jp-Notebook .kl-wake "  # an exported page, which nothing wakes
     f"{{ display: none }} {_DEAD} + {_OUTPUT} .kl-still img {{ display: block !important }}"
 )
 
 
-def show(widget: ipywidgets.DOMWidget, caption: str) -> None:
-    """Display a widget, with a caption that says how to wake it."""
+def show(widget: ipywidgets.DOMWidget, how_to_wake: str, caption: str = "") -> None:
+    """Display a widget, with words for the picture that stands in for it."""
     bundle = widget.add_class("kl-awake")._repr_mimebundle_()
     png = bundle.get("image/png")
     image = f'<img alt="" style="display: none" src="data:image/png;base64,{png}">' if png else ""
-    still = f'<div class="kl-still">{image}<em>{html.escape(caption)}</em></div>'
+    words = f'{html.escape(caption)} <span class="kl-wake">{html.escape(how_to_wake)}</span>'
+    still = f'<div class="kl-still">{image}<em>{words}</em></div><style>{_STYLE}</style>'
     display(bundle, raw=True)
-    display({"text/html": f"{still}<style>{_STYLE}</style>", "text/plain": caption}, raw=True)
+    display({"text/html": still, "text/plain": f"{caption} {how_to_wake}".strip()}, raw=True)

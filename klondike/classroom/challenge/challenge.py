@@ -7,28 +7,43 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from klondike.board.history.folder import beside_notebook
-from klondike.classroom.challenge import hand_in
-from klondike.classroom.challenge.hand_in import HandIn
-from klondike.classroom.challenge.widget import Sitting
+from klondike.board.history.folder import chosen
+from klondike.board.history.live import UNREADABLE
+from klondike.classroom.challenge.hand_in import FOLDER, HandIn, Task
+from klondike.classroom.challenge.widget import ChallengePanel
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.rules import Rules, as_rules
+from klondike.kernels.search import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
 from klondike.strategies.autoplay import Strategy
+from klondike.support.notices import notice
 from klondike.support.validation import whole_number
 
 if TYPE_CHECKING:
+    from klondike.experiments.groups import Outcome
     from klondike.experiments.results import Results
 
 MOST_DEALS = 200
 
 
+class _Student(NamedTuple):
+    name: str
+    file: str
+    id: str  # that of the first hand, which the copies of a file share
+    progress: tuple[int, ...]
+    outcomes: list[Outcome]
+
+
 class Challenge:
     """Deals for everyone to play, in order: seeds or Deals, or a count for the seeds from 0.
 
-    Without ``aids`` the board has no hints, undo, restart or solver.
+    ``title`` tells this challenge's files from those of another on the same deals. Without
+    ``aids`` the board has no hints, undo, restart, solver, review or "Show all cards".
+
+    >>> klondike.Challenge("week 1", range(5000, 5010), aids=False)
+    Challenge 'week 1': 10 deals; draw 1, unlimited passes, no aids
     """
 
     def __init__(
@@ -52,10 +67,13 @@ class Challenge:
         if len(set(self.deals)) < len(self.deals):
             raise ValueError("a deal is there twice, and a second try is no fair test")
 
-    def play(self, *, lang: str = "en", four_colour: bool = False) -> Sitting:
-        """A board that asks for a name, steps through the deals, and writes a file to hand in."""
-        blank = HandIn(self.title, self.deals, self.rules, name="")
-        return Sitting(blank, self.aids, Words(lang), four_colour)
+    def play(self, *, lang: str | None = None, four_colour: bool = False) -> ChallengePanel:
+        """A board that asks for a name, steps through the deals, and writes a file to hand in.
+
+        ``lang`` and ``four_colour`` are as for ``klondike.play``.
+        """
+        task = Task(self.title, self.deals, self.rules)
+        return ChallengePanel(task, self.aids, Words(lang), four_colour)
 
     def results(
         self,
@@ -67,64 +85,61 @@ class Challenge:
         By default the folder is the one that ``play`` writes to.
         """
         from klondike.experiments.compare import compare  # a student's board needs no pandas
-        from klondike.experiments.groups import Outcome
         from klondike.experiments.results import Results
         from klondike.experiments.verdicts import solve_many
 
-        place = beside_notebook() / hand_in.FOLDER if folder is None else Path(folder).expanduser()
-        if folder is not None and not place.is_dir():
-            raise NotADirectoryError(f"there is no folder called {os.fspath(folder)!r}")
-        students, problems = self._read(place)
-        hands = {
-            work.name: [
-                Outcome.of(a.game, a.aids, "given up" if a.closed else "under way")
-                for a in work.attempts
-                if a.closed or a.game.moves
-            ]
-            for work in students
-        }
+        place = chosen(folder, FOLDER)
+        hands, problems = self._read(place)
         if all(hand.end == "under way" for own in hands.values() for hand in own):
             why = "".join(f"\n{file}: {problem}" for file, problem in problems.items())
             raise ValueError(f"no file in {place.name}/ has a finished hand of {self.title!r}{why}")
         results = Results.from_games({"class": hands})
         deals = results.games.query("end != 'under way'")["deal"].unique()
-        results.ceiling, results.problems = solve_many(deals, self.rules), problems
+        results.problems = problems
+        if not (rule := self.rules.unsupported(SUPPORTED_RULES)):
+            results.ceiling = solve_many(deals, self.rules)
+        else:
+            notice(f"There is no ceiling, since the solver does not support the rule {rule}.")
         return results.join(compare(strategies, deals, self.rules)) if strategies else results
 
-    def _read(self, place: Path) -> tuple[list[HandIn], dict[str, str]]:
-        """One hand-in for each student, and what is wrong with every other file."""
-        found, problems = {}, {}
+    def _read(self, place: Path) -> tuple[dict[str, list[Outcome]], dict[str, str]]:
+        """The figures of each student's hands, and what is wrong with every other file."""
+        found, problems = [], {}
         for path in sorted(place.rglob("*")):
             file = path.relative_to(place)
             if path.is_file() and not any(part.startswith((".", "__")) for part in file.parts):
                 try:
-                    found[file.as_posix()] = hand_in.read(path, self.deals, self.rules)
-                except (OSError, TypeError, ValueError) as error:
+                    found.append(self._figures(path, file.as_posix()))
+                except UNREADABLE as error:
                     problems[file.as_posix()] = str(error)
 
-        kept: dict[str, HandIn] = {}
-        for name, work in sorted(found.items(), key=lambda pair: _progress(pair[1]), reverse=True):
-            if problem := _clash(work, kept):
-                problems[name] = problem
-            else:
-                kept[name] = work
-        return sorted(kept.values(), key=lambda work: work.name), dict(sorted(problems.items()))
+        furthest: dict[str, _Student] = {}
+        for student in sorted(found, key=lambda student: student.progress, reverse=True):
+            if (other := furthest.setdefault(student.id, student)) is not student:
+                problems[student.file] = f"it is a copy, or an earlier state, of {other.file}"
+        hands: dict[str, list[Outcome]] = {}
+        for student in sorted(furthest.values()):
+            name, number = student.name, 1
+            while name in hands:
+                name = f"{student.name} ({(number := number + 1)})"
+            if number > 1:
+                notice(f"Another student has the name in {student.file}, which counts as {name}.")
+            hands[name] = student.outcomes
+        return hands, dict(sorted(problems.items()))
+
+    def _figures(self, path: Path, file: str) -> _Student:
+        """Read a file, and let go of its games: those of a large class would fill the memory."""
+        from klondike.experiments.groups import Outcome
+
+        (work := HandIn(path, Task(self.title, self.deals, self.rules))).read()
+        if not (hands := [hand for hand in work.hands if hand.closed or hand.moves]):
+            raise ValueError(f"{work.name} has played nothing")
+        outcomes = [
+            Outcome.of(h.game, h.aids, "given up" if h.closed else "under way") for h in hands
+        ]
+        progress = len(hands), hands[-1].closed, hands[-1].moves
+        return _Student(work.name, file, work.hands[0].id, progress, outcomes)
 
     def __repr__(self) -> str:
         aids = "" if self.aids else ", no aids"
         return f"Challenge {self.title!r}: {len(self.deals)} deals; {self.rules}{aids}"
-
-
-def _progress(work: HandIn) -> list[int]:
-    return [len(work.attempts), *(len(a.game.moves) + a.closed for a in work.attempts[-1:])]
-
-
-def _clash(work: HandIn, kept: dict[str, HandIn]) -> str:
-    if not any(attempt.closed or attempt.game.moves for attempt in work.attempts):
-        return f"{work.name} has played nothing"
-    for file, other in kept.items():
-        if work.attempts[0].id == other.attempts[0].id:
-            return f"it is a copy, or an earlier state, of {file}"
-        if work.name.casefold() == other.name.casefold():
-            return f'{file} has the same name. If these are two people, change "name" in one'
-    return ""

@@ -1,83 +1,117 @@
-"""The one file that a student hands in for a challenge."""
+"""The one file that a student hands in for a challenge. It holds all of that student's hands."""
 
-import json
+import re
 import reprlib
-from dataclasses import dataclass, field
+import secrets
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from klondike.board.history.notes import AIDS, Aid
+from klondike.board.history.hand import Hand
+from klondike.board.history.history import CHALLENGE
+from klondike.board.history.live import HandFile
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
-from klondike.formats.saved_games import read_header, read_rules
-from klondike.support.files import MAX_INPUT, as_text, entry, parse_json
+from klondike.support.files import encode_json, read_json, required
 
 FORMAT, VERSION = "klondike-challenge", 1
 FOLDER = "klondike-hand-in"  # beside the notebook
+_WHAT = "a challenge's file"
 
 
-class Attempt(NamedTuple):
-    id: str  # that of the kept hand
-    game: Game
-    aids: tuple[Aid, ...] = ()
-    closed: bool = False  # the student went on to the next deal
-
-
-@dataclass
-class HandIn:
-    """``attempts`` has an entry for each of the first deals."""
+class Task(NamedTuple):
+    """What the teacher has set."""
 
     title: str
     deals: tuple[Deal, ...]
     rules: Rules
-    name: str
-    attempts: list[Attempt] = field(default_factory=list)
 
-    def encode(self) -> bytes:
-        hands = [
-            {"id": a.id, "aids": a.aids, "closed": a.closed, "moves": " ".join(a.game.moves)}
-            for a in self.attempts
-        ]
-        record = {
+
+class OtherChallenge(ValueError):
+    """The file is sound, but has another title, other deals or other rules."""
+
+
+class HandIn(HandFile):
+    """``hands`` has a hand for each deal reached. Reading it gives the hand to go on with."""
+
+    def __init__(self, path: Path, task: Task, name: str = "") -> None:
+        super().__init__(path)
+        self.task, self.name = task, name
+        self.hands: list[Hand] = []
+
+    @staticmethod
+    def of(folder: Path, task: Task, name: str) -> "HandIn":
+        """A student's file, or a new one. Its name ends at random, as students may share a name."""
+        stem = "-".join(re.sub(r"\W+", "-", text)[:40] for text in (task.title, name))
+        stem = f"{stem}-".lower().lstrip("-")
+        for path in sorted(folder.glob(f"{stem}{'?' * 8}.json")):
+            file = HandIn(path, task)
+            try:
+                file.read()
+            except OtherChallenge:
+                continue
+            except (OSError, TypeError, ValueError) as error:
+                raise ValueError(f"{path.name}: {error}") from None
+            if file.name.casefold() == name.casefold():
+                return file
+        return HandIn(folder / f"{stem}{secrets.token_hex(4)}.json", task, name)
+
+    def current(self) -> Hand:
+        """The hand to play, dealt now if need be, or the last one once all are closed."""
+        title, deals, rules = self.task
+        if len(self.hands) < len(deals) and (not self.hands or self.hands[-1].closed):
+            game = Game(deals[len(self.hands)], rules)
+            self.hands.append(Hand(game, origin=f"{CHALLENGE} {title}").at(game))
+        return self.hands[-1]
+
+    def encode(self, hand: Hand) -> bytes:
+        if self.hands[-1].id == hand.id and not self.hands[-1].closed:
+            self.hands[-1] = hand
+        document = {
             "format": FORMAT,
             "version": VERSION,
-            "title": self.title,
+            "title": self.task.title,
             "name": self.name,
-            "rules": self.rules.to_dict(),
-            "deals": [str(deal) if deal.seed is None else deal.seed for deal in self.deals],
-            "hands": hands,
+            "rules": self.task.rules.to_dict(),
+            "deals": [str(deal) if deal.seed is None else deal.seed for deal in self.task.deals],
+            "hands": [
+                {"id": h.id, "aids": h.aids, "closed": h.closed, "moves": " ".join(h.game.moves)}
+                for h in self.hands
+            ],
         }
-        return f"{json.dumps(record, indent=1, ensure_ascii=False)}\n".encode()
+        return encode_json(document, margin=1, indent=1, ensure_ascii=False)
+
+    def decode(self, data: bytes) -> Hand:
+        """Take in a file for this task, checking every move by playing it."""
+        document, (title, deals, rules) = read_json(data, FORMAT, VERSION, _WHAT), self.task
+        theirs, listed = required(document, "title", str), required(document, "deals", list)
+        if (played_under := Rules.from_dict(required(document, "rules", dict))) != rules:
+            raise OtherChallenge(f"it was played under other rules ({played_under})")
+        if len(listed) != len(deals) or tuple(map(as_deal, listed)) != deals:
+            raise OtherChallenge(f"it is for other deals, those of {reprlib.repr(theirs)}")
+        if _letters(theirs) != _letters(title):
+            raise OtherChallenge(f"it is for another challenge, {reprlib.repr(theirs)}")
+        stored, hands = required(document, "hands", list), []
+        if len(stored) > len(deals):
+            raise ValueError(f"it has {len(stored)} hands for {len(deals)} deals")
+        for number, (hand, deal) in enumerate(zip(stored, deals, strict=False), 1):
+            try:
+                hands.append(self._hand(hand, deal))
+            except ValueError as error:
+                raise ValueError(f"hand {number}: {error}") from None
+        self.name, self.hands = " ".join(required(document, "name", str).split()), hands
+        return self.current()
+
+    def _hand(self, stored: Any, deal: Deal) -> Hand:
+        if not isinstance(stored, dict):
+            raise ValueError(f"it is {reprlib.repr(stored)}, not an object")
+        game = Game.from_moves(deal, self.task.rules, required(stored, "moves", str).split())
+        id_, aids = required(stored, "id", str), required(stored, "aids", list)
+        origin, closed = f"{CHALLENGE} {self.task.title}", stored.get("closed") is True
+        hand = Hand(game, id_, origin, by_person="code" not in aids, closed=closed)
+        return hand.aided(*aids).at(game)
 
 
-def read(path: Path, deals: tuple[Deal, ...], rules: Rules) -> HandIn:
-    """A file for these deals and rules, with every move checked by playing it."""
-    with path.open("rb") as file:
-        text = as_text(file.read(MAX_INPUT + 1))
-    record = parse_json(text) if FORMAT in text else None
-    read_header(record, FORMAT, VERSION, "a challenge's file")
-    assert record is not None
-    if (theirs := read_rules(record)) != rules:
-        raise ValueError(f"it was played under other rules ({theirs})")
-    title, listed = entry(record, "title", str), entry(record, "deals", list)
-    if len(listed) != len(deals) or tuple(map(as_deal, listed)) != deals:
-        raise ValueError(f"it is for other deals, those of {reprlib.repr(title)}")
-    hands = entry(record, "hands", list)
-    if len(hands) > len(deals):
-        raise ValueError(f"it has {len(hands)} hands for {len(deals)} deals")
-    hand_in = HandIn(title, deals, rules, " ".join(entry(record, "name", str).split()))
-    for number, (hand, deal) in enumerate(zip(hands, deals, strict=False), 1):
-        try:
-            hand_in.attempts.append(_attempt(hand, deal, rules))
-        except ValueError as error:
-            raise ValueError(f"hand {number}: {error}") from None
-    return hand_in
-
-
-def _attempt(hand: Any, deal: Deal, rules: Rules) -> Attempt:
-    if not isinstance(hand, dict):
-        raise ValueError(f"it is {reprlib.repr(hand)}, not an object")
-    game = Game.from_moves(deal, rules, entry(hand, "moves", str).split())
-    aids = tuple(aid for aid in AIDS if aid in entry(hand, "aids", list))
-    return Attempt(entry(hand, "id", str), game, aids, hand.get("closed") is True)
+def _letters(title: str) -> str:
+    """A title without the capitals and spaces in which two typings of it may differ."""
+    return "".join(sign for sign in title.casefold() if sign.isprintable() and not sign.isspace())

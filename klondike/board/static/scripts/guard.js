@@ -1,7 +1,11 @@
-// Keeps keys from the notebook, where D D deletes a cell and X cuts it.
+// Guards against slips. Above all it keeps keys from the notebook, where D D deletes a cell.
 // Jupyter listens on the document, so only a listener on the window hears a key before it.
 
-const PANELS = ".kl-replay, .kl-board:not(.kl-replay *)";
+/** @import { Felt } from "./felt.js" */
+
+const PANELS = ".kl-replay, .kl-challenge, .kl-board:not(.kl-replay *, .kl-challenge *)";
+/** The keys that go on acting while they are held down. */
+const REPEATING = /^([dur]|Arrow.*)$/;
 /** The keys that a control needs for itself. */
 const OWN_KEYS = {
   "input[type=text]": /^/,
@@ -10,14 +14,14 @@ const OWN_KEYS = {
 };
 
 /**
- * @param {import("./table.js").Table} table
+ * @param {Felt} felt
  * @param {(key: string) => boolean} press Acts on a key; false if it means nothing here
  * @param {AbortSignal} signal
  */
-export function guardKeys(table, press, signal) {
+export function guardKeys(felt, press, signal) {
   /** @param {EventTarget | null} target */
   const inside = (target) =>
-    target instanceof Element && table.root.closest(PANELS)?.contains(target) ? target : null;
+    target instanceof Element && felt.root.closest(PANELS)?.contains(target) ? target : null;
 
   /** @param {KeyboardEvent} event */
   const keyDown = (event) => {
@@ -27,7 +31,8 @@ export function guardKeys(table, press, signal) {
     const own = Object.entries(OWN_KEYS).some(
       ([css, keys]) => target.matches(css) && keys.test(key),
     );
-    const used = !own && press(key);
+    if (key === "Enter" && target.matches("input[type=text]")) felt.cloth.focus(); // which submits
+    const used = !own && ((event.repeat && !REPEATING.test(key)) || press(key));
     if (key === "Escape" && !used) return;
     event.stopImmediatePropagation();
     if (used || (!own && key.length === 1)) event.preventDefault();
@@ -58,6 +63,41 @@ export function guardKeys(table, press, signal) {
   addEventListener("keydown", keyDown, { capture: true, signal });
   addEventListener("pointerdown", track, { capture: true, signal });
   addEventListener("focusin", track, { capture: true, signal });
+}
+
+/**
+ * Drop the second click of a double click, if the first has put another control under the pointer.
+ * @param {Felt} felt
+ * @param {AbortSignal} signal
+ */
+export function guardClicks(felt, signal) {
+  /** @type {EventTarget | null} */
+  let first = null;
+  /** @param {MouseEvent} event */
+  const click = (event) => {
+    const { target, detail } = event;
+    const button = target instanceof Element && target.closest("button");
+    if (detail < 2) first = target;
+    else if (button && target !== first && felt.root.closest(PANELS)?.contains(button)) {
+      event.stopImmediatePropagation();
+    }
+  };
+  addEventListener("click", click, { capture: true, signal });
+}
+
+/**
+ * When a challenge's board appears, the next key is meant for it and not for the box with the name.
+ * @param {Felt} felt
+ * @param {AbortSignal} signal
+ */
+export function takeFocusFromName(felt, signal) {
+  const appearing = new ResizeObserver(() => {
+    if (!felt.root.offsetWidth) return;
+    appearing.disconnect();
+    if (felt.root.closest(".kl-challenge")?.matches(":focus-within")) felt.cloth.focus();
+  });
+  appearing.observe(felt.root);
+  signal.addEventListener("abort", () => appearing.disconnect());
 }
 
 /**

@@ -5,13 +5,13 @@
 
 export class Hand {
   /**
-   * @param {import("./table.js").Table} table
+   * @param {import("./felt.js").Felt} felt
    * @param {import("./requests.js").Requests} requests
    */
-  constructor(table, requests) {
-    this.table = table;
+  constructor(felt, requests) {
+    this.felt = felt;
     this.requests = requests;
-    this.epoch = table.scene.epoch;
+    this.epoch = felt.scene.epoch;
     /** @type {string | null} The name of the card picked up */
     this.held = null;
     /** @type {Card[]} The cards being dragged */
@@ -30,10 +30,10 @@ export class Hand {
   }
 
   sceneChanged() {
-    const { epoch, hint } = this.table.scene;
-    const found = this.table.find(this.held);
+    const { epoch, hint } = this.felt.scene;
+    const found = this.felt.find(this.held);
     const unforeseen = epoch !== this.epoch;
-    if (unforeseen) this.table.release(this.carried);
+    if (unforeseen) this.felt.release(this.carried);
     if (unforeseen || hint || !found || found.index < found.pile.free) this.held = null;
     this.epoch = epoch;
     this.highlight();
@@ -47,7 +47,7 @@ export class Hand {
 
   letGo() {
     this.hold(null);
-    this.table.say(this.table.scene.message, this.table.scene.tone);
+    this.felt.say(this.felt.scene.message, this.felt.scene.tone);
   }
 
   /**
@@ -55,28 +55,28 @@ export class Hand {
    * @param {string | null} face
    */
   targets(face) {
-    return this.table.scene.legal.filter(({ card }) => face && card === face).map((m) => m.pile);
+    return this.felt.scene.legal.filter(({ card }) => face && card === face).map((m) => m.pile);
   }
 
   atCursor() {
-    const pile = this.table.scene.piles[this.cursor.pile];
+    const pile = this.felt.scene.piles[this.cursor.pile];
     const last = pile.cards.length - 1;
     return { pile, index: Math.max(last - this.cursor.depth, Math.min(pile.free, last)) };
   }
 
   highlight() {
-    const { table, held } = this;
+    const { felt, held } = this;
     const lifted = this.carried[0]?.face ?? held;
-    const targets = this.targets(lifted).map((name) => table.top(name));
-    table.mark("kl-held", table.run(held));
-    table.mark("kl-target", targets);
-    table.root.classList.toggle("kl-choosing", Boolean(lifted));
+    const targets = this.targets(lifted).map((name) => felt.top(name));
+    felt.mark("kl-held", felt.run(held));
+    felt.mark("kl-target", targets);
+    felt.root.classList.toggle("kl-choosing", Boolean(lifted));
     const { pile, index } = this.atCursor();
     const card = pile.cards[index];
-    const place = table.places[pile.name];
-    const element = card ? table.cards[card.key] : place;
-    table.mark("kl-cursor", [element]);
-    table.felt.setAttribute("aria-activedescendant", (card?.face ? element : place).id);
+    const place = felt.places[pile.name];
+    const element = card ? felt.cards[card.key] : place;
+    felt.mark("kl-cursor", [element]);
+    felt.cloth.setAttribute("aria-activedescendant", (card?.face ? element : place).id);
   }
 
   /**
@@ -85,21 +85,21 @@ export class Hand {
    * @param {number} index -1 for none
    */
   choose(pile, index) {
-    const { table, held } = this;
+    const { felt, held } = this;
     const card = pile.cards[index];
     const free = card && index >= pile.free;
     if (pile.name === "stock") return this.play("draw");
-    if (held && pile.target && table.find(held)?.pile !== pile) {
-      const fits = this.targets(held).some((name) => table.pile(name).target === pile.target);
+    if (held && pile.target && felt.find(held)?.pile !== pile) {
+      const fits = this.targets(held).some((name) => felt.pile(name).target === pile.target);
       const changedMind = !fits && !this.requests.waiting.size && pile.target !== "F";
       this.play(`${held}>${pile.target}`);
       if (changedMind && free && this.targets(card.face).length) this.hold(card.face);
     } else if (free && card.face !== held) {
       this.hold(card.face);
-      table.say(`${table.setup.words.picked} ${card.label}.`, "plain");
+      felt.say(`${felt.setup.words.picked} ${card.label}.`, "plain");
     } else {
       this.letGo();
-      if (card && !free) table.say(pile.stuck, "refusal");
+      if (card && !free) felt.say(pile.stuck, "refusal");
     }
   }
 }

@@ -1,34 +1,69 @@
-// The widget's entry point: one table in one place on the page.
+// The widget's entry point: one felt in one place on the page.
 
-import { guardKeys } from "./guard.js";
+import { Felt } from "./felt.js";
+import { guardClicks, guardKeys, takeFocusFromName } from "./guard.js";
 import { Hand } from "./hand.js";
 import { Keys } from "./keys.js";
 import { listenToPointer } from "./pointer.js";
 import { Requests } from "./requests.js";
-import { Table } from "./table.js";
+
+/** @import { Model } from "./types.js" */
+
+/**
+ * Draw the first scene, whether it is here already or comes later, and then listen to the player.
+ * @param {Felt} felt
+ * @param {Model} model
+ * @param {AbortSignal} signal
+ */
+async function start(felt, model, signal) {
+  /** @type {(key: string) => boolean} */
+  let press = () => false;
+  guardKeys(felt, (key) => press(key), signal);
+  guardClicks(felt, signal);
+  const channel = await model.widget_manager.get_model(felt.setup.channel);
+  if (signal.aborted) return;
+  const requests = new Requests(felt, channel);
+  /** @type {Hand | undefined} */
+  let hand;
+
+  const draw = () => {
+    const scene = channel.get("scene");
+    if (!scene.piles) return;
+    felt.draw(scene);
+    if (!felt.setup.playable) {
+      press = (key) => requests.sendKey(key);
+    } else if (!hand) {
+      hand = new Hand(felt, requests);
+      const keys = new Keys(hand);
+      press = (key) => keys.press(key);
+      listenToPointer(hand);
+      takeFocusFromName(felt, signal);
+    }
+    hand?.sceneChanged();
+    requests.answered(scene.answered);
+  };
+  const update = () => {
+    try {
+      draw();
+    } catch (error) {
+      felt.fail(error);
+    }
+  };
+  channel.on("change:scene", update);
+  signal.addEventListener("abort", () => channel.off("change:scene", update));
+  requests.listen(signal);
+  update();
+}
 
 export default {
-  /** @param {{model: import("./types.js").Model, el: HTMLElement}} _ */
+  /** @param {{model: Model, el: HTMLElement}} _ */
   render({ model, el }) {
-    const table = new Table(el, model);
-    const requests = new Requests(table, model);
+    const felt = new Felt(el, model.get("setup"));
     const closing = new AbortController();
-    model.on("change:ink", () => table.setInk());
-    model.on("change:scene", () => table.draw());
-    requests.listen(closing.signal);
-
-    if (table.setup.playable) {
-      const hand = new Hand(table, requests);
-      const keys = new Keys(hand);
-      model.on("change:scene", () => hand.sceneChanged());
-      listenToPointer(hand);
-      guardKeys(table, (key) => keys.press(key), closing.signal);
-    } else {
-      guardKeys(table, (key) => requests.sendKey(key), closing.signal);
-    }
+    start(felt, model, closing.signal).catch((error) => felt.fail(error));
     return () => {
       closing.abort();
-      table.close();
+      felt.close();
     };
   },
 };

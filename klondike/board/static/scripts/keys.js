@@ -20,12 +20,12 @@ export class Keys {
    * @param {string} typed
    */
   press(typed) {
-    const { table, held } = this.hand;
+    const { felt, held } = this.hand;
     const key = ALIASES.get(typed) ?? typed;
     const plays = key === "Escape" ? held : CURSOR_KEYS.test(key) || CARD_KEYS.test(key);
-    if (!plays && !table.setup.keys.includes(key)) return false;
-    table.felt.focus({ preventScroll: true }); // or the next Enter would press a button
-    table.root.classList.add("kl-typing");
+    if (!plays && !felt.setup.keys.includes(key)) return false;
+    felt.cloth.focus({ preventScroll: true }); // or the next Enter would press a button
+    felt.root.classList.add("kl-typing");
     this.typed.push(key);
     this.catchUp();
     return true;
@@ -44,7 +44,7 @@ export class Keys {
   /** @param {string} key */
   steer(key) {
     const { hand } = this;
-    const { piles } = hand.table.scene;
+    const { piles } = hand.felt.scene;
     const { pile, index } = hand.atCursor();
     const depth = pile.cards.length - 1 - index;
     const inColumn = pile.name === pile.target;
@@ -69,9 +69,9 @@ export class Keys {
         else crossRows();
         return;
       case "w":
-        return go(hand.table.pile("waste"));
+        return go(hand.felt.pile("waste"));
       default:
-        go(hand.table.pile(key));
+        go(hand.felt.pile(key));
         if (hand.held) hand.play(`${hand.held}>${key}`);
     }
   }

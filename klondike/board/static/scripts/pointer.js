@@ -19,17 +19,17 @@ const DRAG_PIXELS = 5;
 /** @param {Hand} hand */
 export function listenToPointer(hand) {
   const pointer = new Pointer(hand);
-  const { felt } = hand.table;
-  felt.onpointerdown = (event) => pointer.down(event);
-  felt.onpointermove = (event) => pointer.move(event);
-  felt.onpointerup = felt.onpointercancel = (event) => pointer.lift(event);
+  const { cloth } = hand.felt;
+  cloth.onpointerdown = (event) => pointer.down(event);
+  cloth.onpointermove = (event) => pointer.move(event);
+  cloth.onpointerup = cloth.onpointercancel = (event) => pointer.lift(event);
 }
 
 class Pointer {
   /** @param {Hand} hand */
   constructor(hand) {
     this.hand = hand;
-    this.table = hand.table;
+    this.felt = hand.felt;
     /** @type {Press | null} */
     this.press = null;
     this.clickedAt = -Infinity;
@@ -40,8 +40,8 @@ class Pointer {
    * @param {PointerEvent} event
    */
   point({ clientX, clientY }) {
-    const box = this.table.felt.getBoundingClientRect();
-    const scale = this.table.setup.felt[0] / box.width;
+    const box = this.felt.cloth.getBoundingClientRect();
+    const scale = this.felt.setup.size[0] / box.width;
     return { x: (clientX - box.left) * scale, y: (clientY - box.top) * scale };
   }
 
@@ -50,12 +50,12 @@ class Pointer {
    * @param {Spot} point
    */
   at({ x, y }) {
-    const [width, height] = this.table.setup.card;
+    const [width, height] = this.felt.setup.card;
     /** @param {Spot} spot */
     const across = (spot) => x >= spot.x && x <= spot.x + width && y >= spot.y;
     /** @param {Spot} spot */
     const covers = (spot) => across(spot) && y <= spot.y + height;
-    for (const pile of this.table.scene.piles) {
+    for (const pile of this.felt.scene.piles) {
       const index = pile.cards.findLastIndex(covers);
       const reaches = pile.name === pile.target ? across : covers; // a column runs to the bottom
       if (index >= 0 || reaches(pile)) return { pile, index, card: pile.cards[index] };
@@ -67,10 +67,10 @@ class Pointer {
     if (event.button !== 0 || !event.isPrimary) return;
     const { held, epoch, carried } = this.hand;
     const start = this.point(event);
-    this.table.release(carried);
+    this.felt.release(carried);
     this.press = { on: this.at(start), start, event, held, epoch };
-    this.table.felt.setPointerCapture(event.pointerId);
-    this.table.root.classList.remove("kl-typing");
+    this.felt.cloth.setPointerCapture(event.pointerId);
+    this.felt.root.classList.remove("kl-typing");
   }
 
   /** @param {PointerEvent} event */
@@ -87,13 +87,13 @@ class Pointer {
     const { x, y } = this.point(event);
     /** @param {Spot} spot */
     const moved = (spot) => ({ x: spot.x + x - press.start.x, y: spot.y + y - press.start.y });
-    for (const [i, each] of hand.carried.entries()) this.table.carry(each, moved(each), i);
+    for (const [i, each] of hand.carried.entries()) this.felt.carry(each, moved(each), i);
     press.spot = moved(card);
   }
 
   /** @param {PointerEvent} event */
   lift(event) {
-    const { press, hand, table } = this;
+    const { press, hand, felt } = this;
     if (!press || !event.isPrimary) return;
     this.press = null;
     if (press.epoch !== hand.epoch) return;
@@ -104,18 +104,18 @@ class Pointer {
       const onto = !cancelled && this.landing(face, spot);
       const dropped = hand.carried.splice(0);
       if (onto && onto.name !== on.pile.name) return hand.play(`${face}>${onto.target}`, dropped);
-      table.release(dropped);
+      felt.release(dropped);
       hand.highlight();
-      const slipped = Math.hypot(spot.x - x, spot.y - y) < table.setup.card[0] / 5;
+      const slipped = Math.hypot(spot.x - x, spot.y - y) < felt.setup.card[0] / 5;
       if (!slipped) return;
-      if (table.find(press.held)) hand.held = press.held; // only a click by a hasty hand
+      if (felt.find(press.held)) hand.held = press.held; // only a click by a hasty hand
     }
     if (cancelled) return;
     if (!on) return hand.letGo();
     const quick = press.event.timeStamp - this.clickedAt < DOUBLE_CLICK_MS;
     this.clickedAt = event.timeStamp;
     if (quick && hand.held && on.card?.face === hand.held) hand.play(`${hand.held}>F`);
-    else hand.choose(table.pile(on.pile.name), on.index);
+    else hand.choose(felt.pile(on.pile.name), on.index);
   }
 
   /**
@@ -124,8 +124,8 @@ class Pointer {
    * @param {Spot} spot
    */
   landing(face, spot) {
-    const [width, height] = this.table.setup.card;
-    const from = this.table.find(face)?.pile;
+    const [width, height] = this.felt.setup.card;
+    const from = this.felt.find(face)?.pile;
     /** @param {Pile} pile */
     const overlap = (pile) => {
       const reaches = pile.name === pile.target ? Math.min(spot.y, pile.y) : spot.y;
@@ -133,7 +133,7 @@ class Pointer {
       const area = across * Math.max(height - Math.abs(reaches - pile.y), 0);
       return this.hand.targets(face).includes(pile.name) ? 4 * area : area;
     };
-    const open = this.table.scene.piles.filter((pile) => pile.target || pile === from);
+    const open = this.felt.scene.piles.filter((pile) => pile.target || pile === from);
     return open.filter((pile) => overlap(pile) > 0).sort((a, b) => overlap(b) - overlap(a))[0];
   }
 }

@@ -1,17 +1,17 @@
 // Talking to Python, which alone knows the rules, and noticing when it does not answer.
 
-/** @import { Card, Model, Request } from "./types.js" */
+/** @import { Card, Channel, Request } from "./types.js" */
 
 const PATIENCE_MS = 2000;
 
 export class Requests {
   /**
-   * @param {import("./table.js").Table} table
-   * @param {Model} model
+   * @param {import("./felt.js").Felt} felt
+   * @param {Channel} channel
    */
-  constructor(table, model) {
-    this.table = table;
-    this.model = model;
+  constructor(felt, channel) {
+    this.felt = felt;
+    this.channel = channel;
     this.sent = 0;
     /** @type {Map<string, Card[]>} For each unanswered request, the cards dropped with it */
     this.waiting = new Map();
@@ -22,13 +22,13 @@ export class Requests {
 
   /** @param {AbortSignal} signal */
   listen(signal) {
-    this.model.on("change:answered", () => this.answered(this.model.get("answered")));
-    // The buttons cannot tell that Python is silent, so the table asks along with them.
+    // The buttons cannot tell that Python is silent, so the felt asks along with them.
     /** @param {Event} event */
     const ping = ({ target }) => {
       const button = target instanceof Element ? target.closest("button") : null;
-      if (button?.closest(".kl-board, .kl-replay")?.contains(this.table.root)) {
+      if (button?.closest(".kl-board, .kl-replay")?.contains(this.felt.root)) {
         this.send({ action: "ping" });
+        if (button.closest(".kl-reviewed")) this.felt.bringInSight();
       }
     };
     document.addEventListener("click", ping, { signal });
@@ -44,9 +44,9 @@ export class Requests {
    * @param {Request} request
    */
   post(request) {
-    const id = `${this.table.id}-${++this.sent}`;
+    const id = `${this.felt.id}-${++this.sent}`;
     try {
-      this.model.send({ ...request, id, view: this.table.id });
+      this.channel.send({ ...request, id, view: this.felt.id });
     } catch {
       // The kernel is gone, and no answer will come.
     }
@@ -59,7 +59,7 @@ export class Requests {
    */
   send(request, dropped = []) {
     this.waiting.set(this.post(request), dropped);
-    this.table.felt.ariaBusy = "true";
+    this.felt.cloth.ariaBusy = "true";
     this.expectAnswer();
   }
 
@@ -68,7 +68,7 @@ export class Requests {
    * @param {string} key
    */
   sendKey(key) {
-    if (!this.table.setup.keys.includes(key)) return false;
+    if (!this.felt.setup.keys.includes(key)) return false;
     this.send({ action: "key", key });
     return true;
   }
@@ -76,8 +76,8 @@ export class Requests {
   /** A request can get lost while a page connects, so keep asking, less and less often. */
   expectAnswer(patience = PATIENCE_MS) {
     this.timer ??= setTimeout(() => {
-      this.table.say(this.table.setup.words.silent, "refusal");
-      for (const dropped of this.waiting.values()) this.table.release(dropped);
+      this.felt.say(this.felt.setup.words.silent, "refusal");
+      for (const dropped of this.waiting.values()) this.felt.release(dropped);
       this.timer = undefined;
       this.waiting.set(this.post({ action: "ping" }), []);
       this.expectAnswer(2 * patience);
@@ -89,14 +89,13 @@ export class Requests {
     if (!this.waiting.has(id)) return; // another view's
     for (const [earlier, dropped] of this.waiting) {
       this.waiting.delete(earlier);
-      this.table.release(dropped);
+      this.felt.release(dropped);
       if (earlier === id) break;
     }
-    this.table.say(this.table.scene.message, this.table.scene.tone);
     clearTimeout(this.timer);
     this.timer = undefined;
     if (this.waiting.size) return this.expectAnswer();
-    this.table.felt.ariaBusy = "false";
+    this.felt.cloth.ariaBusy = "false";
     this.whenIdle();
   }
 }

@@ -1,8 +1,8 @@
-// What passes between table.py and the browser. Only the type checker reads this file.
+// What passes between felt.py and the browser. Only the type checker reads this file.
 
 /**
  * @typedef {{x: number, y: number}} Spot A top left corner, in the units of layout.py
- * @typedef {Spot & {key: number, face: string | null, label: string | null}} Card
+ * @typedef {Spot & {key: number, face: string | null, hidden: boolean, label: string | null}} Card
  * @typedef {{card: string | null, pile: string}} Ends A move's card, and the pile that it points to
  * @typedef {"plain" | "advice" | "refusal" | "won" | "lost"} Tone
  */
@@ -23,7 +23,11 @@
 
 /**
  * @typedef {object} Scene
- * @property {Pile[]} piles
+ * @property {Pile[]} piles Missing until Python has drawn the first scene
+ * @property {Pile[]} revealed With all cards shown, the row of the waste and the stock
+ * @property {number} height
+ * @property {Record<string, string>} ink The colour of each suit
+ * @property {string} answered The id of the last request dealt with
  * @property {Ends[]} legal
  * @property {Ends | null} hint
  * @property {[name: string, value: string][]} figures
@@ -37,12 +41,13 @@
 
 /**
  * @typedef {object} Setup What never changes
+ * @property {string} channel The id of the channel's model
  * @property {string} parts
  * @property {Record<string, string>} drawings
- * @property {[width: number, height: number]} felt
+ * @property {[width: number, height: number]} size
  * @property {[width: number, height: number]} card
  * @property {string} lang
- * @property {Record<"name" | "keys" | "picked" | "silent" | "won" | "solved", string>} words
+ * @property {Record<"name" | "keys" | "picked" | "silent" | "failed" | "won" | "solved", string>} words
  * @property {boolean} playable
  * @property {string} title
  * @property {string[]} keys Those that Python has an action for
@@ -51,13 +56,19 @@
 /**
  * @typedef {{action: "move", move: string, epoch: number} | {action: "key", key: string}
  *   | {action: "ping" | "shown" | "hidden"}} Request
- * @typedef {{setup: Setup, scene: Scene, ink: Record<string, string>, answered: string}} State
  */
 
 /**
  * @typedef {object} Model
- * @property {<Name extends keyof State>(name: Name) => State[Name]} get
- * @property {(event: `change:${keyof State}`, listener: () => void) => void} on
+ * @property {(name: "setup") => Setup} get
+ * @property {{get_model: (id: string) => Promise<Channel>}} widget_manager
+ */
+
+/**
+ * @typedef {object} Channel
+ * @property {(name: "scene") => Scene} get
+ * @property {(event: "change:scene", listener: () => void) => void} on
+ * @property {(event: "change:scene", listener: () => void) => void} off
  * @property {(request: Request & {id: string, view: string}) => void} send
  */
 

@@ -1,16 +1,18 @@
-// Draws the scenes that table.py sends. It knows no rules, and takes no input.
+// Draws the scenes that felt.py sends. It knows no rules, and takes no input.
 
-/** @import { Card, Model, Pile, Scene, Spot, Tone } from "./types.js" */
+/** @import { Card, Pile, Scene, Setup, Spot, Tone } from "./types.js" */
 
 const GLIDE_MS = 190;
 const CASCADE_MS = 45; // between cards, when many go up at once
 const ABOVE = 100; // added to the z-index of a card in the air
+const SMALLEST_TEXT_PX = 10;
+const SURELY_FITS = 60; // letters of a message
 const CAN_ROUND = CSS.supports("top", "round(1cqw, 1px)");
 /** @type {Record<string, string>} */
 const MARK_COLOURS = { "place-again": "#a5d6bb", "place-spent": "#d99a8f" };
 const CONFETTI_COLOURS = ["#ffd45e", "#ff7b7b", "#fff"];
 
-const still = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const motionReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /**
  * @param {Element} parent
@@ -30,59 +32,89 @@ function add(parent, className, attributes = {}) {
  */
 const part = (element, index = 0) => /** @type {HTMLElement} */ (element.children[index]);
 
-export class Table {
+/**
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export class Felt {
   /**
    * @param {HTMLElement} el
-   * @param {Model} model
+   * @param {Setup} setup
    */
-  constructor(el, model) {
-    this.model = model;
-    this.setup = model.get("setup");
-    const { felt, card, lang, words, title, playable } = this.setup;
+  constructor(el, setup) {
+    this.setup = setup;
+    const { size, card, lang, words, title, playable } = setup;
     this.id = `kl${Math.random().toString(36).slice(2)}`; // no two views share an element id
-    this.root = add(el, "kl-table", { lang });
-    this.root.style.cssText = `--kl-width: ${felt[0]}; --kl-height: ${felt[1]};
+    this.root = add(el, "kl-frame", { lang });
+    this.root.style.cssText = `--kl-width: ${size[0]}; --kl-height: ${size[1]};
       --kl-card-width: ${card[0]}; --kl-card-height: ${card[1]}`;
     if (title) add(this.root, "kl-title").textContent = title;
     const bar = add(this.root, "kl-bar");
     this.message = add(bar, "kl-message", { role: "status" });
     this.figures = add(bar, "kl-figures");
-    this.warning = add(this.root, "kl-warning", { role: "alert" });
     const role = playable ? "application" : "group";
-    this.felt = add(this.root, "kl-felt", {
+    this.cloth = add(this.root, "kl-felt", {
       role,
       tabindex: "0",
       "aria-label": title || words.name,
     });
-    this.banner = add(this.felt, "kl-banner", { "aria-hidden": "true" });
+    this.banner = add(this.cloth, "kl-banner", { "aria-hidden": "true" });
     this.banner.textContent = playable ? words.won : words.solved;
     this.record = add(this.root, "kl-record");
     if (playable) {
       add(this.root, "kl-keys", { id: `${this.id}-keys` }).textContent = words.keys;
-      this.felt.setAttribute("aria-describedby", `${this.id}-keys`);
+      this.cloth.setAttribute("aria-describedby", `${this.id}-keys`);
     }
+    this.warning = add(this.root, "kl-warning", { role: "alert" });
+    this.resizing = new ResizeObserver(() => this.fitMessage());
+    this.resizing.observe(this.message);
     const { classList } = this.root;
-    this.felt.onfocus = () => classList.toggle("kl-typing", this.felt.matches(":focus-visible"));
-    this.felt.onblur = () => classList.remove("kl-typing");
+    this.cloth.onfocus = () => classList.toggle("kl-typing", this.cloth.matches(":focus-visible"));
+    this.cloth.onblur = () => classList.remove("kl-typing");
     /** @type {Record<string, HTMLElement>} By pile name */
     this.places = {};
     /** @type {HTMLElement[]} By key */
     this.cards = [];
+    /** @type {WeakMap<HTMLElement, string>} What each element was last drawn from */
+    this.drawnFrom = new WeakMap();
+    this.height = size[1];
     /** @type {Record<string, HTMLImageElement>} By drawing and colour */
     this.images = {};
     /** @type {Map<HTMLElement, Animation>} Each card's latest glide */
     this.flights = new Map();
-    /** @type {Scene} */
-    this.scene = model.get("scene");
-    this.draw();
-    this.setInk();
+    this.scene = /** @type {Scene} */ ({}); // until the first one comes
+  }
+
+  /**
+   * Say that a script has failed. The next scene is drawn afresh.
+   * @param {unknown} error
+   */
+  fail(error) {
+    console.error(error);
+    this.drawnFrom = new WeakMap();
+    this.say(`${this.setup.words.failed} (${error})`, "refusal");
+  }
+
+  /**
+   * Is an element to be drawn from other facts than last time? Most are not, and are left alone.
+   * @param {HTMLElement} element
+   * @param {unknown} facts
+   */
+  isOutdated(element, facts) {
+    const [before, now] = [this.drawnFrom.get(element), JSON.stringify(facts)];
+    this.drawnFrom.set(element, now);
+    return now !== before;
   }
 
   /**
    * A drawing of art.py as a CSS image, which costs a page far less than inline SVG does.
    * @param {string} name
    */
-  image(name, colour = this.model.get("ink")[name[1]] ?? "none") {
+  image(name, colour = this.scene.ink[name[1]] ?? "none") {
     const key = name + colour;
     if (!this.images[key]) {
       const { parts, drawings, card } = this.setup;
@@ -102,7 +134,7 @@ export class Table {
    * @param {Spot} spot
    */
   shift({ x, y }) {
-    const lengths = [x, y].map((units) => `${(100 * units) / this.setup.felt[0]}cqw`);
+    const lengths = [x, y].map((units) => `${(100 * units) / this.setup.size[0]}cqw`);
     return `translate(${lengths.map((length) => (CAN_ROUND ? `round(${length}, 1px)` : length))})`;
   }
 
@@ -111,26 +143,49 @@ export class Table {
    * @param {Tone} tone
    */
   say(text, tone) {
+    if (this.root.dataset.tone !== tone) this.root.dataset.tone = tone;
+    if (this.message.textContent === text) return;
     this.message.textContent = text;
-    this.root.dataset.tone = tone;
+    this.fitMessage();
   }
 
-  /** Load the whole deck in the present colours, so that no card turns up blank. */
-  setInk() {
-    for (const name of Object.keys(this.setup.drawings)) if (name.length === 2) this.image(name);
-    for (const card of this.cards)
-      part(card).style.backgroundImage = this.image(`${card.dataset.card}`);
+  /** The message's box keeps its size, so that nothing below it moves. Long text gets smaller. */
+  fitMessage() {
+    const { message } = this;
+    message.style.fontSize = "";
+    if (`${message.textContent}`.length <= SURELY_FITS) return;
+    let size = Number.parseFloat(getComputedStyle(message).fontSize);
+    while (message.scrollHeight > message.clientHeight && --size >= SMALLEST_TEXT_PX) {
+      message.style.fontSize = `${size}px`;
+    }
+  }
+
+  /** Scroll to the felt and give it the keys, when a button far below has changed it. */
+  bringInSight() {
+    this.cloth.focus({ preventScroll: true });
+    this.root.scrollIntoView({ block: "nearest" });
   }
 
   close() {
+    this.resizing.disconnect();
     for (const { src } of Object.values(this.images)) URL.revokeObjectURL(src);
   }
 
-  draw() {
-    const scene = this.model.get("scene");
-    const justWon = scene.won && !this.scene.won;
+  /** @param {Scene} scene */
+  draw(scene) {
+    const justWon = scene.won && this.scene.won === false;
     this.scene = scene;
-    const all = scene.piles.flatMap((pile) => pile.cards.map((card, z) => ({ card, z, pile })));
+    if (this.isOutdated(this.cloth, scene.ink)) {
+      // Load the whole deck in these colours, so that no card turns up blank.
+      for (const name in this.setup.drawings) if (name.length === 2) this.image(name);
+    }
+    this.setHeight(scene.revealed.length ? Math.max(scene.height, this.height) : scene.height);
+    const piles = [...scene.piles, ...scene.revealed];
+    const all = piles.flatMap((pile) => pile.cards.map((card, z) => ({ card, z, pile })));
+    const keys = new Set(all.map(({ card }) => card.key));
+    this.cards.forEach((element, key) => {
+      if (element.hidden === keys.has(key)) element.hidden = !keys.has(key);
+    });
     let delay = 0;
     for (const pile of scene.piles) this.drawPlace(pile);
     for (const { card, z, pile } of all.sort((a, b) => a.z - b.z)) {
@@ -139,27 +194,35 @@ export class Table {
       if (element.classList.contains("kl-carried")) continue;
       if (this.glide(element, card, z, far, delay) && justWon) delay += CASCADE_MS;
     }
-    this.figures.replaceChildren();
-    for (const [name, value] of scene.figures) {
-      const figure = add(this.figures, "kl-figure");
-      add(figure, "kl-figure-name").textContent = name;
-      add(figure, "kl-figure-value").textContent = value;
-    }
-    this.say(scene.message, scene.tone);
-    this.record.textContent = scene.record;
-    if (this.warning.textContent !== scene.warning) this.warning.textContent = scene.warning;
+    scene.figures.forEach(([name, value], i) => {
+      if (!this.figures.children[i]) {
+        const figure = add(this.figures, "kl-figure");
+        add(figure, "kl-figure-name").textContent = name;
+        add(figure, "kl-figure-value");
+      }
+      setText(part(part(this.figures, i), 1), value);
+    });
+    setText(this.record, scene.record);
+    setText(this.warning, scene.warning);
     this.mark("kl-hint-from", this.run(scene.hint?.card));
     this.mark("kl-hint-to", scene.hint ? [this.top(scene.hint.pile)] : []);
-    this.banner.style.animationDelay = `${delay}ms`;
+    if (justWon) this.banner.style.animationDelay = `${delay}ms`;
     this.root.classList.toggle("kl-won", scene.won);
-    if (justWon && !still()) this.celebrate(delay);
+    if (justWon && !motionReduced()) this.celebrate(delay);
+    this.say(scene.message, scene.tone);
+  }
+
+  /** @param {number} height */
+  setHeight(height) {
+    if (height !== this.height) this.root.style.setProperty("--kl-height", `${height}`);
+    this.height = height;
   }
 
   /** @param {Pile} pile */
   drawPlace(pile) {
     if (!this.places[pile.name]) {
       const attributes = { id: `${this.id}-pile-${pile.name}`, role: "group" };
-      const place = add(this.felt, "kl-place", { ...attributes, "data-pile": pile.name });
+      const place = add(this.cloth, "kl-place", { ...attributes, "data-pile": pile.name });
       place.style.transform = this.shift(pile);
       for (const name of ["mark", "note", "number"])
         add(place, `kl-${name}`, { "aria-hidden": "true" });
@@ -167,6 +230,7 @@ export class Table {
       this.places[pile.name] = place;
     }
     const place = this.places[pile.name];
+    if (!this.isOutdated(place, pile)) return;
     const [mark, note] = [part(place), part(place, 1)];
     if (pile.mark && place.dataset.mark !== pile.mark) {
       place.dataset.mark = pile.mark;
@@ -188,28 +252,36 @@ export class Table {
   drawCard(card, z, pile) {
     const known = card.key in this.cards;
     if (!known) {
-      const element = add(this.felt, "kl-card", { id: `${this.id}-card-${card.key}`, role: "img" });
+      const element = add(this.cloth, "kl-card", {
+        id: `${this.id}-card-${card.key}`,
+        role: "img",
+      });
       add(element, "kl-side");
       this.cards[card.key] = element;
     }
     const element = this.cards[card.key];
-    const side = part(element);
     const face = card.face ?? "back";
-    if (element.dataset.card !== face) {
-      element.dataset.card = face;
-      side.style.backgroundImage = this.image(face);
-      if (known && !still()) {
-        side.animate({ transform: ["scaleX(.05)", "none"] }, { duration: 170, easing: "ease-out" });
-      }
-    }
     const below = pile.cards[z - 1];
     const buried = pile.cards[z + 1]?.x === card.x && pile.cards[z + 1].y === card.y;
+    const squared = below?.x === card.x && below.y === card.y;
+    const count = pile.name === "stock" && z === pile.cards.length - 1 ? `${z + 1}` : "";
+    const picture = (card.hidden ? `${this.image("shade")}, ` : "") + this.image(face);
+    const free = z >= pile.free;
+    if (!this.isOutdated(element, [picture, pile.name, buried, squared, count, free]))
+      return element;
+
+    const side = part(element);
+    side.style.backgroundImage = picture;
+    if (known && element.dataset.card !== face && !motionReduced()) {
+      side.animate({ transform: ["scaleX(.05)", "none"] }, { duration: 170, easing: "ease-out" });
+    }
+    element.dataset.card = face;
     element.dataset.in = pile.name;
-    element.dataset.count = pile.name === "stock" && z === pile.cards.length - 1 ? `${z + 1}` : "";
+    element.dataset.count = count;
     element.setAttribute("aria-label", card.label ?? "");
     element.setAttribute("aria-hidden", `${!card.face || buried}`);
-    element.classList.toggle("kl-free", z >= pile.free);
-    element.classList.toggle("kl-squared", below?.x === card.x && below.y === card.y);
+    element.classList.toggle("kl-free", free);
+    element.classList.toggle("kl-squared", squared);
     return element;
   }
 
@@ -229,7 +301,7 @@ export class Table {
     style.zIndex = `${z + 1}`;
     if (!oldShift || oldShift === style.transform) return false;
     this.flights.get(element)?.cancel();
-    if (still()) return false;
+    if (motionReduced()) return false;
     const duration = delay + GLIDE_MS;
     const offset = delay / duration;
     const zIndex = z + (far ? ABOVE : 1);
@@ -310,16 +382,16 @@ export class Table {
    * @param {HTMLElement[]} elements
    */
   mark(className, elements) {
-    for (const element of [...this.cards, ...Object.values(this.places)]) {
+    for (const element of [...Object.values(this.cards), ...Object.values(this.places)]) {
       element.classList.toggle(className, elements.includes(element));
     }
   }
 
   /** @param {number} delay */
   celebrate(delay) {
-    const [width, height] = this.setup.felt;
+    const [width, height] = this.setup.size;
     for (let i = 0; i < 48; i++) {
-      const pip = add(this.felt, "kl-confetti");
+      const pip = add(this.cloth, "kl-confetti");
       pip.style.backgroundImage = this.image(`suit-${"CDHS"[i % 4]}`, CONFETTI_COLOURS[i % 3]);
       /** @type {(x: number, y: number, turn: number) => string} */
       const at = (x, y, turn) => `${this.shift({ x, y })} rotate(${turn}deg) scale(1.5)`;
