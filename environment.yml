@@ -46,6 +46,7 @@ dependencies:
   - pyyaml>=6.0.2
   - selenium>=4.30
   - pip:
+      - axe-playwright-python>=0.1.8
       - playwright>=1.50
       - resvg-py>=0.5
       - ziamath>=0.12
