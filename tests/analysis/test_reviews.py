@@ -58,8 +58,8 @@ def test_noise_is_not_marked(monkeypatch):
 def test_the_plot_states_the_finding_and_numbers_the_marks(review):
     ax = review.plot(Figure().subplots())
     course = f"The chance of a win went from {review.start:.0%} to 0%."
-    assert ax.get_title() == f"{course}\nThe choices did more harm than the cards."
-    assert "Not winnable, even so" in ax.get_legend_handles_labels()[1]
+    assert ax.get_title() == f"{course}\nOn balance, the choices did more harm than the\ncards."
+    assert "Not winnable, seeing every card" in ax.get_legend_handles_labels()[1]
     assert {text.get_text() for text in ax.texts} == {str(mark.number) for mark in review.marks}
 
 
@@ -77,9 +77,9 @@ def test_nothing_is_cut_off_and_a_phone_can_read_it(review, lang):
 @pytest.mark.parametrize(
     ("choice", "luck", "expected"),
     [
-        (-2.74, 2.06, "The cards helped, but the choices did harm."),
-        (-0.5, -0.11, "The choices did more harm than the cards."),
-        (-0.03, -0.47, "The cards did more harm than the choices."),
+        (-2.74, 2.06, "On balance, the cards helped, but the choices did harm."),
+        (-0.5, -0.11, "On balance, the choices did more harm than the cards."),
+        (-0.03, -0.47, "On balance, the cards did more harm than the choices."),
         (-0.01, 0.4, "Neither choices nor cards did much harm."),
     ],
 )

@@ -104,6 +104,7 @@ def test_hidden_cards_show_only_if_asked_for():
     deal = Deal.from_seed(7)
     assert faces(klondike.picture(deal).svg) == {column[-1] for column in deal.columns}
     assert faces(klondike.picture(deal, reveal=True).svg) == set(DECK)
+    assert texts(klondike.picture(deal, reveal=True).svg)[0].startswith("Shaded cards are")
     assert klondike.picture(midgame(5)).svg == klondike.picture(with_unseen_swapped(midgame(5))).svg
     with pytest.raises(ValueError, match=deal.stock[0]):
         klondike.picture(Game(deal).view, reveal=True)
@@ -119,7 +120,7 @@ def test_a_typed_position_and_its_game_reveal_the_same():
 
 
 def test_a_deal_draws_itself():
-    assert image(Deal.from_seed(7)).size == image(Game(7)).size
+    assert image(Deal.from_seed(7)).width == image(Game(7)).width
 
 
 def test_it_saves_as_svg_and_as_png_at_any_width(tmp_path):

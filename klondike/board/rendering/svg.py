@@ -44,7 +44,7 @@ class Canvas:
     @cached_property
     def _height(self) -> float:
         layouts = (layout.lay_out(game, self.reveal) for frame in self.frames for _, game in frame)
-        return max(map(layout.height, layouts)) + 2 * _LINE
+        return max(map(layout.height, layouts)) + _LINE * len(self.caption(*self.frames[0][0]))
 
     def image(self, frame: Frame, pixels: int) -> Image.Image:
         svg = self.document(frame)
@@ -69,8 +69,11 @@ class Canvas:
         for i, (name, game) in enumerate(frame):
             parts.append(f'<g transform="translate({i * WIDTH})" fill="{colour}">')
             parts.extend(self._cards(game, colour))
-            for row, line in enumerate(self.caption(name, game)):
-                y, size = self._height - _LINE * (1.5 - row), min(18, 1.6 * WIDTH / len(line))
+            for row, line in enumerate(lines := self.caption(name, game)):
+                y, size = (
+                    self._height - _LINE * (len(lines) - row - 0.5),
+                    min(18, 1.6 * WIDTH / len(line)),
+                )
                 text = html.escape("".join(filter(str.isprintable, line)))
                 parts.append(f'<text x="30" y="{y}" font-size="{size:.1f}">{text}</text>')
             parts.append("</g>")
@@ -80,7 +83,8 @@ class Canvas:
         """Lines for what the cards do not show: the counts of stock and waste, and the rules."""
         view = game.view if isinstance(game, Game) else game
         counts = self.words("picture.counts", stock=len(view.stock), waste=len(view.waste))
-        lines = [f"{name} · {counts}" if name else counts]
+        lines = [self.words("picture.shaded")] if self.reveal else []
+        lines.append(f"{name} · {counts}" if name else counts)
         if self.with_rules:
             key = "picture.pass" if view.rules.passes else "picture.rules"
             lines.append(self.words(key, rules=view.rules, n=view.pass_number))
