@@ -77,7 +77,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--copy-only", action="store_true", help="do not start JupyterLab")
     add("--version", action="version", version=f"klondike {__version__}")
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--from", dest="source", metavar="COURSE", help="a folder, a zip, or built-in; it is kept")
+    add("--from", dest="source", metavar="COURSE", help="a folder, a zip, or built-in; remembered")
     add("--new-course", nargs="+", metavar=("COURSE", "LESSON"), help="start one from our lessons")
     add("--execute", nargs="+", metavar="COURSE", help="run it, or one notebook, and store outputs")
     add("--validate", metavar="COURSE", help="check its exercises, links and stored outputs")
@@ -90,7 +90,6 @@ def _parser() -> argparse.ArgumentParser:
 def _deliver(folder: Path, source: str | None, copy_only: bool) -> str:
     """Make or renew the student's copy. Returns the lesson to open."""
     from klondike.course import copies, folders  # they load IPython, which --help does not need
-    from klondike.course.exercises import BUILT_IN
 
     course = source if source in (None, copies.OURS) else str(_path(source))
     if course == str(folder) or (course is None and folders.is_course(folder)):
@@ -103,8 +102,6 @@ def _deliver(folder: Path, source: str | None, copy_only: bool) -> str:
         if course or copy_only or not (folder / folders.MANIFEST).exists():
             raise ValueError(f"cannot copy the notebooks into {folder}: {error}") from None
         print(f"Your copy is not brought up to date: {error}. To name a course, use --from.")
-    if any(BUILT_IN.glob(".ipynb_checkpoints/*")):
-        print(f"You also have work in {BUILT_IN}. To open it, give this command that folder.")
     return str(copies.read_manifest(folder)["opens"])
 
 

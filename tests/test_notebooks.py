@@ -87,7 +87,7 @@ def test_each_fault_is_noticed(lesson, spoil, fault):
 def test_executing_again_changes_no_byte(lesson, tmp_path):
     again = tmp_path / "again.ipynb"
     notebook = nbformat.read(lesson, as_version=4)
-    notebook.cells[1].update(id="edited", metadata={"scrolled": True})
+    notebook.cells[1].update(metadata={"scrolled": True})
     nbformat.write(notebook, again)
     cli.main(["--execute", str(again)])
     assert again.read_bytes() == lesson.read_bytes()

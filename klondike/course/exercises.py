@@ -122,7 +122,7 @@ def _read(files: tuple[tuple[int, Path], ...]) -> dict[Path, dict[str, Exercise]
     defined = {}
     for _, path in files:
         try:
-            text = decode_text(path.read_bytes()).replace("\r\n", "\n")
+            text = "\n".join(decode_text(path.read_bytes()).splitlines())
             if path.suffix == ".md":
                 sections = re.findall(r"^## (.+?)\s*$(.*?)(?=^## |\Z)", text, re.M | re.S)
                 defined[path] = {name: Exercise(solution=body.strip()) for name, body in sections}

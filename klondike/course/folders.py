@@ -75,7 +75,9 @@ def unpacked(course: Path) -> Iterator[Path]:
                 for member in archive.infolist():
                     member.filename = member.filename.replace("\\", "/")  # as PowerShell writes
                     archive.extract(member, scratch)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, UnicodeError) as error:
+        except UnicodeError:
+            raise ValueError(f"zip {course} again, with only English letters in names") from None
+        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise ValueError(f"{course} cannot be read as a zip: {error}") from None
         top = _contents(Path(scratch))
         yield top[0] if len(top) == 1 and top[0].is_dir() else Path(scratch)

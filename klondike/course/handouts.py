@@ -13,9 +13,11 @@ from klondike.languages.catalogue import Words
 
 def read_notebook(path: Path) -> NotebookNode:
     try:
-        return NotebookNode(nbformat.reads(path.read_text("utf-8-sig"), as_version=4))
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        notebook: NotebookNode = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+        nbformat.validate(notebook, relax_add_props=True)
+    except Exception as error:  # nbformat raises many kinds
         raise ValueError(f"{path.name} cannot be read as a notebook: {error}") from None
+    return notebook
 
 
 def read_lesson(path: Path) -> NotebookNode:

@@ -1,6 +1,5 @@
 """Running a course's notebooks: to store their outputs, or to check those that are stored."""
 
-import hashlib
 import os
 import posixpath
 import re
@@ -27,10 +26,6 @@ from klondike.support.files import write_atomically
 
 CELL_SECONDS = 300
 WIDGET = "application/vnd.jupyter.widget-view+json"
-_KERNEL = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
-}
 
 
 @contextmanager
@@ -66,12 +61,8 @@ def execute(path: Path) -> None:
 def _tidy(notebook: NotebookNode) -> None:
     """Leave nothing that differs from run to run, or from machine to machine."""
     notebook.metadata.pop("widgets", None)
-    notebook.metadata.update(_KERNEL)
-    notebook.nbformat_minor = 5
-    repeats: Counter[str] = Counter()
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
-        repeats[cell.source] += 1
-        cell.id = hashlib.sha256(f"{repeats[cell.source]} {cell.source}".encode()).hexdigest()[:8]
         for passing in "collapsed", "execution", "scrolled":
             cell.metadata.pop(passing, None)
         for output in cell.get("outputs", []):
@@ -85,10 +76,9 @@ def faults(course: Path) -> Iterator[str]:
     """What a student would trip over. nbval prints each output that is not as stored."""
     defined = exercises_by_file(course).items()
     names = Counter((path.suffix, name) for path, names in defined for name in names)
-    yield from (
-        f"two files in exercises/ define {name!r}" for (_, name), n in names.items() if n > 1
-    )
-
+    for (_, name), count in names.items():
+        if count > 1:
+            yield f"two files in exercises/ define {name!r}"
     yield from dead_links(course)
 
     command = [sys.executable, "-m", "pytest", "-q", "--noconftest", "-p", "no:cacheprovider"]

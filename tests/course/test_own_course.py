@@ -39,6 +39,10 @@ def write(path, text):
     Path(path).write_text(text, "utf-8")
 
 
+def replace_in(path, old, new):
+    write(path, Path(path).read_text("utf-8").replace(old, new))
+
+
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
@@ -203,6 +207,8 @@ def test_a_copy_made_by_version_1_0_is_renewed(copy):
     [
         (lambda: write("course/week.ipynb", "[]"), "week.ipynb cannot be read as a notebook"),
         (lambda: write("course/week.ipynb", '{"cel'), "week.ipynb cannot be read as a notebook"),
+        (lambda: replace_in("course/week.ipynb", '"cell_type"', '"type"'), "cell_type"),
+        (lambda: replace_in("course/week.ipynb", '"How many kings?"', "null"), "cannot be read"),
         (lambda: write_lesson(name="kinks"), "in week.ipynb, no file .* solution of 'kinks'"),
         (lambda: write("course/exercises/facts.py", "1 / 0"), "kings.py cannot be used: ZeroDiv"),
         (lambda: Path("course/week.ipynb").unlink(), "there is no notebook in"),
@@ -216,6 +222,15 @@ def test_a_damaged_course_is_named_and_nothing_is_copied(copy, damage, words):
     with pytest.raises(SystemExit, match=words):
         copy("--from", "course")
     assert not Path("mine").exists()
+
+
+def test_a_zip_with_names_in_a_local_encoding_is_refused_with_advice(copy):
+    with zipfile.ZipFile("course.zip", "w") as archive:
+        archive.write("course/week.ipynb", "savaitX.ipynb")
+    zipped = Path("course.zip").read_bytes()
+    Path("course.zip").write_bytes(zipped.replace(b"savaitX", "savaitė".encode("cp775")))
+    with pytest.raises(SystemExit, match="only English letters in names"):
+        copy("--from", "course.zip")
 
 
 def test_a_huge_zip_is_refused_before_it_is_unpacked(copy, monkeypatch):
@@ -237,9 +252,10 @@ def test_an_exercise_may_be_defined_in_its_notebook(copy):
 
 def test_a_page_of_solutions_may_come_from_notepad():
     text = "# Week 3\n\n## count-kings \n\nKeturi, žinoma.\n\n### Why\n\n## open\nAny.\n"
-    for number, encoding in enumerate(["utf-8", "utf-8-sig", "utf-16"]):
+    forms = [("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
+    for number, (encoding, newline) in enumerate(forms):
         page = Path("course/exercises/kings.md").resolve()
-        page.write_text(text, encoding, newline="\r\n")
+        page.write_text(text, encoding, newline=newline)
         os.utime(page, (2e9 + number,) * 2)
         found = exercises_of(page.parent.parent)
         assert found["count-kings"].solution == "Keturi, žinoma.\n\n### Why"
