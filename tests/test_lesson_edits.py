@@ -16,7 +16,7 @@ import klondike
 import lessons
 from klondike import Rules, strategies
 from klondike.course import solution_text
-from klondike.course.exercises import find
+from klondike.course.exercises import BUILT_IN, exercises_of, find
 
 each_lesson = pytest.mark.parametrize("path", lessons.stored(), ids=lambda path: path.name)
 # Where a call takes its deal and its rules.
@@ -35,7 +35,6 @@ CLAIMS = {  # what a solution's words say that its code prints
     "look-first": r"interval -[\d.]+ to \+",
     "play-for-money": r"\+(0\.[89]|1\.[0-2])\d ± 0\.\d+ dollars.*\n.*interval -[\d.]+ to -",
     "losing-streak": r"1,000 games: 10\b",
-    "lt-200-dalijimu": r"atverskite .*nuo \+.*\nstulpeliai .*nuo -.*\nneskubėkite .*nuo -",
     "lt-vienas-ratas": r"atverskite .*nuo \+.*\nstulpeliai .* iki -.*\nneskubėkite .* iki -",
 }
 
@@ -103,6 +102,7 @@ def students_folder(monkeypatch, tmp_path):
 
 @contextmanager
 def small_runs():
+    exercises_of(BUILT_IN)  # now, so that no check imports a shortened function
     with pytest.MonkeyPatch.context() as monkeypatch:
         shorten_runs(monkeypatch)
         yield

@@ -40,13 +40,6 @@ def _gain(tip: str, deals: int, rules: Rules) -> "klondike.Difference":
     return trial(pair, deals, rules).difference(*pair)
 
 
-def _in_words(gain: "klondike.Difference") -> str:
-    mid, low, high = (
-        f"{100 * share:+.1f}".replace(".", ",") for share in (gain.estimate, gain.low, gain.high)
-    )
-    return f"{mid} proc. punkto (nuo {low} iki {high})"
-
-
 @exercise("lt-laimekite", lang="lt")
 def lt_laimekite(answer: Any) -> str:
     if (game := game_of(answer)) is None:
@@ -72,12 +65,11 @@ def lt_laimekite(answer: Any) -> str:
 def lt_200_dalijimu(answer: Any) -> str:
     named = _tips_named(answer)
     for tip in _TIPS:
-        gain = _gain(tip, 200, Rules())
-        unproved = gain.low <= 0
+        unproved = _gain(tip, 200, Rules()).low <= 0
         need(
             unproved == (tip in named),
-            f"Pažiūrėkite į patarimą „{tip}“: 200 dalijimų, verčiant po vieną, jo persvara yra "
-            f"{_in_words(gain)}. Ar šis intervalas apima nulį?",
+            f"Dar kartą pažiūrėkite į patarimą „{tip}“: 200 dalijimų bandyme jo intervalas "
+            f"{'apima nulį' if unproved else 'nulio neapima'}.",
         )
     return "Teisingai. Šie patarimai padeda, bet 200 dalijimų per mažai, kad tai parodytume."
 
@@ -89,11 +81,10 @@ def lt_vienas_ratas(answer: Any) -> str:
     need(
         "atverskite" not in named,
         "Patarimas „atverskite“ padeda ir tada, kai leidžiamas tik vienas ratas. Ieškokite "
-        "patarimo, kurio visas intervalas yra žemiau nulio.",
+        "patarimo, kurio visas intervalas yra kairiau nulio.",
     )
     need(
         "neskubėkite" in named,
         "Patarimas „stulpeliai“ irgi kenkia, bet geras jis nebuvo. Kuris iš kitų dviejų?",
     )
-    gain = _gain("neskubėkite", 20_000, Rules(passes=1))
-    return f"Taip. Su vienu ratu patarimo „neskubėkite“ persvara yra {_in_words(gain)}."
+    return "Taip. Kai ratas tik vienas, laukti neapsimoka: korta gali nebegrįžti."
