@@ -23,9 +23,9 @@ TEACHING = {
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, TextIOWrapper):  # redirected on Windows, it lacks many letters
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
+    arguments = sys.argv[1:] if arguments is None else arguments
     split = arguments.index("--") if "--" in arguments else len(arguments)
     for option, (module, _) in TEACHING.items():
         if option in arguments[:split]:
