@@ -7,10 +7,10 @@ from pathlib import Path
 
 import jinja2
 import nbformat
-import ziamath
 from jinja2.runtime import Context
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from ziamath.zmath import Latex
 
 from klondike.course.folders import files_of
 from klondike.course.handouts import read_lesson, words_of
@@ -84,7 +84,7 @@ class _Renderer(IPythonRenderer):
 def _formula(tex: str, inline: bool) -> str:
     """A picture, since MathML would need a font that can stretch a root over a fraction."""
     try:
-        drawn = ziamath.Latex(tex.replace("{aligned}", "{align*}"), size=16, inline=inline)
+        drawn = Latex(tex.replace("{aligned}", "{align*}"), size=16, inline=inline)
     except Exception:  # its parser has many kinds
         raise ValueError(f"this formula cannot be drawn: {tex}") from None
     address = f"data:image/svg+xml;base64,{base64.b64encode(drawn.svg().encode()).decode()}"

@@ -207,7 +207,7 @@ def test_a_copy_made_by_version_1_0_is_renewed(copy):
     [
         (lambda: write("course/week.ipynb", "[]"), "week.ipynb cannot be read as a notebook"),
         (lambda: write("course/week.ipynb", '{"cel'), "week.ipynb cannot be read as a notebook"),
-        (lambda: replace_in("course/week.ipynb", '"cell_type"', '"type"'), "cell_type"),
+        (lambda: replace_in("course/week.ipynb", '"cell_type"', '"type"'), "cannot be read"),
         (lambda: replace_in("course/week.ipynb", '"How many kings?"', "null"), "cannot be read"),
         (lambda: write_lesson(name="kinks"), "in week.ipynb, no file .* solution of 'kinks'"),
         (lambda: write("course/exercises/facts.py", "1 / 0"), "kings.py cannot be used: ZeroDiv"),
