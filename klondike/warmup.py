@@ -19,7 +19,7 @@ def warm_up() -> None:
     rules = klondike.Rules(draw=3)
     klondike.hint(klondike.Game.from_moves(0, rules, ["draw"] * 8))
     klondike.compare(klondike.strategies.expert, 1, rules, progress=False)
-    klondike.solve(3, rules=rules).moves  # noqa: B018 (they are worked out on demand)
+    klondike.solve(3, rules=rules, short=True)
     klondike.autoplay(klondike.strategies.lookahead(10), 0, rules)
     open_facts = klondike.scored(lambda move: move.unseen)  # they have a kernel of their own
     klondike.compare(open_facts, 1, rules, progress=False)

@@ -3,7 +3,7 @@
 This is the one module that uses Numba's private names, and the reason for its upper bound.
 """
 
-# mypy: allow-untyped-calls, allow-subclassing-any
+# mypy: allow-untyped-calls, allow-subclassing-any, disable-error-code="attr-defined"
 # ruff: noqa: SLF001
 
 import hashlib
@@ -27,6 +27,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _COMPILER = numba.__version__, sys.version, os.getenv("NUMBA_BOUNDSCHECK"), os.getenv("NUMBA_OPT")
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 class _Cache(caching.NullCache):
@@ -78,7 +79,7 @@ def _checksum(code: bytes) -> bytes:
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled._cache = _Cache(function)
     return cast(F, compiled)
 
@@ -109,9 +110,8 @@ class _HelperCompiler(compiler.Compiler):
 def helper(function: F) -> F:
     """Compile a function that only kernels call. It is inlined, and may not allocate."""
     # _nrt=False drops the reference counting of array arguments, which costs more than the work.
-    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    options |= {"error_model": "numpy", "forceinline": True, "pipeline_class": _HelperCompiler}
-    compiled: Any = numba.njit(**options)(function)
+    options: Any = _OPTIONS | {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
+    compiled: Any = numba.njit(pipeline_class=_HelperCompiler, **options)(function)
     # Compile it once for integers, and not again for each constant that a caller passes.
     template = compiled.get_call_template
     compiled.get_call_template = lambda args, named: template([*map(types.unliteral, args)], named)
@@ -130,8 +130,12 @@ class _Notice(event.Listener):
         pass
 
 
+_NOTICE = _Notice()
+
+
 @contextmanager
 def announced() -> Iterator[None]:
-    """Say so if a kernel called within has to be compiled rather than loaded."""
-    with event.install_listener("numba:compile", _Notice()):
+    """Say so, once, if a kernel called within has to be compiled rather than loaded."""
+    _NOTICE.said = False
+    with event.install_listener("numba:compile", _NOTICE):
         yield

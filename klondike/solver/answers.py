@@ -16,7 +16,8 @@ from klondike.engine.view import View, after
 from klondike.kernels.search.position import encode
 from klondike.languages.catalogue import say
 from klondike.solver.searching import MEMORY, SECONDS, Limits, Search
-from klondike.solver.shortening import solution
+from klondike.solver.short_wins import compile_beam, short_win
+from klondike.solver.shortening import shortened, solution
 from klondike.support.validation import true_or_false
 
 VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
@@ -97,8 +98,8 @@ def solve(
     (in bytes, at least 10 MB) run out. The seconds do not count compiling, which happens once.
     With ``seconds=None`` the answer is the same on every machine.
 
-    ``short=True`` spends up to about a second more, within ``seconds``, on finding a win with few
-    moves. It never changes the verdict.
+    ``short=True`` spends up to about a second and 40 MB more, within ``seconds``, on finding a win
+    with few moves, which need not be the fewest. It never changes the verdict.
 
     >>> answer = klondike.solve(3, rules=klondike.Rules(draw=3))
     >>> answer.winnable
@@ -107,13 +108,18 @@ def solve(
     'won'
     """
     game, short = _game_to_solve(game, seconds, rules, "solve"), true_or_false(short, "short")
-    start, limits = encode(game.view, game.deal), Limits(seconds, states, memory)
-    search = Search(start)
+    start = encode(game.view, game.deal)
+    if short:
+        compile_beam()
+    limits, search = Limits(seconds, states, memory), Search(start)
     winnable = search.run(limits)
     if not winnable:
         return Answer(winnable, [], search.states, game)
+    if short:
+        path = shortened(start, search.path, limits.seconds_left)
+        return Answer(True, short_win(game, path, limits), search.states, game)
     moves = partial(solution, game.view, game.deal, search.path, limits.seconds_left)
-    return Answer(True, moves() if short else moves, search.states, game)
+    return Answer(True, moves, search.states, game)
 
 
 def judge_moves(
@@ -136,8 +142,8 @@ def judge_moves(
     game = _game_to_solve(game, seconds, rules, "judge_moves")
     verdicts: dict[Move, bool | None] = dict.fromkeys(game.legal_moves())
     # The position itself is searched too, since a loss there is a loss after every move.
-    views = {None: game.view, **{move: after(game.view, move, game.deal) for move in verdicts}}
-    queue = deque((move, encode(view, game.deal), _FIRST_TRY) for move, view in views.items())
+    views = [(None, game.view), *((move, after(game.view, move, game.deal)) for move in verdicts)]
+    queue = deque((move, encode(view, game.deal), _FIRST_TRY) for move, view in views)
     limits = Limits(seconds, states, memory)
     while queue and None in verdicts.values() and limits.states > 0 and not limits.expired:
         move, start, allowed = queue.popleft()

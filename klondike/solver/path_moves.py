@@ -32,6 +32,12 @@ def to_moves(
                 break
 
 
+def winning_moves(view: View, deal: Deal, path: list[Step]) -> list[Move]:
+    """A winning path as moves. Given a choice of twins, they cover the one that stays longer."""
+    last_moved = {card_moved(step): i for i, step in enumerate(path)}
+    return [move for move, _ in to_moves(view, deal, path, last_moved.__getitem__)]
+
+
 def _towards(view: View, step: Step, prefer: Preference) -> Move:
     """The step's own move, or one that has to come first."""
     card = card_moved(step)

@@ -24,7 +24,7 @@ _REHASH_SLICE = 1 << 16
 
 
 class Limits:
-    """What one call may still spend. The stock_state starts once the code is compiled."""
+    """What one call may still spend. The clock starts once the code is compiled."""
 
     def __init__(
         self,

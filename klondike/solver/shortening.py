@@ -12,15 +12,13 @@ from klondike.engine.view import View
 from klondike.kernels.cards import Ints
 from klondike.kernels.search.paths import play_path
 from klondike.kernels.search.position import ONTO_COLUMN, Start, Step, encode
-from klondike.solver.path_moves import card_moved, to_moves
+from klondike.solver.path_moves import winning_moves
 from klondike.solver.searching import Search
 
 
 def solution(view: View, deal: Deal, path: list[Step], seconds: float) -> list[Move]:
-    """A winning path as moves. Given a choice of twins, they cover the one that stays longer."""
-    path = shortened(encode(view, deal), path, seconds)
-    last_moved = {card_moved(step): i for i, step in enumerate(path)}
-    return [move for move, _ in to_moves(view, deal, path, last_moved.__getitem__)]
+    """A winning path, shortened, as moves."""
+    return winning_moves(view, deal, shortened(encode(view, deal), path, seconds))
 
 
 def shortened(start: Start, path: list[Step], seconds: float = math.inf) -> list[Step]:

@@ -63,6 +63,7 @@ class Position(NamedTuple):
 
 
 # A row starts with a position, and the row and the step that led to it. Its user may add more.
+HOME = Position._fields.index("home")
 PARENT, STEP, ROW = range(len(Position._fields), len(Position._fields) + 3)
 
 
