@@ -4,6 +4,7 @@ A thread samples the stack, so the function runs where it always would, and at f
 """
 
 import ctypes
+import gc
 import linecache
 import sys
 import threading
@@ -20,6 +21,7 @@ from klondike.support.notices import notice
 INTERVAL = 0.1  # seconds between two samples
 WARN_AFTER = 4.0  # seconds in one call of a strategy
 _NOT_TIMED = {"numba.core.dispatcher", "importlib._bootstrap"}  # compiling and importing
+_SAMPLING = threading.Lock()
 
 
 class Call(NamedTuple):
@@ -68,8 +70,7 @@ class Watchdog:
 
     def _calls(self, elapsed: float) -> Iterator[Call]:
         before, self._ages = self._ages, {}
-        for thread, innermost in sys._current_frames().items():  # noqa: SLF001 (documented)
-            stack = [frame for frame, _ in traceback.walk_stack(innermost)]
+        for thread, stack in _stacks().items():
             while stack and not self._is_users(thread, stack[-1]):
                 stack.pop()
             if not stack:
@@ -86,6 +87,22 @@ class Watchdog:
             return frame.f_code in self._code
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
         return thread == self._watched and frame not in self._callers and package != "klondike"
+
+
+def _stacks() -> dict[int, list[FrameType]]:
+    """Each thread's frames, from the innermost out.
+
+    Python 3.11 can crash if it collects garbage while it reads the frames of a running thread.
+    """
+    with _SAMPLING:
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            innermost = sys._current_frames()  # noqa: SLF001 (documented)
+            return {t: [f for f, _ in traceback.walk_stack(innermost[t])] for t in innermost}
+        finally:
+            if collecting:
+                gc.enable()
 
 
 class Link:
