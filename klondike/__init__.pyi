@@ -39,6 +39,7 @@ from .strategies.autoplay import Strategy as Strategy
 from .strategies.autoplay import StrategyError as StrategyError
 from .strategies.autoplay import autoplay as autoplay
 from .strategies.scored.facts import Facts as Facts
+from .strategies.scored.scoring import NEVER as NEVER
 from .strategies.scored.scoring import Scored as Scored
 from .strategies.scored.scoring import scored as scored
 from .strategies.scored.useful import useful_moves as useful_moves

@@ -4,9 +4,9 @@ Progress is to turn up a card, see a new stock card, play a waste card, or get m
 foundations than ever before. The search for it leaves out draws. They only choose which stock card
 is playable, so the cards within reach are a set.
 
-Under the usual rules a quicker search also ignores which column a card is in. A run can hop between
-twins (same rank and colour), so all that matters is whether a pair of twins has an uncovered card.
-A state is then the foundations and the *heads*: the lowest face-up card of each column.
+Where runs may be split, a quicker search also ignores which column a card is in. A run can hop
+between twins (same rank and colour), so all that matters is whether a pair of twins has an
+uncovered card. A state is then the foundations and the *heads*: each column's lowest face-up card.
 """
 
 from collections.abc import Iterator
@@ -20,7 +20,8 @@ from klondike.engine.view import View, after, foundation_ends
 
 State = tuple[tuple[int, ...], frozenset[Card]]  # foundations, heads
 
-QUICK_SEARCH_RULES: Supported = {"draw": ANY, "passes": ANY, "take_back": ANY}
+QUICK_SEARCH_RULES: Supported = {"draw": ANY, "passes": ANY, "take_back": ANY, "spaces": ANY}
+MAX_POSITIONS = 5000  # after so many, the slower search stops and the game is not called lost
 ANY_DEAL = Deal.from_seed(0)  # a search ends as soon as a card is turned up, whichever it is
 
 # Twins share a number. A king's parents are the empty columns.
@@ -47,9 +48,9 @@ def is_lost(view: View) -> bool:
 
 
 def _search_moves(view: View, reach: set[Card]) -> bool:
-    """Look for progress by trying the legal moves, from the fullest foundations first."""
+    """May there be progress? It tries the legal moves, from the fullest foundations first."""
     rules, todo, seen = view.rules, [(0, 0, view._replace(stock=(), waste=()))], set()
-    while todo:
+    while todo and len(seen) < MAX_POSITIONS:
         *_, now = heappop(todo)
         places = [rules.children[run[-1]] if run else rules.space_fillers for run in now.columns]
         if any(map(reach.intersection, [foundation_ends(now.foundations)[0], *places])):
@@ -61,7 +62,7 @@ def _search_moves(view: View, reach: set[Card]) -> bool:
             if (columns := frozenset(later.columns)) not in seen:
                 seen.add(columns)
                 heappush(todo, (-sum(later.foundations), len(seen), later))
-    return False
+    return bool(todo)
 
 
 def _search_heads(view: View, reach: set[Card]) -> bool:
@@ -73,7 +74,10 @@ def _search_heads(view: View, reach: set[Card]) -> bool:
     todo: list[State] = [(view.foundations, heads)]
     seen = set(todo)
     while todo:
-        for card, state in _steps(todo.pop(), in_play, reach, view.rules.take_back):
+        _, heads = now = todo.pop()
+        if view.rules.spaces == "any" and len(heads) < COLUMNS:  # any card can go to the space
+            return True
+        for card, state in _steps(now, in_play, reach, view.rules.take_back):
             if card in reach or card in covering or sum(state[0]) > view.best:
                 return True
             if state not in seen:

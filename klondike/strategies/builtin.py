@@ -9,7 +9,7 @@ def anything(move: Facts) -> float:
     return 0
 
 
-random = Scored(anything, "random", dithers=True)  # any useful move or a draw, at random
+random = Scored(anything, "random", draws_at_random=True)  # any useful move or a draw, at random
 
 
 def reveal_first(move: Facts) -> float:
@@ -63,7 +63,7 @@ def expert(move: Facts) -> float:
         score -= 5 * move.rank + (5 if from_waste else 20)  # hold back, high cards most of all
     else:
         score += 5
-    if from_waste and move.rules.draw == 3:
+    if from_waste and move.rules.draw > 1:
         score += 10 * move.playable_after - 30  # leave the stock with more to give
     if move.rules.passes and (from_waste or move.empties):
         score += 80  # with a pass limit, waiting is not free

@@ -10,7 +10,7 @@ from klondike import Deal, Game, Rules
 from klondike.engine.cards import BY_SUIT, CHILDREN
 from klondike.engine.dead_ends import is_lost
 from klondike.engine.view import after
-from support import EVERY_RULE
+from support import EVERY_RULE, NEW_RULES
 
 ANY_DEAL = Deal.from_seed(0)  # the search stops at the first card that a deal would supply
 
@@ -67,6 +67,13 @@ CASES = {
     ),
     "draw 3 always skips the ace": (True, position("# 5S", stock="9H AC JD 9C", draw=3)),
     "the last card of a short draw": (False, position("# 5S", stock="9H JD 9C AC", draw=3)),
+    "draw 2 skips the ace": (True, position("# 5S", stock="AC 9H JD 9C", draw=2)),
+    "a card that is no king needs a space": (True, position("# 5S")),
+    "and any card may fill it": (False, position("# 5S", spaces="any")),
+    "a run that may not be split": (
+        True,
+        position("# 4S 3H | # 4C", up=(0, 0, 0, 3), split_runs=False, take_back=False),
+    ),
     "a stock card not seen yet": (False, position("# 5S")._replace(stock=(None,))),
 }
 
@@ -95,7 +102,7 @@ def tangle(rules, rng):
     free = [card for suit, height in zip(BY_SUIT, up, strict=True) for card in suit[height:]]
     rng.shuffle(free)
     columns = []
-    for _ in range(rng.choice([5, 6, 7, 7])):
+    for _ in range(7 if rules.spaces == "any" else rng.choice([5, 6, 7, 7])):
         run = [free.pop()]
         while rng.random() < 0.7 and (fits := [c for c in free if c in CHILDREN[run[-1]]]):
             run.append(fits[0])
@@ -111,17 +118,26 @@ def tangle(rules, rng):
     return view._replace(rules=rules)
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
 def test_the_quick_check_equals_a_literal_search(rules):
-    rng = random.Random(EVERY_RULE.index(rules))
+    rng = random.Random((EVERY_RULE + NEW_RULES).index(rules))
     views = [view for seed in range(12) for view in stuck_game(seed, rules).views[::-17][:3]]
-    views += [tangle(rules, rng) for _ in range(2000)]
+    views += [tangle(rules, rng) for _ in range(500 if rules in NEW_RULES[:3] else 2000)]
+    if rules.spaces == "any":  # a tangle lacks cards, but a real game with neither is won
+        views = [view for view in views if any(view.hidden) or view.stock or view.waste]
     verdicts = Counter()
     for view in views:
         verdicts[lost := literally_lost(view)] += 1
         assert lost in (is_lost(view), None), view
-    assert min(verdicts[True], verdicts[False]) > 20
+    assert min(verdicts[True], verdicts[False]) > (5 if rules.spaces == "any" else 20)
     assert verdicts[None] < len(views) / 20
+
+
+def test_a_search_that_grows_too_large_does_not_call_the_game_lost(monkeypatch):
+    stuck = position("# 7H | # 9C", up=(0, 0, 5, 6), split_runs=False)
+    assert is_lost(stuck)
+    monkeypatch.setattr("klondike.engine.dead_ends.MAX_POSITIONS", 1)
+    assert not is_lost(stuck)
 
 
 def test_lost_blocks_neither_moves_nor_undo():

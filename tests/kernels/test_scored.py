@@ -13,18 +13,19 @@ import cloudpickle
 import numpy as np
 import pytest
 
-from klondike import Deal, Game, Rules, StrategyError, autoplay, compare, scored, strategies
+from klondike import NEVER, Deal, Game, Rules, StrategyError, autoplay, compare, scored, strategies
 from klondike.engine.cards import DECK
+from klondike.engine.dead_ends import within_reach
 from klondike.engine.view import after
 from klondike.kernels.random import shuffled_decks
-from klondike.kernels.scored.grades import FORK, NO_MOVE, grades_of
+from klondike.kernels.scored.grades import FORK, NO_MOVE
 from klondike.kernels.scored.play import DRAW_MOVE, HOMEWARD, SECOND_COLUMN
 from klondike.strategies.scored import lookup
 from klondike.strategies.scored.facts import CORE_FACTS, OPEN_FACTS, every_combination
-from klondike.strategies.scored.lookup import ScoreTable, _index
+from klondike.strategies.scored.lookup import ScoreTable, _index, grades_of
 from klondike.strategies.scored.scoring import Uncompilable
 from klondike.strategies.scored.useful import useful_moves
-from support import EVERY_RULE, ROOT
+from support import EVERY_RULE, NEW_RULES, ROOT
 
 
 @scored
@@ -55,6 +56,7 @@ def folk_tips():
 
 
 COMPILED_FACTS = [fact for fact in CORE_FACTS + OPEN_FACTS if fact != "view"]
+OTHER_DRAWS = [Rules(2), Rules(2, 2), Rules(4), Rules(5, 3), Rules(6, 1), Rules(7)]
 LOG = np.empty(1000, np.uint8)
 
 
@@ -75,16 +77,70 @@ def assert_agree(strategy, rules, seeds):
         assert list(LOG[:count]) == list(map(code, game.views, game.moves))
         assert (foundation, capped) == (sum(game.view.foundations), False)
         moves += list(LOG[:count])
-    assert len(moves) > 10 * len(seeds)
+    assert len(moves) > 5 * len(seeds)
     return moves
 
 
-@pytest.mark.parametrize("rules", [*EVERY_RULE, Rules(3, passes=2)], ids=str)
+@pytest.mark.parametrize("rules", [*EVERY_RULE, Rules(3, passes=2), *OTHER_DRAWS], ids=str)
 def test_compiled_and_plain_play_agree_move_for_move(rules):
     seeds = np.arange(8) + 8 * rules.take_back
     for strategy in (whimsical, strategies.expert, strategies.random, strategies.tips(1, 1, 1)):
         assert_agree(strategy, rules, seeds)
     assert_agree(swayed_by(*COMPILED_FACTS), rules, seeds[:3])
+
+
+@pytest.mark.parametrize("rules", [Rules(1), Rules(1, 2), Rules(3), Rules(4, 3)], ids=str)
+@pytest.mark.parametrize("facts", [CORE_FACTS, ("king_waiting", "source"), ("onto", "rank")])
+@pytest.mark.parametrize("forbidden", [-1, 2])
+def test_both_engines_forbid_the_same_moves(rules, facts, forbidden):
+    swayed = swayed_by(*facts).score
+    assert_agree(scored(lambda m: NEVER if swayed(m) == forbidden else swayed(m)), rules, range(4))
+
+
+def test_never_forbids_a_move_and_minus_infinity_only_puts_it_off():
+    def splits(score):
+        strategy = scored(lambda move: sum([score if move.splits else 0, np.float64(1)]) - 1)
+        games = [autoplay(strategy, seed) for seed in range(40)]
+        assert list(compare(strategy, 40).games.moves) == [len(game.moves) for game in games]
+        made = [pair for game in games for pair in zip(game.views, game.moves, strict=False)]
+        return sum(useful_moves(view)[move].splits for view, move in made if move.card)
+
+    assert splits(NEVER) == 0 < splits(-math.inf)
+
+
+def test_a_strategy_that_forbids_everything_looks_through_the_stock_and_stops():
+    nothing = scored(lambda move: NEVER)
+    assert autoplay(nothing, 1).moves == ["draw"] * 24
+    assert set(compare(nothing, 20).games.moves) == {24}
+    assert cloudpickle.loads(cloudpickle.dumps(NEVER)) is NEVER
+
+
+@pytest.mark.parametrize("rules", NEW_RULES[3:], ids=str)
+def test_house_rules_are_played_in_the_plain_engine_and_every_strategy_ends(rules, capsys):
+    """Liking splits and empty columns best is the surest way into a loop."""
+    restless = scored(lambda move: (move.splits or move.empties) + 0 * bool(move.onto))
+    players = {"restless": restless, "whimsical": whimsical, "random": strategies.random}
+    assert not compare(players, 10, rules).games.capped.any()
+    assert "does not support that rule" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("rules", NEW_RULES, ids=str)
+def test_useful_moves_are_legal_and_miss_no_plain_progress(rules):
+    for seed in range(6):
+        game = autoplay(whimsical, seed, rules)
+        for view in game.views:
+            useful = useful_moves(view)
+            assert set(useful) <= set(view.legal_moves())
+            for move in view.legal_moves():
+                then = after(view, move, game.deal)
+                if then.hidden != view.hidden or move.card in view.waste:
+                    assert move.card in [other.card for other in useful]
+            for move, facts in useful.items():
+                then = after(view, move, game.deal)
+                if facts.source == "waste":
+                    reach = [then._replace(waste=(card,)) for card in within_reach(then)]
+                    count = sum(any(m.card in v.waste for m in v.legal_moves()) for v in reach)
+                    assert facts.playable_after == min(count, 3)
 
 
 @pytest.mark.parametrize("fact", COMPILED_FACTS)
@@ -204,6 +260,7 @@ def test_the_compiled_shuffle_is_the_engines():
 def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
     script = (
         "from klondike import *; from support import EVERY_RULE\n"
+        "EVERY_RULE[1::2] = [Rules(draw) for draw in range(2, 8)]\n"
         "tip = scored(lambda m: m.onto_length - m.playable_after - bool(m.uncovers))\n"
         "players = [strategies.random, strategies.expert, tip]\n"
         "runs = [compare(players, 500, r, max_moves=m) for r in EVERY_RULE for m in (30, 999)]\n"

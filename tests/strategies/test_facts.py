@@ -75,6 +75,10 @@ def test_facts_are_a_dataclass_of_the_core_facts():
         _ = by_hand.card
 
 
+def as_dict(move):
+    return dataclasses.asdict(move) | {"rules": move.rules.to_dict()}  # without the newer options
+
+
 @pytest.mark.parametrize(
     ("strategy", "checksum"),
     [
@@ -83,7 +87,7 @@ def test_facts_are_a_dataclass_of_the_core_facts():
         (strategies.tips(True, True, True), 3857354509),
         (scored(lambda move: zlib.crc32(repr(move).encode()) % 7 - 2), 765905561),
         (
-            scored(lambda move: zlib.crc32(repr(dataclasses.asdict(move)).encode()) % 5 - 3),
+            scored(lambda move: zlib.crc32(repr(as_dict(move)).encode()) % 5 - 3),
             901453955,
         ),
     ],

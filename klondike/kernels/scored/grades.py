@@ -24,7 +24,7 @@ from klondike.kernels.scored.open_facts import fact_of, is_of_target, slow_bit
 from klondike.kernels.scored.position import Candidate, Position, parents
 
 FORK = 0x7FF8 << 48  # above the grade of an infinite score
-NO_MOVE = -FORK  # below every grade
+NO_MOVE = -FORK  # below all other grades: that of a forbidden move, or of none
 END = 255  # no fact
 ASKED = FORK  # in place of a grade: the game has to wait for the answer
 
@@ -32,7 +32,7 @@ ASKED = FORK  # in place of a grade: the game has to wait for the answer
 class Player(NamedTuple):
     table: Ints
     heeded: int  # the bits of the slow facts that are known to change a grade
-    dithers: bool  # a draw ties with the best move
+    draws_at_random: bool  # a draw ties with the best move
 
 
 class Questions(NamedTuple):
@@ -46,13 +46,6 @@ class Questions(NamedTuple):
 class Answers(NamedTuple):
     grades: Ints  # by question
     reads: NDArray[np.uint8]  # the facts that each read, in order, and then END
-
-
-def grades_of(scores: list[float]) -> Ints:
-    """The bits of a float's size sort as it does."""
-    values = np.array(scores, np.float64)
-    sizes = np.abs(values).view(np.int64)
-    return np.where(values < 0, -sizes, sizes + 1)
 
 
 @helper

@@ -113,7 +113,7 @@ def _play_on(player: Player, match: Match, position: Position, questions: Questi
 
 @helper
 def _break_tie(player: Player, position: Position, tied: int) -> int:
-    if player.dithers and _can_draw(position):
+    if player.draws_at_random and _can_draw(position):
         position.ties[tied] = DRAW_MOVE
         tied += 1
     if tied == 1:
@@ -188,7 +188,7 @@ def _best_moves(
         again = offer_second << card
         to_columns &= to_columns - (not to_foundation) | again
         to_foundations &= to_foundations - 1
-    return best, tied
+    return best, 0 if best == NO_MOVE else tied
 
 
 @helper
@@ -205,7 +205,7 @@ def _draws_to_better(
     next_pass = later_in_pass(position, 0) & playable if turn_overs_left else 0
     if turn_overs_left > 1:  # a card's facts are the same in both passes
         next_pass &= ~(this_pass | position.talon[depth])
-    pause_after = KINGS if player.heeded & KING_WAITING and best != NO_MOVE else 0
+    pause_after = KINGS if player.heeded & KING_WAITING else 0
     draws, pause, top = 0, 0, position.talon[depth]
 
     while this_pass | next_pass:

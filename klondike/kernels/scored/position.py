@@ -19,7 +19,7 @@ Deck = NDArray[np.int8]  # a deal's cards, column by column and then the stock
 CLUBS, TWOS, QUEENS = 0x1111111111111, ACES << 4, KINGS >> 4
 NO_CARD, NO_COLUMN = 52, -1
 STOCK = 24  # its size at the deal
-MOST_DRAWN = 3
+MOST_DRAWN = 7
 MOST_CANDIDATES = 32  # in one position
 
 
@@ -128,7 +128,7 @@ def within_reach_after(position: Position, move: Candidate) -> Cards:
     """The same, once a move has taken its card from the waste."""
     cards = position.talon[move.depth - 1] | later_in_pass(position, move.depth)
     if not move.last_pass:  # in the next pass, the cards behind the gap come one place sooner
-        gap = move.depth if position.draw == 1 else (move.depth + 2) // 3 * 3
+        gap = move.depth if position.draw == 1 else move.depth + -move.depth % position.draw
         cards |= position.onward[position.draw] ^ position.onward[gap] | position.onward[gap + 1]
     return int(cards)
 
@@ -156,8 +156,9 @@ def draw_once(position: Position) -> None:
         position.turn_overs_left -= 1
     else:
         position.depth = end = min(depth + position.draw, position.size)
-        talon = position.talon
-        position.seen |= talon[depth + 1] | talon[min(depth + 2, end)] | talon[end]
+        while not position.talon[end] & position.seen and end > depth:
+            position.seen |= position.talon[end]
+            end -= 1
 
 
 @helper
@@ -212,7 +213,7 @@ def _turn_up(position: Position, deck: Deck, i: int, hidden: int) -> None:
 @helper
 def _index_talon(position: Position) -> None:
     size, draw = position.size, position.draw
-    for beyond in range(1, MOST_DRAWN + 1):
+    for beyond in range(1, draw + 1):
         position.onward[size + beyond] = 0
     for depth in range(size, 0, -1):
         position.onward[depth] = position.talon[depth] | position.onward[depth + draw]

@@ -15,16 +15,16 @@ from numpy.typing import NDArray
 from klondike.engine.rules import ANY, Rules, Supported
 from klondike.kernels.cards import Ints
 from klondike.kernels.scored import core_facts as core
-from klondike.kernels.scored.grades import END, Answers, Player, Questions, grades_of, learn
+from klondike.kernels.scored.grades import END, NO_MOVE, Answers, Player, Questions, learn
 from klondike.kernels.scored.open_facts import FACTS, Fact
 from klondike.kernels.scored.play import Match, play_games
-from klondike.kernels.scored.position import MOST_CANDIDATES, POSITION
+from klondike.kernels.scored.position import MOST_CANDIDATES, MOST_DRAWN, POSITION
 from klondike.strategies.autoplay import StrategyError
 from klondike.strategies.scored.facts import OPEN_FACTS, Facts, NoPosition, every_combination
 from klondike.strategies.scored.questions import WIDTHS, Question
-from klondike.strategies.scored.scoring import Scored, Uncompilable
+from klondike.strategies.scored.scoring import NEVER, Never, Scored, Uncompilable
 
-SUPPORTED_RULES: Supported = {"draw": (1, 3), "passes": ANY, "take_back": ANY}
+SUPPORTED_RULES: Supported = {"draw": range(1, MOST_DRAWN + 1), "passes": ANY, "take_back": ANY}
 
 GAMES_AT_ONCE = 128  # that may wait for answers
 TREE_SIZE = 4_000_000  # entries of 8 bytes; a full tree is forgotten
@@ -56,11 +56,10 @@ class ScoreTable:
     def __init__(self, strategy: Scored, name: str, rules: Rules) -> None:
         if refused := rules.unsupported(SUPPORTED_RULES):
             raise Uncompilable(name, f"the compiled code does not support the rule {refused}")
-        self.name, self.rules, self.dithers = name, rules, strategy.dithers
+        self.name, self.rules, self.draws_at_random = name, rules, strategy.draws_at_random
         strategy.printing.reset()
         with strategy.printing.applied():
-            scores = list(self._core_scores(strategy))
-        self.grades = np.where(np.isnan(scores), 0, grades_of(scores))  # by combination
+            self.grades = grades_of(list(self._core_scores(strategy)))  # by combination
         self.strategy = None if self.grades.all() else strategy  # if there is more to ask
         self._unpack()
 
@@ -87,7 +86,7 @@ class ScoreTable:
             if not questions.asked[0]:
                 return outcomes
 
-    def _core_scores(self, strategy: Scored) -> Iterator[float]:
+    def _core_scores(self, strategy: Scored) -> Iterator[float | Never]:
         """For each combination: its score, or NaN if the function wants an open fact too."""
         missed = _asker.missed = []
         for facts in _combinations(self.rules)[0]:
@@ -122,8 +121,8 @@ class ScoreTable:
         self._tree = np.zeros(TREE_SIZE if self.strategy else 1, np.int64)
         self._used, self._games = 1, 0
 
-    def _open_score(self, strategy: Scored, question: Question) -> float:
-        facts, score = Facts.on_demand(question.lookup, {"rules": self.rules}), 0.0
+    def _open_score(self, strategy: Scored, question: Question) -> float | Never:
+        facts = Facts.on_demand(question.lookup, {"rules": self.rules})
         try:
             score = strategy.checked_score(facts)
         except Exception as error:
@@ -145,7 +144,7 @@ class ScoreTable:
         table = np.zeros(core.TABLE_SIZE, np.int64)
         table[places] = self.grades
         heeded = sum(bits for bits in _SLOW if np.any(table[places & ~bits] != self.grades))
-        self._player = Player(table, heeded, self.dithers)
+        self._player = Player(table, heeded, self.draws_at_random)
         self._lock = threading.Lock()
         self._forget()
 
@@ -155,6 +154,13 @@ class ScoreTable:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._unpack()
+
+
+def grades_of(scores: list[float | Never]) -> Ints:
+    """The bits of a float's size sort as it does. NaN, for a score not yet known, gives 0."""
+    values = np.array([0.0 if score is NEVER else score for score in scores], np.float64)
+    sizes, never = np.abs(values).view(np.int64), np.array([s is NEVER for s in scores], bool)
+    return np.select([never, values < 0, values >= 0], [NO_MOVE, -sizes, sizes + 1])
 
 
 _asker = threading.local()

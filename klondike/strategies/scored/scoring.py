@@ -3,6 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum
 from random import Random
 
 from klondike.engine.moves import DRAW, Move
@@ -11,7 +12,30 @@ from klondike.strategies.scored.facts import Facts
 from klondike.strategies.scored.useful import Option, options, options_ahead
 from klondike.support.printing import PrintLimit
 
-Score = Callable[[Facts], float]
+
+class Never(Enum):
+    """``klondike.NEVER`` is the score of a move that may not be played. Adding to it leaves it so.
+
+    >>> @klondike.scored
+    ... def no_kings(move):
+    ...     return klondike.NEVER if move.rank == 13 else 0
+    >>> any(move.startswith("K") for move in klondike.autoplay(no_kings, 1).moves)
+    False
+    """
+
+    NEVER = "NEVER"
+
+    def __add__(self, other: object) -> "Never":
+        return self
+
+    __radd__ = __sub__ = __add__
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+NEVER = Never.NEVER
+Score = Callable[[Facts], float | Never]
 
 
 class Uncompilable(Exception):
@@ -22,15 +46,19 @@ class Scored:
     """A ``(view, rng)`` strategy made from ``score``, a function of the facts about a move.
 
     This is the plain statement of what kernels/scored/ does at speed.
+
+    >>> facts = klondike.useful_moves(klondike.Game(1).view).values()
+    >>> [klondike.strategies.expert.score(move) for move in facts]
+    [201]
     """
 
     def __init__(
-        self, score: Score, name: str, *, parts: Sequence[Score] = (), dithers: bool = False
+        self, score: Score, name: str, *, parts: Sequence[Score] = (), draws_at_random: bool = False
     ) -> None:
         self.score = score
         self.__name__, self.__doc__ = name, score.__doc__
         self.parts = parts or [score]  # the functions that a lesson shows
-        self.dithers = dithers  # a draw ties with the best move
+        self.draws_at_random = draws_at_random  # a draw ties with the best move
         self.printing = PrintLimit(
             f"... {name} is asked twice about each of very many moves, so the rest of what it "
             "prints is left out."
@@ -38,42 +66,46 @@ class Scored:
 
     def __call__(self, view: View, rng: Random) -> Move | None:
         now, unseen = options(view), None in view.stock
-        if not now:
-            return DRAW if unseen or any(options_ahead(view)) else None
+        if unseen and not now:
+            return DRAW
         with self.printing.applied():
-            scores = dict(self._scores(now))
+            scores, ahead = dict(self._scores(now)), self._scores(options_ahead(view))
+            if not scores:
+                return DRAW if unseen or any(ahead) else None
             best = max(scores.values())
-            ahead = self._scores(options_ahead(view))
             if best < 0 and (unseen or any(score > best for _, score in ahead)):
                 return DRAW
         ties = [move for move, score in scores.items() if score == best]
-        if self.dithers and view.can_draw:
+        if self.draws_at_random and view.can_draw:
             ties.append(DRAW)
         return ties[int(rng.random() * len(ties))] if len(ties) > 1 else ties[0]
 
     def _scores(self, offered: Iterable[Option]) -> Iterator[tuple[Move, float]]:
-        """A card that fits two columns is offered the second if its score looked at the first."""
-        for option in offered:
-            yield option.move, self.checked_score(option.facts())
-            if option.target_read and len(option.targets) > 1:
-                other = option.to_other_column()
-                yield other.move, self.checked_score(other.facts())
+        """The moves that are not forbidden, with their scores.
 
-    def checked_score(self, facts: Facts) -> float:
+        A card that fits another column is offered that too, if its score looked at the first.
+        """
+        for option in offered:
+            if (score := self.checked_score(option.facts())) is not NEVER:
+                yield option.move, score
+            if option.target_read and len(option.targets) > 1:
+                yield from self._scores([option.to_other_column()])
+
+    def checked_score(self, facts: Facts) -> float | Never:
         score = self.score(facts)
         if score is None:
             raise TypeError(
                 "a score must be a number, not None. Is a `return` missing? Every way through "
                 "the function must return a score"
             )
-        if not hasattr(score, "__float__") or math.isnan(score):
+        if score is not NEVER and (not hasattr(score, "__float__") or math.isnan(score)):
             raise TypeError(f"a score must be a number, not {score!r}")
         if self.score(facts) != score:
             raise ValueError(
                 "a scored function must give the same score for the same facts, and ties are "
                 "already broken at random. For chance or memory, write a function of (view, rng)"
             )
-        return float(score)
+        return score if score is NEVER else float(score)
 
     def __repr__(self) -> str:
         return f"<scored strategy {self.__name__}>"
@@ -83,7 +115,14 @@ def scored(score: Score) -> Scored:
     """Turn a function that scores a move into a strategy, which runs at compiled speed.
 
     The useful move with the highest score is played, ties at random. A negative score means
-    "rather draw": such a move is played only when the whole stock has nothing better.
+    "rather draw": such a move is played only when the whole stock has nothing better. A move
+    whose score is ``klondike.NEVER`` is not played at all.
+
+    >>> @klondike.scored
+    ... def digger(move):
+    ...     return move.hidden if move.reveals else 0
+    >>> klondike.autoplay(digger, 1).moves[:2]
+    [TD>6, JS>2]
     """
     if isinstance(score, Scored) or not callable(score):
         raise TypeError(f"scored needs a function that takes a move, not {score!r}")

@@ -1,7 +1,7 @@
 """The moves worth considering, each with its facts.
 
 A move is useful if it plays the waste card, sends a card to a foundation, turns one up, splits a
-run off a card that can then go to a foundation, or empties a column that a king may yet want. None
+run off a card that can then go to a foundation, or empties a column that a card may yet want. None
 of these can be repeated for ever, so a strategy that keeps to them always ends.
 """
 
@@ -11,9 +11,10 @@ import reprlib
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from klondike.engine.cards import CHILDREN, DECK, KING, KINGS, PARENTS, Card
+from klondike.engine.cards import DECK, KINGS, Card
 from klondike.engine.dead_ends import within_reach
 from klondike.engine.moves import TO_COLUMN, TO_FOUNDATION, Move
+from klondike.engine.rules import Rules
 from klondike.engine.view import View
 from klondike.strategies.scored.facts import (
     CARDS,
@@ -24,7 +25,7 @@ from klondike.strategies.scored.facts import (
     Covering,
     Facts,
 )
-from klondike.strategies.scored.tableau import Tableau, tableau_of
+from klondike.strategies.scored.tableau import Tableau, places_in, tableau_of
 
 ORDER = {card: i for i, card in enumerate(DECK)}
 NEXT_UP = dict(zip(DECK, DECK[4:], strict=False))
@@ -32,7 +33,15 @@ QUEENS = DECK[-8:-4]
 
 
 def useful_moves(view: View) -> dict[Move, Facts]:
-    """Moves to a foundation, then to a column, each by card. Of two columns, the left is used."""
+    """The moves that a scored strategy chooses from, each with its ``Facts``.
+
+    Moves to a foundation come first. A card that fits several columns goes to the leftmost that
+    is not empty.
+
+    >>> moves = klondike.useful_moves(klondike.Game(1).view)
+    >>> [(move, facts.reveals) for move, facts in moves.items()]
+    [(TD>6, True)]
+    """
     if not isinstance(view, View):
         raise TypeError(f"useful_moves needs a view, such as game.view, not {reprlib.repr(view)}")
     return {option.move: option.facts() for option in options(view)}
@@ -42,7 +51,7 @@ def options(view: View) -> list[Option]:
     """The useful moves, in the order of ``useful_moves``."""
     table = tableau_of(view)
     found = [Option(view, table, *move) for move in table.moves]
-    if table.emptying and (None in view.stock or _king_waiting(view, table)):
+    if table.emptying and (None in view.stock or _waiting(view, table, view.rules.space_fillers)):
         found += [Option(view, table, *move) for move in table.emptying]
     if view.waste and view.waste[-1] in table.playable:
         found += _waste_options(view, table)
@@ -128,7 +137,7 @@ class Option:
     @property
     def king_waiting(self) -> bool:
         view = self._without_card() if self.source is None else self.view
-        return _king_waiting(view, self.table, self.moved)
+        return _waiting(view, self.table, set(KINGS) - {self.moved})
 
     @property
     def opens_reveal(self) -> bool:
@@ -142,14 +151,12 @@ class Option:
     def playable_after(self) -> int:
         if self.source is not None:
             return 0
-        card, table = self.moved, self.table
-        if not self.targets:
-            playable = {*table.playable, NEXT_UP.get(card)}
-        elif len(self.targets) > 1 or (card.rank == KING and self.empty_columns > 1):
-            playable = {*table.playable, *CHILDREN[card]}
-        else:  # it takes the only place for its kind
-            rivals = KINGS if card.rank == KING else CHILDREN[PARENTS[card][0]]
-            playable = {*table.playable.difference(rivals), *table.wanted, *CHILDREN[card]}
+        if self.targets:
+            columns = list(self.view.columns)
+            columns[self.targets[0]] += (self.moved,)
+            playable = {*self.table.wanted, *places_in(tuple(columns), self.view.rules)}
+        else:
+            playable = {*self.table.playable, NEXT_UP.get(self.moved, self.moved)}
         return min(len(within_reach(self._without_card()) & playable), MOST_PLAYABLE)
 
     @property
@@ -234,23 +241,25 @@ class Option:
     def _steps_to_reveal(self) -> tuple[int, ...]:
         """For each way in which this move may lead to a reveal: in how many more moves, or 0."""
         if self._steps is None:
-            card, beneath, table = self.moved, self.beneath, self.table
+            card, beneath, table, rules = self.moved, self.beneath, self.table, self.view.rules
             spare = {*self.view.waste, *self.view.stock}
             if self.source is None and self.targets:
-                self._steps = (_steps_down(table, spare, CHILDREN[card]),)
+                self._steps = (_steps_down(table, spare, rules.children[card], rules),)
             elif self.source is None:
                 self._steps = (_steps_up(table, spare, NEXT_UP.get(card)),)
             elif card in table.covering:
                 self._steps = ()
             else:
                 next_up = beneath if self.targets else NEXT_UP.get(card)
-                down = _steps_down(table, spare, CHILDREN[beneath] if beneath else KINGS)
+                opened = rules.children[beneath] if beneath else rules.space_fillers
+                down = _steps_down(table, spare, opened, rules)
                 self._steps = down, _steps_up(table, {beneath, *spare}, next_up)
         return self._steps
 
 
-def _king_waiting(view: View, table: Tableau, moved: Card | None = None) -> bool:
-    return not within_reach(view).union(table.covering).difference([moved]).isdisjoint(KINGS)
+def _waiting(view: View, table: Tableau, cards: Collection[Card]) -> bool:
+    """Does one of these cards cover face-down cards, or can drawing reach one?"""
+    return not within_reach(view).union(table.covering).isdisjoint(cards)
 
 
 def _depths(view: View, depth: int) -> list[int]:
@@ -259,11 +268,13 @@ def _depths(view: View, depth: int) -> list[int]:
     return [*range(depth + step, size, step), size] if depth < size else []
 
 
-def _steps_down(table: Tableau, spare: set[Card | None], wanted: Collection[Card]) -> int:
+def _steps_down(
+    table: Tableau, spare: set[Card | None], wanted: Collection[Card], rules: Rules
+) -> int:
     """How many moves to a reveal, building down from a wanted card with spare cards, or 0."""
     steps = 1
     while wanted and table.covering.keys().isdisjoint(wanted):
-        wanted = {child for card in wanted if card in spare for child in CHILDREN[card]}
+        wanted = {child for card in wanted if card in spare for child in rules.children[card]}
         steps += 1
     return steps if wanted else 0
 
