@@ -13,7 +13,7 @@ import klondike
 from klondike import Deal, Game, Rules, View, strategies
 from klondike.engine.cards import DECK
 from klondike.learning import ACTIONS, MOVES
-from support import EVERY_RULE, longest_column, with_unseen_swapped
+from support import EVERY_RULE, NEW_RULES, longest_column, with_unseen_swapped
 
 either = pytest.mark.parametrize("easy", [False, True])
 
@@ -57,9 +57,9 @@ def test_it_passes_gymnasiums_own_check(easy):
 
 
 @either
-@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
 def test_a_random_agent_plays_the_engines_game(rules, easy):
-    env, seed = make(rules=rules, easy=easy), EVERY_RULE.index(rules)
+    env, seed = make(rules=rules, easy=easy), (EVERY_RULE + NEW_RULES).index(rules)
     game, rng, total = Game(seed, rules), random.Random(seed), 0
     numbers, info = env.reset(seed=seed)
     for _ in range(300):
@@ -136,6 +136,12 @@ def test_an_action_that_is_not_offered_changes_nothing():
     numbers, reward, over, _, info = env.step(ACTIONS["KS>F"])
     assert (numbers.tolist(), reward, over, info["refused"]) == (before.tolist(), -1, False, True)
     assert not env.step("draw")[-1]["refused"]
+
+
+def test_the_view_can_be_left_out_so_that_info_holds_only_numbers():
+    env = make(include_view=False)
+    for info in (env.reset(seed=1)[1], env.step("draw")[4]):
+        assert list(info) == ["action_mask", "refused"]
 
 
 def test_actions_keep_their_numbers():

@@ -3,19 +3,16 @@
 Each form's reader only lays the cards out. Deal checks that they are the right ones.
 """
 
-import re
-
 from klondike.formats import pysol, shootme, solvitaire
 from klondike.formats.dealt_cards import WORD, Layout
 from klondike.support.files import as_text
 
 MAX_WORDS = 30_000  # room for a solver's replay of a whole game
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read_layouts(data: str | bytes) -> list[Layout]:
     """Every deal in the text, in any mix of forms. There is at least one."""
-    text = _TERMINAL_COLOUR.sub("", as_text(data))
+    text = as_text(data)
     if '"klondike-game"' in text:
         raise ValueError("it is a saved game, which Game.load reads")
     if len(WORD.findall(text)) > MAX_WORDS:

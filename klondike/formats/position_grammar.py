@@ -1,4 +1,4 @@
-"""Sorting the words of a typed position into piles and rules. docs/reference/positions.md has the
+"""Sorting the words of a typed position into piles and rules. docs/students/positions.md has the
 spellings. Every word is placed, or is part of a plain title, or is refused by name.
 """
 
@@ -40,19 +40,20 @@ def _phrase(pattern: str) -> re.Pattern[str]:
 _PHRASES: list[tuple[re.Pattern[str], Any]] = [
     (_phrase(pattern), meaning)
     for pattern, meaning in [
-        ("(draw|turn|flip) {draw}( cards?)?( at a time)?", {}),
-        ("{draw} cards? (draw|turn|at a time|(a|per) draw)", {}),
+        ("(draw|turn|flip)(s|ing)? {draw}( cards?)?( at a time)?", {}),
+        ("{draw} (cards? (draw|turn|klondike|(a|per) draw)|(cards? )?at a time)", {}),
+        ("(klondike )?by threes", {"draw": 3}),
         ("pass {pass_number} (of|/) {passes}", {}),
         ("pass( number)? {pass_number}", {}),
         (rf"(?P<pass_number>\d{{1,9}}(?=st|nd|rd|th)|{_ORDINALS.replace(' ', '|')})(..)? pass", {}),
         ("no (pass limit|limit on passes)", {"passes": None}),
         ("{passes} (pass(es)?|((pass(es)?|times?|trips?) )?through the (stock|deck))(?! thr)", {}),
         ("(passes|pass limit) {passes}", {}),
-        ("{redeals} re deals?", {}),
-        ("re deals {redeals}", {}),
+        ("{redeals} re (deals?|cycl(es?|ing))", {}),
+        ("re (deals|cycles) {redeals}", {}),
         ("(without|no) (take backs?|worrying back)", {"take_back": False}),
         ("with take backs?|take backs? allowed", {"take_back": True}),
-        ("{stock} cards? (left )?in (the )?stock", {}),
+        ("{stock} (cards? )?(left )?in (the )?stock", {}),
         (r"stock \(?{stock}(?<!no)( cards?)?( left)?", {}),
         *[(re.sub("[- ]", " ", words), dict([rule])) for rule, words in HOUSE_RULES.items()],
         *[  # as in Python: spaces="any"
@@ -75,8 +76,8 @@ _CLAUSE_START = re.compile(r"""(^|[,;:.!?()|–—]|\s-)[\s"'`]*$""")
 _CLAUSE = re.compile(rf"(?:(?!\s-\s|\.\s)[^,;:!?()|–—])+(?::\s*(?:{_N})(?=[,;]|\s*$))?", re.I)
 _KEYWORDS = ["draw", "turn", "flip", "pass", "passes", "stock", "waste", "foundations", "cards"]
 _ABOUT_RULES = re.compile(
-    r"\b(re.?deal|take.?back|worry\w* back|split|vegas|through the|at a time|(last|final) pass"
-    r"|empty (column|space)|any card)|=",
+    r"\b(re.?deal|re.?cycl|take.?back|worry\w* back|split|vegas|through|at a time|passes|spaces"
+    r"|(last|final) pass|empty (column|space)|any (card|suit)|deal (one|two|three))|=",
     re.IGNORECASE,
 )
 
@@ -89,6 +90,7 @@ class Statements:
             raise ValueError("it is far too long for one position")
         self.piles: dict[str, list[str]] = {}  # "stock", "waste", "foundation", "column 1", ...
         self.options: dict[str, Any] = {}  # the fields of Rules, "pass_number" and "stock"
+        self.titles: list[str] = []
         self.heading = ""  # the line of column numbers, if the columns run down the page
         self._depth = 0  # how many rows have been read beneath it
         self._title_allowed = True
@@ -155,6 +157,7 @@ class Statements:
         if self._title_allowed and _CLAUSE_START.search(line, 0, start):
             clause = _CLAUSE.match(line, start)
             if clause and _is_plain(clause[0]):
+                self.titles.append(clause[0].strip())
                 return clause
         return None
 

@@ -36,7 +36,10 @@ def read_position(
 
     stated_pass = said.options.pop("pass_number", None)
     printed_fan = said.heading and len(piles["waste"]) in (2, 3)  # how draw 3 is printed
+    assumed = rules is None and not {"draw", "passes"} <= said.options.keys()
     rules = _rules(said.options, rules, Rules(draw=3 if printed_fan else 1))
+    if said.titles and assumed:  # it may have meant a rule, in words that we do not know
+        notice(f"Taking {', '.join(said.titles)[:80]!r} as a title, and playing {rules}.")
     columns = [_column(words[f"column {n}"], int(n), rules) for n in COLUMN_NUMBERS]
     return {
         "rules": rules,

@@ -7,14 +7,7 @@ from klondike.engine.deals import Deal, Position
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules
 from klondike.engine.view import View, position_of
-from klondike.support.files import (
-    MAX_INPUT,
-    FilePath,
-    check_version,
-    encode_json,
-    read_json,
-    required,
-)
+from klondike.support.files import MAX_INPUT, FilePath, encode_json, read_json, required
 
 FORMAT = "klondike-game"
 FROM_DEAL, FROM_POSITION = 1, 2  # the format's versions
@@ -58,16 +51,3 @@ def decode(document: dict[str, Any]) -> tuple[Deal, Rules, list[Any]]:
             raise ValueError(f'its cards are not deal {seed}; if that is meant, set "seed": null')
         deal = numbered
     return deal, rules, required(document, "moves", list)
-
-
-as_record, read_record, read_version = to_document, read, check_version
-
-
-def read_header(record: Any, name: str, known: int, what: str) -> None:
-    if not isinstance(record, dict) or record.get("format") != name:
-        raise ValueError(f'it is not {what}, which has "format": "{name}"')
-    read_version(record, known)
-
-
-def read_rules(record: dict[str, Any]) -> Rules:
-    return Rules.from_dict(required(record, "rules", dict))

@@ -6,12 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from klondike.engine.cards import find_card
-from klondike.formats.dealt_cards import (
-    Layout,
-    under_way,
-    wrong_faces,
-)
-from klondike.support.files import entry, parse_json
+from klondike.formats.dealt_cards import Layout, under_way, wrong_faces
+from klondike.support.files import parse_json, required
 
 _JSON_START = re.compile(r'\{\s*"|^ *\{', re.MULTILINE)
 _KEY = re.compile(r"""["'](tableau piles["']|stock["']\s*:\s*\[)""", re.IGNORECASE)
@@ -35,9 +31,9 @@ def take_records(text: str) -> tuple[list[Layout], str]:
 
 def _from_record(record: dict[str, Any]) -> Layout:
     record = {name.lower(): part for name, part in record.items()}
-    columns, stock = entry(record, "tableau piles", list), entry(record, "stock", list)
+    columns, stock = required(record, "tableau piles", list), required(record, "stock", list)
     for name in ("foundation", "foundations", "waste"):
-        if name in record and any(entry(record, name, list)):
+        if name in record and any(required(record, name, list)):
             raise under_way(name)
     for number, column in enumerate(columns, 1):
         match column:

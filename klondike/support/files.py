@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import reprlib
 import shutil
 import sys
@@ -21,6 +22,7 @@ RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)  # seconds, about one in a
 _TYPE_NAMES = {dict: "an object", list: "a list", int: "a whole number", str: "text"}
 # A byte-order mark, zero-width characters and the old end-of-file mark go; odd spaces become plain.
 _INVISIBLE = str.maketrans("\t\xa0\u202f", "   ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def write_atomically(path: FilePath, data: bytes) -> None:
@@ -73,7 +75,8 @@ def decode_text(data: bytes) -> str:
 def as_text(data: str | bytes, limit: int = MAX_INPUT) -> str:
     """Typed or pasted input of at most ``limit`` bytes, as text without invisible characters."""
     _check_size(len(data.encode(errors="replace") if isinstance(data, str) else data), limit)
-    text = (decode_text(data) if isinstance(data, bytes) else data).translate(_INVISIBLE).rstrip()
+    text = decode_text(data) if isinstance(data, bytes) else data
+    text = _TERMINAL_COLOUR.sub("", text).translate(_INVISIBLE).rstrip()
     if not text:
         raise ValueError("it is empty")
     return text
@@ -121,9 +124,6 @@ def required(document: Mapping[str, Any], key: str, kind: type[T]) -> T:
     if type(value := document[key]) is not kind:
         raise ValueError(f"its {key!r} must be {_TYPE_NAMES[kind]}, not {reprlib.repr(value)}")
     return value
-
-
-entry = required
 
 
 def parse_json(text: str) -> Any:

@@ -60,6 +60,7 @@ def test_a_won_game_and_a_long_column_read_back():
     [
         TYPED,
         TYPED.encode("utf-16"),
+        TYPED.replace("k♦", "\x1b[31mk♦\x1b[0m"),
         PRINTED.lower().replace("\n", "\r\n\r\n"),
         PRINTED.replace("TD ", "10D").replace(" ", "\N{NO-BREAK SPACE}"),
         f"Look at this:\n```\n{textwrap.indent(PRINTED, '    ')}\n```\nWhat would you play?",
@@ -77,8 +78,14 @@ SPELLINGS = {
         *("draw three", "turn 3", "3-card draw", "Draw-3", "draw: 3", "three cards at a time"),
         *("Klondike (draw 3)", "# Puzzle 4: turn three", "Week 3 - draw 3", "flip 3 cards"),
         *("draw 3, unlimited redeals", "draw 3 with no pass limit", "draw=3, passes=None"),
+        *("drawing 3", "three at a time", "Klondike by threes", "three-card Klondike"),
     ],
-    Rules(3, 1): ["draw=3, passes=1", "draw 3, no redeals", "Rules(draw=3, passes=1)"],
+    Rules(3, 1): [
+        "draw=3, passes=1",
+        "turn 3, no recycling",
+        "draw 3, no redeals",
+        "Rules(draw=3, passes=1)",
+    ],
     Rules(3, 3): ["Draw 3 and 2 redeals", "draw 3; three times through the stock", "draw3 3passes"],
     Rules(take_back=False): ["no take-back", "without takebacks", "take_back=False"],
     Rules(2, spaces="any", split_runs=False): [
@@ -121,12 +128,24 @@ def test_a_pass_after_the_stock_is_neither_its_size_nor_a_limit(words):
         ("any card may fill an empty column", "any"),
         ("take-back is forbidden", "take-back"),
         ("I will not draw 3", "I"),
+        ("deal three", "deal"),
+        ("limited passes", "limited"),
+        ("build in any suit", "build"),
         ("jokers=True", "jokers=True"),
     ],
 )
 def test_a_word_that_might_change_the_game_is_never_skipped(line, word):
     with pytest.raises(ValueError, match=f"'{word}' in the line '{line}' is not understood"):
         View.parse(f"{line}\n{PILES}")
+
+
+def test_a_title_that_may_have_meant_a_rule_is_named_with_the_rules_played(capsys):
+    View.parse(f"versti po 3\n{PILES}")
+    assert "'versti po 3' as a title, and playing draw 1, unlimited" in capsys.readouterr().err
+    View.parse(f"My table\n{PILES}", Rules(3))
+    View.parse(repr(Game(7)))
+    View.parse(PILES)
+    assert not capsys.readouterr().err
 
 
 def test_cards_that_are_named_are_known():
