@@ -32,7 +32,7 @@ def agreement(solved: Verdicts, letters: str) -> tuple[int, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=10_000)
+    parser.add_argument("--deals", type=int, default=1_000)
     parser.add_argument("--draws", type=int, nargs="+", default=range(1, 8))
     options = parser.parse_args()
     deals = options.deals

@@ -9,12 +9,14 @@ import sys
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from klondike import Deal, Game, Rules, find_mistake, solve
+from klondike import Deal, Game, Rules, find_mistake, judge_moves, solve, solve_many
+from klondike.engine.rules import UnsupportedRule
 from klondike.solver import decide, shortening
 from support import EVERY_RULE, ROOT, played, wander
 
@@ -182,10 +184,26 @@ def test_bad_options_are_named(options, error, words):
         solve(Game(1), **options)
 
 
-@pytest.mark.parametrize("function", [solve, find_mistake])
+@pytest.mark.parametrize("function", [solve, judge_moves, find_mistake])
 def test_what_is_not_a_game_is_refused(function):
     with pytest.raises(TypeError, match="Game"):
         function([1])
+
+
+@pytest.mark.parametrize("option", [{"spaces": "any"}, {"split_runs": False}], ids=str)
+def test_a_house_rule_is_refused_by_name(option):
+    game, [name] = Game(1, Rules(**option)), option
+    for call in (solve, partial(solve, short=True), judge_moves, find_mistake, decide):
+        with pytest.raises(UnsupportedRule, match=f"the solver does not support the rule {name}="):
+            call(game)
+    with pytest.raises(UnsupportedRule, match=name):
+        solve_many(5, game.rules)
+
+
+def test_moves_are_judged_within_the_limits():
+    assert set(judge_moves(HARD, None, rules=DRAW_3, states=50_000).values()) == {None}
+    assert set(judge_moves(first_deal(False, DRAW_3)).values()) == {False}
+    assert judge_moves(played(3, DRAW_3, solve(3, rules=DRAW_3).moves)) == {}
 
 
 @pytest.mark.parametrize("rules", [DRAW_3, Rules(passes=1), Rules(3, 3, False)], ids=str)

@@ -1,6 +1,7 @@
 """The solver's verdicts against the plain engine. A win is checked by playing it, so the work
 here goes into the losses: each cut in the search is a chance to miss a win."""
 
+import json
 import random
 from functools import partial
 from itertools import product
@@ -9,7 +10,7 @@ import numba
 import numpy as np
 import pytest
 
-from klondike import Deal, Game, Rules, View, solve
+from klondike import Deal, Game, Rules, View, judge_moves, solve, strategies
 from klondike.engine.cards import BY_SUIT, DECK
 from klondike.engine.view import after
 from klondike.kernels.search.position import blank, encode, load
@@ -17,9 +18,10 @@ from klondike.kernels.search.relaxed import solve_relaxed
 from klondike.kernels.search.transpositions import COUNTERS, STACK_ROW, Outcome, Workspace
 from klondike.solver import decide
 from klondike.solver.searching import Search
-from support import EVERY_RULE, played, reference, wander
+from support import DATA, EVERY_RULE, ROOT, played, reference, wander
 
 RULES = [*EVERY_RULE, Rules(1, 2), Rules(3, 2)]
+RULES += [Rules(draw, *rest) for draw in (2, 4, 5, 6, 7) for rest in ((None, True), (2, False))]
 
 
 def endgame(rules, size, rng):
@@ -79,6 +81,12 @@ def try_everything(game, limit):
     return None if todo else False
 
 
+def after_move(game, move):
+    game = game.copy()
+    game.play(move)
+    return game
+
+
 def wins(game, moves):
     game = game.copy()
     for move in moves:
@@ -125,6 +133,15 @@ def test_reference_verdicts(draw):
             assert played(record["deal"], Rules(draw), answer.moves).view.won is answer.winnable
 
 
+@pytest.mark.parametrize("draw", [2, 4, 5, 7])
+def test_another_solver_s_verdicts_in_the_other_draws(draw):
+    letters = json.loads((DATA / "draws.json").read_text("utf-8"))["verdicts"][str(draw)]
+    ours = [decide(Game(seed, Rules(draw)), states=20_000)[0] for seed in range(len(letters))]
+    pairs = [pair for pair in zip(ours, letters, strict=True) if pair[0] is not None]
+    assert len(pairs) > 250
+    assert (False, "W") not in pairs and (True, "L") not in pairs
+
+
 @pytest.mark.parametrize("draw", [1, 3])
 def test_no_position_of_another_solver_s_win_is_called_lost(draw):
     for record in [record for record in reference(draw) if record.get("solution")][:20]:
@@ -133,6 +150,30 @@ def test_no_position_of_another_solver_s_win_is_called_lost(draw):
             game.play(move)
             if move != "draw":
                 assert decide(game, states=5_000)[0] is not False
+
+
+@pytest.mark.parametrize("rules", [Rules(1, 1), Rules(3, 1, False), Rules(6)], ids=str)
+def test_judged_moves_agree_with_trying_everything(rules):
+    rng, mixed = random.Random(str(rules)), 0
+    while mixed < 3:
+        game = endgame(rules, rng.randint(12, 18), rng)
+        judged = judge_moves(game, None)
+        assert list(judged) == list(game.legal_moves())
+        if len(set(judged.values())) == 2:
+            truths = {move: try_everything(after_move(game, move), 600) for move in judged}
+            assert all(truths[move] in (judged[move], None) for move in judged), game.view
+            mixed += None not in truths.values()
+
+
+def test_each_puzzle_has_one_winning_move_which_is_not_the_obvious_one():
+    puzzles = json.loads((ROOT / "notebooks/data/puzzles.json").read_text("utf-8"))["puzzles"]
+    assert len(puzzles) >= 3
+    for puzzle in puzzles:
+        game = Game.from_position(puzzle["position"])
+        truths = {m: try_everything(after_move(game, m), 50_000) for m in game.legal_moves()}
+        assert truths == judge_moves(game) == {move: move == puzzle["winning"] for move in truths}
+        assert puzzle["obvious"] == strategies.expert(game.view, random.Random(0))
+        assert puzzle["winning"] not in ("draw", puzzle["obvious"]) and len(truths) > 2
 
 
 def test_a_stricter_rule_never_makes_a_lost_deal_winnable():
