@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 from functools import lru_cache
 
-from klondike.support.typos import spelt
+from klondike.support.typos import warn_on_typos
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -14,12 +14,12 @@ ACE, KING = 1, 13
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # drops the emoji selectors
 
 
-@spelt(SUITS, "a suit is 'C', 'D', 'H' or 'S'")
+@warn_on_typos(SUITS, "a suit is 'C', 'D', 'H' or 'S'")
 class Suit(str):
     pass
 
 
-@spelt(["red", "black"], "a colour is 'red' or 'black'")
+@warn_on_typos(["red", "black"], "a colour is 'red' or 'black'")
 class Colour(str):
     pass
 

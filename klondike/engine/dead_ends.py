@@ -10,6 +10,7 @@ uncovered card. A state is then the foundations and the *heads*: each column's l
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from heapq import heappop, heappush
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, Card, cards_home
@@ -43,13 +44,17 @@ def is_lost(view: View) -> bool:
     """Is it certain, from what the player has seen, that no moves lead to progress?"""
     if view.won or None in view.stock:
         return False
-    search = _search_moves if view.rules.unsupported(QUICK_SEARCH_RULES) else _search_heads
-    return not search(view, within_reach(view))
+    reach = within_reach(view)
+    if view.rules.unsupported(QUICK_SEARCH_RULES):
+        columns = view._replace(stock=(), waste=(), pass_number=1, turn_overs=0)
+        return not _search_moves(columns, frozenset(reach))
+    return not _search_heads(view, reach)
 
 
-def _search_moves(view: View, reach: set[Card]) -> bool:
+@lru_cache(maxsize=16)  # a draw seldom changes the question
+def _search_moves(view: View, reach: frozenset[Card]) -> bool:
     """May there be progress? It tries the legal moves, from the fullest foundations first."""
-    rules, todo, seen = view.rules, [(0, 0, view._replace(stock=(), waste=()))], set()
+    rules, todo, seen = view.rules, [(0, 0, view)], set[object]()
     while todo and len(seen) < MAX_POSITIONS:
         *_, now = heappop(todo)
         places = [rules.children[run[-1]] if run else rules.space_fillers for run in now.columns]

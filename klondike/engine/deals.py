@@ -13,8 +13,8 @@ from klondike.engine.cards import BY_SUIT, DECK, Card, cards_home, find_card
 from klondike.engine.moves import COLUMNS
 from klondike.engine.random import shuffled
 from klondike.formats.dealt_cards import STOCK
-from klondike.formats.pasted_deals import read_layouts
-from klondike.formats.pysol_games import pysol_layout
+from klondike.formats.pasted_deals import read_deals
+from klondike.formats.pysol_games import pysol_piles
 from klondike.support.validation import as_seed
 
 T = TypeVar("T")
@@ -62,7 +62,7 @@ class Deal:
     @classmethod
     def from_pysol(cls, number: int | str) -> Deal:
         """The deal of PySolFC's Klondike game with this number, such as 24 or "#ms24"."""
-        return cls(*pysol_layout(number))
+        return cls(*pysol_piles(number))
 
     @classmethod
     def parse(cls, text: str | bytes) -> Deal:
@@ -73,7 +73,7 @@ class Deal:
                 "for a file, pass Path(name).read_bytes()"
             )
         try:
-            deal, *others = {cls(*layout) for layout in read_layouts(text)}
+            deal, *others = {cls(*piles) for piles in read_deals(text)}
             if others:
                 raise ValueError(
                     f"it has {len(others) + 1} different deals; give one deal at a time"

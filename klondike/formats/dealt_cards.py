@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from klondike.engine.cards import find_card
 from klondike.engine.moves import COLUMNS
 
-Layout = tuple[Sequence[Sequence[str]], Sequence[str]]  # columns, stock
+Piles = tuple[Sequence[Sequence[str]], Sequence[str]]  # columns, stock
 
 STOCK = 24  # cards
 WORD = re.compile(r"""<[^<>]*>|[^\s,;|"'<>]+""")
 
 
-def deal_out(cards: Sequence[str], places: list[int]) -> Layout:
+def deal_out(cards: Sequence[str], places: list[int]) -> Piles:
     """Give a card to each of these columns in turn. The rest are the stock."""
     columns: list[list[str]] = [[] for _ in range(COLUMNS)]
     for card, place in zip(cards, places, strict=False):

@@ -9,7 +9,7 @@ from klondike.engine.moves import COLUMNS
 from klondike.formats.dealt_cards import (
     STOCK,
     WORD,
-    Layout,
+    Piles,
     share_of_cards,
     under_way,
     wrong_faces,
@@ -22,7 +22,7 @@ _OTHER_PILE = re.compile(
 _COLUMN_LABEL = re.compile(r"^[\s>]*((column|pile|tableau)\s*)?[1-7]?:", re.IGNORECASE)
 
 
-def read_boards(lines: list[str]) -> Iterator[Layout]:
+def read_boards(lines: list[str]) -> Iterator[Piles]:
     sections: list[list[list[str]]] = [[]]  # the words of each line, split at the stock's lines
     stocks: list[list[str]] = []
     for line in lines:

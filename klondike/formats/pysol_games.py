@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from klondike.engine.cards import BY_SUIT, DECK
 from klondike.engine.moves import COLUMNS
-from klondike.formats.dealt_cards import Layout, deal_out
+from klondike.formats.dealt_cards import Piles, deal_out
 from klondike.support.validation import whole_number
 
 Picker = Callable[[int], int]  # given n, gives the next random number below n
@@ -17,7 +17,7 @@ _FIRST_MERSENNE_GAME = 32_000  # those below are "ms" games, with or without the
 _LAST_MS_GAME = 2**33 - 1
 
 
-def pysol_layout(game: int | str) -> Layout:
+def pysol_piles(game: int | str) -> Piles:
     microsoft = False
     if isinstance(game, str):
         name = _NAME.fullmatch(re.sub(r"[\s,_]", "", game.lower()))

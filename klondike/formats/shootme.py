@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from klondike.engine.cards import DECK, SUITS
 from klondike.engine.moves import COLUMNS
-from klondike.formats.dealt_cards import WORD, Layout, deal_out, share_of_cards, under_way
+from klondike.formats.dealt_cards import WORD, Piles, deal_out, share_of_cards, under_way
 
 _CODES = {f"{card.rank:02}{SUITS.index(card.suit) + 1}": card for card in DECK}
 _DIGITS = 3 * len(DECK)
@@ -15,7 +15,7 @@ _SEVEN_CODES = re.compile(f"(?:{'|'.join(_CODES)}){{7}}")  # longer than any gam
 _NUMBERED = re.compile(r"\W*(\d\d?)\s*:(.*)")
 
 
-def read_digits(text: str) -> Iterator[Layout]:
+def read_digits(text: str) -> Iterator[Piles]:
     """Three digits for each card, perhaps spaced or wrapped."""
     for numbers in _NUMBERS.findall(text):
         words, others = re.findall(rf"\w{{1,{_DIGITS}}}", numbers), ""
@@ -40,7 +40,7 @@ def _words_of_a_deal(words: list[str]) -> int:
     return 0
 
 
-def _from_digits(digits: str) -> Layout:
+def _from_digits(digits: str) -> Piles:
     codes = re.findall(".{1,3}", digits)
     if len(digits) % 3 or len(codes) > 2 * len(DECK):
         slip = next((i for i, code in enumerate(codes, 1) if code not in _CODES), None)
@@ -50,7 +50,7 @@ def _from_digits(digits: str) -> Layout:
     return deal_out([_CODES.get(code, code) for code in codes], rows)
 
 
-def read_diagrams(lines: list[str]) -> Iterator[Layout]:
+def read_diagrams(lines: list[str]) -> Iterator[Piles]:
     """Lines such as "3: 6H -JD-5H". 0 is the waste, 8 the stock and 9 to 12 the foundations."""
     groups: list[dict[int, list[str]]] = [{}]  # each a run of lines whose numbers rise
     for line in filter(None, map(_NUMBERED.match, lines)):

@@ -143,15 +143,16 @@ def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> s
         message += "\nTo give up a game, return None."
     elif "Ellipsis" in str(error) or "'ellipsis'" in str(error):  # Python's names for ...
         message += "\nNot answered yet: replace each ... with your answer."
-    elif isinstance(error, TypeError) and _refuses(strategy, "view", "rng"):
+    elif isinstance(error, TypeError) and refuses(strategy, "view", "rng"):
         message += "\nA strategy takes (view, rng)"
-        if not _refuses(strategy, "move"):
+        if not refuses(strategy, "move"):
             message += "; a function of one move needs @klondike.scored"
         message += "."
     return message
 
 
-def _refuses(function: Callable[..., object], *arguments: str) -> bool:
+def refuses(function: Callable[..., object], *arguments: str) -> bool:
+    """Does its signature rule out a call with these arguments?"""
     try:
         signature(function, follow_wrapped=False).bind(*arguments)
     except (TypeError, ValueError) as error:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-def spelt(texts: Iterable[str], advice: str) -> Callable[[type[T]], type[T]]:
+def warn_on_typos(texts: Iterable[str], advice: str) -> Callable[[type[T]], type[T]]:
     """Decorate a subclass of ``str`` or ``int`` whose values can equal only these texts."""
     known = frozenset(texts)
 

@@ -48,13 +48,9 @@ def as_seconds(value: Any, *, optional: bool = False) -> float:
     complaint = f"seconds must be {accepted}, not {reprlib.repr(value)}"
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(complaint)
-    try:
-        seconds = float(value)
-    except OverflowError:
-        seconds = -math.inf if value < 0 else math.inf
-    if not seconds > 0:
+    if value <= 0 or value != value:  # the second is NaN
         raise ValueError(complaint)
-    return seconds
+    return float(value) if value < 1e300 else math.inf  # a larger int may not fit in a float
 
 
 def as_seed(value: object) -> int:

@@ -12,12 +12,12 @@ from klondike import Deal, Game, IllegalMove, Move, Rules
 from klondike.engine.cards import BY_SUIT, DECK
 from klondike.engine.moves import ALL_MOVES, REFUSALS
 from klondike.engine.view import after
-from support import EVERY_RULE, played, reference, unseen, wander, with_unseen_swapped
+from support import EVERY_RULE, NEW_RULES, played, reference, unseen, wander, with_unseen_swapped
 
 games = st.builds(
     lambda seed, rules, steps: wander(Game(seed, rules), steps, random.Random(seed)),
     st.integers(0, 2**63 - 1),
-    st.sampled_from(EVERY_RULE),
+    st.sampled_from(EVERY_RULE + NEW_RULES),
     st.integers(0, 200),
 )
 
@@ -42,12 +42,14 @@ class Table:
             for card in pile if source.isdigit() else pile[-1:]:
                 if card == pile[-1] and rank(card) == len(self.piles[card[1]]) + 1:
                     found[f"{card}>F"] = source, card[1]
+                if source.isdigit() and card != pile[0] and not self.rules.split_runs:
+                    continue
                 for target in "1234567":
                     top = self.piles[target][-1:]
                     other_colour = top and (top[0][1] in "DH") != (card[1] in "DH")
                     if other_colour and rank(top[0]) == rank(card) + 1:
                         found[f"{card}>{target}"] = source, target
-                    if not top and card[0] == "K":
+                    if not top and (card[0] == "K" or self.rules.spaces == "any"):
                         found[f"{card}>{target}"] = source, target
         if self.stock or (self.piles["W"] and self.trip < (self.rules.passes or 10**9)):
             found["draw"] = None
@@ -90,10 +92,10 @@ def test_reference_solutions_win_and_are_never_lost_on_the_way(draw):
         assert (game.status, game.legal_moves()) == ("won", [])
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
 def test_a_naive_engine_agrees(rules):
     rng = random.Random(1)
-    for record in solutions(rules.draw)[:8]:
+    for record in solutions(3 if rules.draw == 3 else 1)[:8]:
         game, table = Game(record["deal"], rules), Table(record["deal"], rules)
         plan = record["solution"].split()[: rng.randrange(400)][:-1]  # leads on to endgames
         for step in range(len(plan) + 60):

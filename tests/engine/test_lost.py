@@ -135,9 +135,9 @@ def test_the_quick_check_equals_a_literal_search(rules):
 
 def test_a_search_that_grows_too_large_does_not_call_the_game_lost(monkeypatch):
     stuck = position("# 7H | # 9C", up=(0, 0, 5, 6), split_runs=False)
-    assert is_lost(stuck)
+    assert is_lost(stuck._replace(best=19))
     monkeypatch.setattr("klondike.engine.dead_ends.MAX_POSITIONS", 1)
-    assert not is_lost(stuck)
+    assert not is_lost(stuck._replace(best=20))  # a question that has not been answered before
 
 
 def test_lost_blocks_neither_moves_nor_undo():

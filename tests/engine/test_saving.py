@@ -10,7 +10,7 @@ import pytest
 
 from klondike import Deal, Game, Rules
 from klondike.support.files import write_atomically
-from support import DATA, EVERY_RULE, played, wander
+from support import DATA, EVERY_RULE, NEW_RULES, played, wander
 
 SAVED = DATA / "saved-game-v1.json"  # never to be regenerated: users have files like it
 TEXT = SAVED.read_text("utf-8")
@@ -26,7 +26,7 @@ def test_the_first_format_still_loads():
     assert (len(game.moves), game.view.columns[0]) == (25, ("9H", "8C", "7D"))
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
 def test_a_game_comes_back_the_same(rules, tmp_path):
     path = tmp_path / "mano žaidimas.json"
     for deal, steps in ((2**63 - 1, 0), (Deal.from_pysol(24), 120)):

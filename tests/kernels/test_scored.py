@@ -230,6 +230,7 @@ def test_grades_sort_as_scores_do():
     grades = grades_of(scores)
     assert grades[0] > NO_MOVE and all(np.diff(grades.astype(object)) > 0) and grades[-1] < FORK
     assert list(np.sign(grades)) == [-1] * 4 + [1] * 6
+    assert grades_of([NEVER]) == NO_MOVE
     assert grades_of([-0.0]) == grades_of([0])
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from klondike.engine.cards import ACE, DECK, KING, Card
 from klondike.engine.rules import Rules
 from klondike.engine.view import View
-from klondike.support.typos import spelt
+from klondike.support.typos import warn_on_typos
 
 MOST_PLAYABLE = 3
 
@@ -167,22 +167,22 @@ class Covering(Set[Card]):
         return frozenset(cards)
 
 
-@spelt(["waste", "column"], "move.source is 'waste' or 'column'")
+@warn_on_typos(["waste", "column"], "move.source is 'waste' or 'column'")
 class _Source(str):
     pass
 
 
-@spelt(["column", "foundation"], "move.target is 'column' or 'foundation'")
+@warn_on_typos(["column", "foundation"], "move.target is 'column' or 'foundation'")
 class _Target(str):
     pass
 
 
-@spelt([], "a rank is a number, from 1 for an ace to 13 for a king")
+@warn_on_typos([], "a rank is a number, from 1 for an ace to 13 for a king")
 class _Rank(int):
     pass
 
 
-@spelt(map(str, DECK), "a card is a rank and a suit, written as in 'AS', '9H' or 'TD'")
+@warn_on_typos(map(str, DECK), "a card is a rank and a suit, written as in 'AS', '9H' or 'TD'")
 class _Card(Card):
     """The engine's own cards stay plain, because it compares them all the time."""
 

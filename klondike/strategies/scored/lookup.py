@@ -5,7 +5,7 @@ is asked as play goes: once for each set of values, of the facts that it reads, 
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from klondike.engine.rules import ANY, Rules, Supported
 from klondike.kernels.cards import Ints
 from klondike.kernels.scored import core_facts as core
-from klondike.kernels.scored.grades import END, NO_MOVE, Answers, Player, Questions, learn
+from klondike.kernels.scored.grades import END, Answers, Player, Questions, learn
 from klondike.kernels.scored.open_facts import FACTS, Fact
 from klondike.kernels.scored.play import Match, play_games
 from klondike.kernels.scored.position import MOST_CANDIDATES, MOST_DRAWN, POSITION
@@ -54,12 +54,12 @@ class ScoreTable:
     _games: int  # dealt since the tree was new
 
     def __init__(self, strategy: Scored, name: str, rules: Rules) -> None:
-        if refused := rules.unsupported(SUPPORTED_RULES):
-            raise Uncompilable(name, f"the compiled code does not support the rule {refused}")
+        rules.require(SUPPORTED_RULES, "the compiled code")
         self.name, self.rules, self.draws_at_random = name, rules, strategy.draws_at_random
         strategy.printing.reset()
         with strategy.printing.applied():
-            self.grades = grades_of(list(self._core_scores(strategy)))  # by combination
+            scores, known = zip(*self._core_scores(strategy), strict=True)
+        self.grades = np.where(known, grades_of(scores), 0)  # by combination
         self.strategy = None if self.grades.all() else strategy  # if there is more to ask
         self._unpack()
 
@@ -86,8 +86,8 @@ class ScoreTable:
             if not questions.asked[0]:
                 return outcomes
 
-    def _core_scores(self, strategy: Scored) -> Iterator[float | Never]:
-        """For each combination: its score, or NaN if the function wants an open fact too."""
+    def _core_scores(self, strategy: Scored) -> Iterator[tuple[float | Never, bool]]:
+        """For each combination: its score, and whether the core facts were enough to give it."""
         missed = _asker.missed = []
         for facts in _combinations(self.rules)[0]:
             try:
@@ -97,7 +97,7 @@ class ScoreTable:
                     raise self._failure(repr(facts), error) from error
             if "view" in missed:
                 raise Uncompilable(self.name, READS_VIEW)
-            yield np.nan if missed else score  # even if the function caught our exception
+            yield (0, False) if missed else (score, True)  # even if it caught our exception
             missed.clear()
 
     def _answer(self, strategy: Scored, questions: Questions) -> None:
@@ -156,11 +156,11 @@ class ScoreTable:
         self._unpack()
 
 
-def grades_of(scores: list[float | Never]) -> Ints:
-    """The bits of a float's size sort as it does. NaN, for a score not yet known, gives 0."""
-    values = np.array([0.0 if score is NEVER else score for score in scores], np.float64)
-    sizes, never = np.abs(values).view(np.int64), np.array([s is NEVER for s in scores], bool)
-    return np.select([never, values < 0, values >= 0], [NO_MOVE, -sizes, sizes + 1])
+def grades_of(scores: Iterable[float | Never]) -> Ints:
+    """The bits of a float's size sort as it does. Those of NaN, negated, are ``NO_MOVE``."""
+    values = np.array([np.nan if score is NEVER else score for score in scores], np.float64)
+    sizes = np.abs(values).view(np.int64)
+    return np.where(values >= 0, sizes + 1, -sizes)
 
 
 _asker = threading.local()

@@ -58,10 +58,6 @@ _VALUES |= dict.fromkeys(_IS_COVERING, _EITHER)
 WIDTHS = np.array([len(_VALUES[fact]) for fact in range(FACTS)], np.int64)
 
 
-class ViewRead(Exception):
-    """A question holds no view."""
-
-
 class Question:
     """The facts about a move, as the kernel left them. It notes which of them are read."""
 
@@ -85,7 +81,7 @@ class Question:
         if name == "covering":
             return Covering(lambda card: self._read(_IS_COVERING[ORDER[card]]), self._covering)
         self.view_read = True
-        raise ViewRead
+        raise LookupError("a question holds no view")
 
     def _read(self, fact: int) -> Any:
         self.reads.append(fact)

@@ -8,6 +8,7 @@ from random import Random
 
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
+from klondike.strategies.autoplay import refuses
 from klondike.strategies.scored.facts import Facts
 from klondike.strategies.scored.useful import Option, options, options_ahead
 from klondike.support.printing import PrintLimit
@@ -129,14 +130,10 @@ def scored(score: Score) -> Scored:
     if hasattr(score, "cache_info"):  # functools.cache would take unlike cards for the same move
         score = inspect.unwrap(score, stop=lambda inner: not hasattr(inner, "cache_info"))
     name = getattr(score, "__name__", "scored")
-    if inspect.isfunction(score):
-        signature = inspect.signature(score, follow_wrapped=False)
-        try:
-            signature.bind("a move")
-        except TypeError:
-            raise TypeError(
-                f"a scored function takes one move and returns its score, but this is {name}"
-                f"{signature}. A function of (view, rng) is a strategy already: leave out "
-                "@klondike.scored"
-            ) from None
+    if inspect.isfunction(score) and refuses(score, "move"):
+        raise TypeError(
+            f"a scored function takes one move and returns its score, but this is {name}"
+            f"{inspect.signature(score, follow_wrapped=False)}. A function of (view, rng) is a "
+            "strategy already: leave out @klondike.scored"
+        )
     return Scored(score, name)

@@ -49,12 +49,14 @@ def useful_moves(view: View) -> dict[Move, Facts]:
 
 def options(view: View) -> list[Option]:
     """The useful moves, in the order of ``useful_moves``."""
-    table = tableau_of(view)
-    found = [Option(view, table, *move) for move in table.moves]
-    if table.emptying and (None in view.stock or _waiting(view, table, view.rules.space_fillers)):
-        found += [Option(view, table, *move) for move in table.emptying]
-    if view.waste and view.waste[-1] in table.playable:
-        found += _waste_options(view, table)
+    tableau = tableau_of(view)
+    found = [Option(view, tableau, *move) for move in tableau.moves]
+    if tableau.emptying and (
+        None in view.stock or _waiting(view, tableau, view.rules.space_fillers)
+    ):
+        found += [Option(view, tableau, *move) for move in tableau.emptying]
+    if view.waste and view.waste[-1] in tableau.playable:
+        found += _waste_options(view, tableau)
     if len(found) > 1:
         found.sort(key=lambda option: (bool(option.targets), ORDER[option.moved]))
     return found
@@ -62,24 +64,24 @@ def options(view: View) -> list[Option]:
 
 def options_ahead(view: View) -> Iterator[Option]:
     """Each waste move that drawing brings, up to the end of the next pass. All cards are seen."""
-    table = tableau_of(view)
+    tableau = tableau_of(view)
     rules, columns, hidden, stock, waste, foundations, pass_number, turn_overs, best = view
     talon: tuple[Any, ...] = waste + stock
     for turned in range(1 if view.last_pass else 2):
         for depth in _depths(view, 0 if turned else len(waste)):
-            if talon[depth - 1] in table.playable:
+            if talon[depth - 1] in tableau.playable:
                 stock, waste = talon[depth:], talon[:depth]
                 counts = pass_number + turned, turn_overs + turned, best
                 ahead = View(rules, columns, hidden, stock, waste, foundations, *counts)
-                yield from _waste_options(ahead, table)
+                yield from _waste_options(ahead, tableau)
 
 
-def _waste_options(view: View, table: Tableau) -> Iterator[Option]:
+def _waste_options(view: View, tableau: Tableau) -> Iterator[Option]:
     card, beneath = view.waste[-1], view.waste[-2] if len(view.waste) > 1 else None
-    if card in table.wanted:
-        yield Option(view, table, card, beneath, None, ())
-    if card in table.places:
-        yield Option(view, table, card, beneath, None, table.places[card])
+    if card in tableau.wanted:
+        yield Option(view, tableau, card, beneath, None, ())
+    if card in tableau.places:
+        yield Option(view, tableau, card, beneath, None, tableau.places[card])
 
 
 class Option:
@@ -88,13 +90,13 @@ class Option:
     def __init__(
         self,
         view: View,
-        table: Tableau,
+        tableau: Tableau,
         moved: Card,
         beneath: Card | None,
         source: int | None,
         targets: tuple[int, ...],
     ) -> None:
-        self.view, self.table, self.moved, self.beneath = view, table, moved, beneath
+        self.view, self.tableau, self.moved, self.beneath = view, tableau, moved, beneath
         self.source = source  # a column, or None for the waste
         self.targets = targets  # the columns that take the card, of which this move is to the first
         self.move = TO_COLUMN[moved][targets[0]] if targets else TO_FOUNDATION[moved]
@@ -103,7 +105,7 @@ class Option:
 
     def to_other_column(self) -> Option:
         others = self.targets[1:]
-        return Option(self.view, self.table, self.moved, self.beneath, self.source, others)
+        return Option(self.view, self.tableau, self.moved, self.beneath, self.source, others)
 
     def facts(self) -> Facts:
         source, view = self.source, self.view
@@ -137,7 +139,7 @@ class Option:
     @property
     def king_waiting(self) -> bool:
         view = self._without_card() if self.source is None else self.view
-        return _waiting(view, self.table, set(KINGS) - {self.moved})
+        return _waiting(view, self.tableau, set(KINGS) - {self.moved})
 
     @property
     def opens_reveal(self) -> bool:
@@ -154,16 +156,16 @@ class Option:
         if self.targets:
             columns = list(self.view.columns)
             columns[self.targets[0]] += (self.moved,)
-            playable = {*self.table.wanted, *places_in(tuple(columns), self.view.rules)}
+            playable = {*self.tableau.wanted, *places_in(tuple(columns), self.view.rules)}
         else:
-            playable = {*self.table.playable, NEXT_UP.get(self.moved, self.moved)}
+            playable = {*self.tableau.playable, NEXT_UP.get(self.moved, self.moved)}
         return min(len(within_reach(self._without_card()) & playable), MOST_PLAYABLE)
 
     @property
     def playable_later(self) -> bool:
         talon, depth = self.view.waste + self.view.stock, len(self.view.waste)
         later = [talon[ahead - 1] for ahead in _depths(self.view, depth)]
-        return self.source is None and not self.table.playable.isdisjoint(later)
+        return self.source is None and not self.tableau.playable.isdisjoint(later)
 
     @property
     def card(self) -> Card:
@@ -201,12 +203,12 @@ class Option:
 
     @property
     def covering(self) -> Covering:
-        cards = self.table.covering
+        cards = self.tableau.covering
         return Covering(cards.__contains__, lambda: (CARDS[card] for card in cards))
 
     @property
     def kings(self) -> tuple[Card, ...]:
-        waiting = {*self.table.covering, *self.view.waste, *self.view.stock}
+        waiting = {*self.tableau.covering, *self.view.waste, *self.view.stock}
         return tuple(CARDS[king] for king in KINGS if king in waiting)
 
     @property
@@ -241,25 +243,25 @@ class Option:
     def _steps_to_reveal(self) -> tuple[int, ...]:
         """For each way in which this move may lead to a reveal: in how many more moves, or 0."""
         if self._steps is None:
-            card, beneath, table, rules = self.moved, self.beneath, self.table, self.view.rules
+            card, beneath, tableau, rules = self.moved, self.beneath, self.tableau, self.view.rules
             spare = {*self.view.waste, *self.view.stock}
             if self.source is None and self.targets:
-                self._steps = (_steps_down(table, spare, rules.children[card], rules),)
+                self._steps = (_steps_down(tableau, spare, rules.children[card], rules),)
             elif self.source is None:
-                self._steps = (_steps_up(table, spare, NEXT_UP.get(card)),)
-            elif card in table.covering:
+                self._steps = (_steps_up(tableau, spare, NEXT_UP.get(card)),)
+            elif card in tableau.covering:
                 self._steps = ()
             else:
                 next_up = beneath if self.targets else NEXT_UP.get(card)
                 opened = rules.children[beneath] if beneath else rules.space_fillers
-                down = _steps_down(table, spare, opened, rules)
-                self._steps = down, _steps_up(table, {beneath, *spare}, next_up)
+                down = _steps_down(tableau, spare, opened, rules)
+                self._steps = down, _steps_up(tableau, {beneath, *spare}, next_up)
         return self._steps
 
 
-def _waiting(view: View, table: Tableau, cards: Collection[Card]) -> bool:
+def _waiting(view: View, tableau: Tableau, cards: Collection[Card]) -> bool:
     """Does one of these cards cover face-down cards, or can drawing reach one?"""
-    return not within_reach(view).union(table.covering).isdisjoint(cards)
+    return not within_reach(view).union(tableau.covering).isdisjoint(cards)
 
 
 def _depths(view: View, depth: int) -> list[int]:
@@ -269,21 +271,21 @@ def _depths(view: View, depth: int) -> list[int]:
 
 
 def _steps_down(
-    table: Tableau, spare: set[Card | None], wanted: Collection[Card], rules: Rules
+    tableau: Tableau, spare: set[Card | None], wanted: Collection[Card], rules: Rules
 ) -> int:
     """How many moves to a reveal, building down from a wanted card with spare cards, or 0."""
     steps = 1
-    while wanted and table.covering.keys().isdisjoint(wanted):
+    while wanted and tableau.covering.keys().isdisjoint(wanted):
         wanted = {child for card in wanted if card in spare for child in rules.children[card]}
         steps += 1
     return steps if wanted else 0
 
 
-def _steps_up(table: Tableau, spare: set[Card | None], card: Card | None) -> int:
+def _steps_up(tableau: Tableau, spare: set[Card | None], card: Card | None) -> int:
     """How many moves to a reveal, sending up this card and the next of its suit, or 0."""
     steps = 1
-    while card and (card in table.tops or card in spare):
-        if card in table.covering:
+    while card and (card in tableau.tops or card in spare):
+        if card in tableau.covering:
             return steps
         card, steps = NEXT_UP.get(card), steps + 1
     return 0
