@@ -13,7 +13,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from ziamath.zmath import Latex
 
 from klondike.course.folders import files_of
-from klondike.course.handouts import read_lesson, words_of
+from klondike.course.handouts import read_lesson
 
 _NO_SCRIPTS = """{% extends "lab/index.html.j2" %}
 {% block html_head_js %}{% endblock %}
@@ -47,9 +47,6 @@ def _page(path: Path) -> bytes:
     for cell in notebook.cells:
         if heading := re.match(r"# (.+)", cell.source):
             notebook.metadata.setdefault("title", heading[1])
-        for output in cell.get("outputs", []):
-            if output.get("metadata", {}).get("widget") and set(output.data) == {"text/plain"}:
-                output.data["text/plain"] = words_of(notebook)("handout.controls")
 
     @jinja2.pass_context
     def markdown(context: Context, source: str) -> str:

@@ -63,13 +63,10 @@ def _tidy(notebook: NotebookNode) -> None:
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
-        for passing in "collapsed", "execution", "scrolled":
-            cell.metadata.pop(passing, None)
         for output in cell.get("outputs", []):
             # A widget dies with its kernel, and JupyterLab would show an error for its picture.
-            if output.get("data", {}).pop(WIDGET, None):
-                output.metadata.pop(WIDGET, None)
-                output.metadata["widget"] = True
+            for part in "data", "metadata":
+                output.get(part, {}).pop(WIDGET, None)
 
 
 def faults(course: Path) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 
-from klondike.course.exercises import BUILT_IN, exercises_by_file
+from klondike.course.exercises import BUILT_IN
 from klondike.course.folders import INDEX, files_of, notebooks_of
 from klondike.course.handouts import read_lesson
 
@@ -20,23 +20,15 @@ def start(folder: Path, choices: list[str]) -> Iterator[str]:
         raise ValueError(f"{folder} is not empty, and a new course needs a folder of its own")
     lessons = {path.name: read_lesson(path) for path in [BUILT_IN / INDEX, *chosen]}
 
-    text = "".join(cell.source for lesson in lessons.values() for cell in lesson.cells)
-    files = exercises_by_file(BUILT_IN).items()
-    unused = {path for path, names in files if names and not any(f'"{n}"' in text for n in names)}
     for name, path in files_of(BUILT_IN).items():
-        if path.suffix != ".ipynb" and path not in unused:
+        if path.suffix != ".ipynb":
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(path.read_bytes())
 
-    numbered = [name for name in lessons if name[0].isdigit() and name != INDEX]
-    links = [f"[{lessons[name].cells[0].source.splitlines()[0][2:]}]({name})" for name in numbered]
-    for place, name in enumerate(numbered):
-        before = [f"Previous: {link}" for link in links[:place][-1:]]
-        after = [f"Next: {link}" for link in links[place + 1 :][:1]]
-        lessons[name].cells[-1].source = " · ".join([*before, f"[Index]({INDEX})", *after])
-
     for name, lesson in lessons.items():
         left_out = set()
+        if name != INDEX:  # the links to its neighbours would die when a teacher renames one
+            lesson.cells[-1].source = f"[Index]({INDEX})"
         for cell in lesson.cells:
             for link in _LESSON_LINK.finditer(cell.source):
                 if link[2] not in lessons and name == INDEX:  # its whole line goes

@@ -269,12 +269,9 @@ def test_a_new_course_has_the_chosen_lessons_and_no_dead_link(capsys):
     assert list(running.dead_links(new)) == []
     assert "06-write-your-own-strategy.ipynb mentions 05-can" in capsys.readouterr().out
     assert {"one-pass", "a-fourth-tip"} <= exercises_of(new).keys()
-    assert "two-passes" not in exercises_of(new)
-    assert nbformat.read(new / "04-three-tips-on-trial.ipynb", 4).cells[-1].source == (
-        "Previous: [3. How often do you win?](03-how-often-do-you-win.ipynb) · "
-        "[Index](00-index.ipynb) · "
-        "Next: [6. Write your own strategy](06-write-your-own-strategy.ipynb)"
-    )
+    assert "05-can" not in (new / "00-index.ipynb").read_text("utf-8")
+    (new / "04-three-tips-on-trial.ipynb").rename(new / "week-2.ipynb")
+    assert "00-index.ipynb links to 04-three" in next(running.dead_links(new))
     before = contents("new")
     cli.main(["new", "--copy-only"])  # which opens it, and brings no lesson back
     with pytest.raises(SystemExit, match="is not empty"):
