@@ -74,3 +74,24 @@ def needs_take_back(answer: Any) -> str:
         f"{VERDICTS[strict]} without. Unknown proves nothing, so try another.",
     )
     return f"Right. Deal {deal.seed} can be won only by a step backwards, so the rule is unsound."
+
+
+@exercise("winning-move")
+def winning_move(answer: Any) -> str:
+    need(
+        isinstance(answer, list | tuple) and len(answer) == 2 and isinstance(answer[0], Game),
+        f"This needs the puzzle and your move, as a pair, not {described(answer)}.",
+    )
+    puzzle, move = answer
+    need(isinstance(move, str), 'Write the move as text in quotes, such as "7H>4".')
+    game = puzzle.copy()
+    try:
+        game.play(move)
+    except ValueError as refusal:
+        raise NotYet(f"That move is refused: {refusal}.") from None
+    verdicts = klondike.judge_moves(puzzle, seconds=None, states=_STATES)
+    move, wins = game.moves[-1], [move for move in verdicts if verdicts[move]]
+    need(verdicts[move] is not None, "The solver cannot decide that. Is it one of the puzzles?")
+    need(wins, "No move wins from here. Run the whole cell again, to set up the puzzle afresh.")
+    need(move in wins, f"After {move} no line wins. Which buried card must you free first?")
+    return f"Right: {move} keeps the win. Moves that do: {len(wins)} of the {len(verdicts)} legal."

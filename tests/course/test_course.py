@@ -11,7 +11,7 @@ import klondike
 import lessons
 from klondike import Game, course, scored, strategies
 from klondike.course import exercises
-from support import ROOT, played
+from support import DATA, ROOT, played
 
 EXERCISES = exercises.exercises_of(exercises.BUILT_IN)
 CHECKS = {name: found.check for name, found in EXERCISES.items() if found.check}
@@ -67,6 +67,10 @@ def test_notebooks_checks_solutions_and_answers_match():
     assert named("check") == set(CHECKS) == {name for name, _, _ in WRONG} == set(RIGHT)
     assert named("solution") == set(SOLUTIONS) >= set(CHECKS)
     assert min(map(len, RIGHT.values())) >= 3
+
+
+def test_every_exercise_that_a_students_older_notebook_calls_is_still_there():
+    assert set((DATA / "exercises-v1.0.txt").read_text("utf-8").split()) <= set(SOLUTIONS)
 
 
 def test_an_unknown_name_is_explained():

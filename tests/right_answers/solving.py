@@ -1,9 +1,14 @@
+import json
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
 
-from klondike import Rules
+from klondike import Game, Rules
+from klondike.course.exercises import BUILT_IN
+
+PUZZLES = json.loads((BUILT_IN / "data" / "puzzles.json").read_text("utf-8"))["puzzles"]
 
 
 def by_one_expression(view, move):
@@ -32,4 +37,8 @@ RIGHT = {
     "two-passes": [Rules(3, 2), Rules(passes=np.int64(2), draw=3), replace(Rules(3), passes=2)],
     "restless-kings": [by_one_expression, by_columns, by_counting],
     "needs-take-back": [425, np.int64(457), pd.Series([425], index=[425])],
+    "winning-move": [
+        (Game.from_position(puzzle["position"]), spell(puzzle["winning"]))
+        for puzzle, spell in zip(PUZZLES, cycle([str, str.lower]))
+    ],
 }

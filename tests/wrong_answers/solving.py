@@ -1,4 +1,7 @@
-from klondike import Rules
+from klondike import Game, Rules
+from right_answers.solving import PUZZLES
+
+ENDGAMES = [(Game.from_position(puzzle["position"]), puzzle["obvious"]) for puzzle in PUZZLES]
 
 
 def king(move):
@@ -33,6 +36,11 @@ def only_lone_kings(view, move):
 
 
 WRONG = [
+    *(("winning-move", obvious, "no line wins") for obvious in ENDGAMES),
+    ("winning-move", (ENDGAMES[0][0], "AS>1"), "That move is refused"),
+    ("winning-move", (ENDGAMES[0][0], 1), "text in quotes"),
+    ("winning-move", (Game(15, Rules(3)), "draw"), "No move wins from here"),
+    ("winning-move", "KC>1", "as a pair"),
     ("two-passes", Rules(passes=2), "Add draw=3"),
     ("two-passes", Rules(draw=3, passes=1), "the first included"),
     ("two-passes", 2, "needs a Rules"),
