@@ -6,6 +6,7 @@ import shutil
 import symtable
 from collections import Counter
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import cycle
 
 import matplotlib.pyplot as plt
@@ -23,8 +24,8 @@ each_lesson = pytest.mark.parametrize("path", lessons.stored(), ids=lambda path:
 DEAL = {"Game": 0, "play": 0, "solve": 0, "from_seed": 0, "autoplay": 1}
 RULES = {"Game": 1, "autoplay": 2, "compare": 2}
 EDITS = {  # deal 292 has no move but a draw in draw 3
-    "one pass": ([292, 0, 15], lambda rules: Rules(rules.draw, passes=1)),
-    "other draw": ([1, 100, 292], lambda rules: Rules(4 - rules.draw, rules.passes)),
+    "one pass": ([292, 0, 15], lambda rules: replace(rules, passes=1)),
+    "other draw": ([1, 100, 292], lambda rules: replace(rules, draw=3 if rules.draw == 1 else 1)),
 }
 ON_THE_BOARD = {"win-a-hand", "lt-laimekite"}  # no code can answer these
 SIGNATURES = {"rng.randrange(start, stop)", "restless(view, move)", "view.column_of(card)"}
@@ -35,6 +36,10 @@ CLAIMS = {  # what a solution's words say that its code prints
     "look-first": r"interval -[\d.]+ to \+",
     "play-for-money": r"\+(0\.[89]|1\.[0-2])\d ± 0\.\d+ dollars.*\n.*interval -[\d.]+ to -",
     "losing-streak": r"1,000 games: 10\b",
+    "an-even-swap": r"in draw 6\.",
+    "harder-but-not-always": r"\A[5-9] of 100 deals",
+    "a-rule-of-your-own": r"control: -3[67]\.\d+ points.*\nreluctant.*interval \+",
+    "rule-or-player": r"interval \+.*\n.*interval \+.*\n.*: \+.*interval -[\d.]+ to \+",
     "lt-vienas-ratas": r"atverskite .*nuo \+.*\nstulpeliai .* iki -.*\nneskubėkite .* iki -",
 }
 
@@ -130,7 +135,7 @@ def shorten_runs(monkeypatch):
     monkeypatch.setattr(klondike, "solve", short(klondike.solve))
     monkeypatch.setattr(klondike, "find_mistake", short(klondike.find_mistake))
     monkeypatch.setattr(strategies, "lookahead", lambda effort: strategies.expert)
-    for name in ("chances.SAMPLES", "reviews.SAMPLES", "reviews._SECOND_SAMPLES"):
+    for name in ("chances.SAMPLES", "reviews._SECOND_SAMPLES"):
         monkeypatch.setattr(f"klondike.analysis.{name}", 10)
     monkeypatch.setattr("klondike.analysis.reviews._STATES", 2_000)
 
