@@ -125,3 +125,35 @@ def test_a_phone_gives_the_lesson_its_width_and_nothing_outlives_the_command(
         server.process.terminate()
         server.process.wait(60)
         assert psutil.wait_procs(started, timeout=60)[1] == []
+
+
+def come_back_and_run_all(lab, moves):
+    """Save, shut the kernel down, reopen, continue and Run All. Both felts must draw and answer."""
+    page, cells = lab.page, lab.page.evaluate(CELLS)
+    lab.command("docmanager:save")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+    lab.command("docmanager:open", path="01-play-a-hand.ipynb")
+    lab.wait_for_kernel()
+    go_on(lab, moves)
+    lab.command("notebook:run-all-cells")
+    expect(page.locator(".kl-card")).to_have_count(2 * 52, timeout=180_000)
+    replay = page.locator(".kl-replay")
+    replay.locator(".kl-felt").focus()
+    page.keyboard.type("dd")
+    page.keyboard.press("ArrowRight")
+    expect(replay.locator(".kl-figure-value").first).to_have_text("1")
+    lab.board().felt.focus()
+    page.keyboard.type("dd")
+    expect_moves(lab, 3)  # a cell of the lesson made the first
+    assert page.evaluate(CELLS) == cells
+
+
+def test_a_reopened_lesson_draws_after_continue_and_run_all(running_lab, tmp_path):
+    # Tall enough that JupyterLab draws every cell.
+    page = running_lab.page.context.browser.new_page(viewport=SCREEN | {"height": 16_000})
+    with Server(tmp_path) as server, closing(page):
+        lab = open_lesson(page, server)
+        lab.command("notebook:run-all-cells")
+        lab.board().play("draw")
+        come_back_and_run_all(lab, 2)
