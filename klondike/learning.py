@@ -187,9 +187,9 @@ def _pixels(game: Game) -> NDArray[np.uint8]:
 
     from klondike.board.rendering import layout, picture
 
-    image = Image.open(io.BytesIO(base64.b64decode(picture.png([game])))).convert("RGB")
+    image = Image.open(io.BytesIO(base64.b64decode(picture.picture(game)._repr_png_())))
     rows = np.arange(image.width * layout.HEIGHT // layout.WIDTH)
-    return np.asarray(image).take(rows, axis=0, mode="clip")
+    return np.asarray(image.convert("RGB")).take(rows, axis=0, mode="clip")
 
 
 gymnasium.register(

@@ -1,12 +1,27 @@
 """Playing on a board from Python's side, as the browser would."""
 
+import ipywidgets
+
 from klondike.board.widgets.felt import LOCK
 from support import eventually
 
 
 def request(felt, action, **details):
-    request = {"id": "view-1", "view": "view", "action": action, **details}
+    request = {"id": "view-1", "action": action, **details}
     felt.channel._handle_custom_msg(request, [])
+
+
+def keys(widget):
+    """The buttons that a key clicks in the browser, by key."""
+    if isinstance(widget, ipywidgets.Button):
+        return {name[7:]: widget for name in widget._dom_classes if name.startswith("kl-key-")}
+    return {k: v for child in getattr(widget, "children", ()) for k, v in keys(child).items()}
+
+
+def key(widget, *names):
+    for name in names:
+        keys(widget)[name].click()
+    return widget
 
 
 def scene(board):

@@ -126,7 +126,7 @@ def review(game: Game, *, progress: bool = True) -> Review:
     game.rules.require(SUPPORTED_RULES, "review")
     game = game.copy()  # a board may move on meanwhile
     with long_call(), jit.announced(), progress_bar(len(game.moves), "moves", progress) as advance:
-        return assess(game, advance)
+        return assess(game, lambda _: advance(1))
 
 
 class _Chance(NamedTuple):
@@ -137,8 +137,8 @@ class _Chance(NamedTuple):
     move: Move | None = None
 
 
-def assess(game: Game, advance: Callable[[int], object]) -> Review:
-    """``advance`` is told how many more moves are done.
+def assess(game: Game, report: Callable[[int], object]) -> Review:
+    """After each move, ``report`` is told how many are done.
 
     It works back from the end. Lookahead's search is bounded, and a player may find a better line:
     so a position is worth at least what was reached from it before the next news.
@@ -160,7 +160,7 @@ def assess(game: Game, advance: Callable[[int], object]) -> Review:
         if choice <= -_LEAST_COST:
             suspects.append((choice, i, chosen))
         after = before
-        advance(1)
+        report(len(rows))
     numbers = pd.RangeIndex(1, len(moves) + 1, name="number")
     table = pd.DataFrame(rows[::-1], numbers, ["move", "before", "choice", "luck", "chance"])
 

@@ -1,22 +1,21 @@
 """What the player can do on a board. There are no widgets here: each action returns its news."""
 
 import secrets
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
-import klondike  # its solver loads Numba, so that is first used on the thread that asks it
-from klondike.board import advice, reviewing, safe_moves
+import klondike  # its solver and review load Numba, so they are first used on another thread
+from klondike.board import advice, safe_moves
 from klondike.board.history.hand import line_of
 from klondike.board.history.history import History
 from klondike.board.history.live import LiveHand
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.kernels.search import SUPPORTED_RULES
+from klondike.kernels import lookahead, search
 from klondike.languages.catalogue import Words
 from klondike.support.validation import MAX_SEED
 
@@ -24,12 +23,12 @@ T = TypeVar("T")
 Tone = Literal["plain", "advice", "refusal", "won", "lost"]
 
 MARKS = ("mark_1", "mark_2", "mark_3")  # the buttons for a review's worst choices
-SHORTCUTS = ("safe", "finish")
-AIDS = ("undo", "redo", "hint", "restart", "can_win", "mistake", "review", "reveal", *MARKS)
+_SEARCHES = ("hint", "can_win", "mistake", "review", "winnable_deal")
 
 _RANDOM_DEALS = 1_000_000  # a random deal's number is short enough to pass on
 _WINNABLE_TRIES, _WINNABLE_SECONDS = 100, 0.3  # deals, and the time for each
 _PROMPT_SECONDS = 0.15  # an answer that comes sooner needs no word about waiting
+_REPORT_EVERY = 10  # moves of a review
 
 
 class News(NamedTuple):
@@ -46,18 +45,11 @@ Action = Callable[[], News | None]
 class Actions:
     """A board sets ``later``, which carries out an action that comes from another thread."""
 
-    # Each control but a mark is carried out by the method of its name.
-    controls: tuple[str, ...] = (
-        *SHORTCUTS,
-        *AIDS,
-        *("resume", "new_deal", "winnable_deal", "previous", "choose_deal", "choose_rules"),
-    )
-
     def __init__(self, history: History, words: Words) -> None:
         self.history, self.words = history, words
         self.later: Callable[[Action], object] = lambda action: action()
         self.waiting: set[str] = set()  # "hint" and "solver", while they think
-        self._reviews: dict[LiveHand, reviewing.Reviewed] = {}  # only the latest
+        self._reviews: dict[LiveHand, klondike.Review] = {}  # only the latest
         self._revealed: LiveHand | None = None
         self._hopeless: Game | None = None  # where a hint found that no win is left
 
@@ -70,7 +62,7 @@ class Actions:
         return self.live.game
 
     @property
-    def reviewed(self) -> reviewing.Reviewed | None:
+    def reviewed(self) -> "klondike.Review | None":
         """The latest review, while its hand is on the board."""
         return self._reviews.get(self.live)
 
@@ -85,15 +77,13 @@ class Actions:
         hopeless = known is not None and game.views[: len(known.views)] == known.views
         return hopeless or game.status != "playing"
 
-    def unsupported(self, game: Game) -> dict[str, str]:
-        """Why each button that cannot honour the game's rules is greyed out."""
-        by_solver = game.rules.unsupported(SUPPORTED_RULES)
-        rules = dict.fromkeys(("can_win", "mistake", "winnable_deal"), by_solver)
-        rules |= dict.fromkeys(("hint", "review"), advice.unsupported(game.rules))
-        named = [name for name, rule in rules.items() if rule and name in self.controls]
-        return {name: self.words("unusable.rule", rule=rules[name]) for name in named}
+    def unsupported(self, game: Game) -> str:
+        """Why the searches are greyed out under the game's rules; empty if they are not."""
+        rules = (game.rules.unsupported(part.SUPPORTED_RULES) for part in (lookahead, search))
+        return next((self.words("unusable.rule", rule=rule) for rule in rules if rule), "")
 
     def usable(self, game: Game) -> dict[str, bool]:
+        """The board's controls. Each but a mark is carried out by the method of its name."""
         idle, open_, begun = "solver" not in self.waiting, not game.view.won, bool(game.moves)
         marks = len(self.reviewed.marks) if self.reviewed else 0
         return {
@@ -108,21 +98,19 @@ class Actions:
             "mistake": idle and open_ and begun,
             "review": idle and bool(line_of(game)),
             **{name: rank < marks for rank, name in enumerate(MARKS)},
-            "new_deal": True,
+            **dict.fromkeys(("new_deal", "other_draw", "reveal"), True),
             "winnable_deal": idle,
             "previous": bool(self.history.others),
-        } | dict.fromkeys(self.unsupported(game), False)
+        } | dict.fromkeys(_SEARCHES if self.unsupported(game) else (), False)
 
     def press(self, name: str) -> News | None:
         """A key reaches a button that is greyed out, and so may a late click."""
         if self.usable(self.game)[name]:
             return self.show_mark(MARKS.index(name)) if name in MARKS else getattr(self, name)()
-        if why := self.unsupported(self.game).get(name):
+        if name in _SEARCHES and (why := self.unsupported(self.game)):
             return News(why, "refusal")
-        if name in MARKS:
-            return self.say("review.no_mark", "refusal")
-        if name in self.words.text["unusable"]:
-            return self.say(f"unusable.{name}", "refusal")
+        if (kind := "mark" if name in MARKS else name) in self.words.text["unusable"]:
+            return self.say(f"unusable.{kind}", "refusal")
         return self.say("unusable.other", "refusal", button=self.words(f"controls.{name}"))
 
     def say(self, key: str, tone: Tone = "plain", **values: object) -> News:
@@ -182,6 +170,9 @@ class Actions:
     def choose_rules(self, **changes: Any) -> News | None:
         return self.put(Game(self.game.deal, replace(self.game.rules, **changes)))
 
+    def other_draw(self) -> News | None:
+        return self.choose_rules(draw=3 if self.game.rules.draw == 1 else 1)
+
     def resume(self) -> News:
         self.history.read_folder()
         self.history.switch(self.history.unfinished or self.live)
@@ -208,7 +199,7 @@ class Actions:
             self._hopeless = self.game.copy() if hint.hopeless else None
             return News(hint.reason, "advice", hint.move)
 
-        return self._consult("hint", lambda game: advice.advise(game.view, self.words), tell)
+        return self._consult("hint", lambda game: advice.hint(game, lang=self.words.lang), tell)
 
     def can_win(self) -> News:
         def tell(winnable: bool | None) -> News:
@@ -235,33 +226,35 @@ class Actions:
     def review(self) -> News:
         """Review the whole line that was played, even if the board has gone back in it."""
 
-        def ask(game: Game) -> reviewing.Reviewed:
-            played = Game.from_moves(game.deal, game.rules, line_of(game))
+        def ask(game: Game) -> "klondike.Review":
+            from klondike.analysis.reviews import assess
 
             def report(done: int) -> None:
-                counts = {"done": done, "total": len(played.moves)}
-                if self.live.hand.game.views == game.views:
+                if not done % _REPORT_EVERY and self.live.hand.game.views == game.views:
+                    counts = {"done": done, "total": len(line_of(game))}
                     self.later(partial(self.say, "review.progress", "advice", **counts))
 
-            return reviewing.reviewed(played, self.words, report)
+            return assess(Game.from_moves(game.deal, game.rules, line_of(game)), report)
 
-        def tell(review: reviewing.Reviewed) -> News:
+        def tell(review: "klondike.Review") -> News:
             self._reviews = {self.live: review}
             self.live.note("solver")
-            return News(review.summary, "advice")
+            marked = self.words("review.marked" if review.marks else "review.unmarked")
+            return News(" ".join([*review.summary(self.words.lang), marked]), "advice")
 
         return self._consult("review", ask, tell)
 
     def show_mark(self, rank: int) -> News:
         """Go to just before a marked move. Redo plays on as the reviewed game did."""
         review = self._reviews[self.live]
+        mark = review.marks[rank]
         with self.live.using("solver") as game:
             game.restart()
             for move in review.game.moves:
                 game.play(move)
-            game.rewind(review.marks[rank].number - 1)
-        message = f"{review.explanations[rank]} {self.words('review.kept')}"
-        return News(message, "advice", review.marks[rank].better)
+            game.rewind(mark.number - 1)
+        message = " ".join([*review.describe(mark, self.words.lang), self.words("review.kept")])
+        return News(message, "advice", mark.better)
 
     def winnable_deal(self) -> News:
         def ask(like: Game) -> Game | None:
@@ -280,13 +273,6 @@ class Actions:
     def _consult(self, topic: str, ask: Callable[[Game], T], tell: Callable[[T], News]) -> News:
         """Run ``ask`` on its own thread, and ``tell`` its answer if the position still stands."""
         who, asked = "hint" if topic == "hint" else "solver", self.game.copy()
-        answer: Future[T] = Future()
-
-        def work() -> None:
-            try:
-                answer.set_result(ask(asked))
-            except Exception as error:
-                answer.set_exception(error)
 
         def deliver() -> News:
             self.waiting.discard(who)
@@ -294,16 +280,12 @@ class Actions:
                 return self.say("waiting.moved_on", "advice")
             return tell(answer.result())
 
-        def deliver_later() -> None:
-            wait([answer])
-            self.later(deliver)
-
         if who not in self.waiting:
             self.waiting.add(who)
-            threading.Thread(target=work, daemon=True).start()  # it must not delay a shutdown
+            answer = (thread := ThreadPoolExecutor(1)).submit(ask, asked)
             if wait([answer], _PROMPT_SECONDS).done:
                 return deliver()
-            threading.Thread(target=deliver_later, daemon=True).start()
+            thread.submit(self.later, deliver)
         return self.say(f"waiting.{topic}", "advice")
 
 

@@ -2,21 +2,18 @@
 
 import reprlib
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 from klondike.board.safe_moves import is_safe
 from klondike.engine.cards import CHILDREN, KINGS, Card
-from klondike.engine.dead_ends import is_lost, within_reach
-from klondike.engine.deals import Deal
+from klondike.engine.dead_ends import ANY_DEAL, is_lost, within_reach
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.engine.rules import Rules
 from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View, after
 from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
-
-_ANY_DEAL = Deal.from_seed(0)  # only a line's last move shows a new card, and that is not read
 
 
 @dataclass(frozen=True)
@@ -39,15 +36,7 @@ def hint(view: View | Game, *, lang: str | None = None) -> Advice:
     """
     if not isinstance(view, View | Game):
         raise TypeError(f"hint needs a position, such as game.view, not {reprlib.repr(view)}")
-    return advise(view.view if isinstance(view, Game) else view, Words(lang))
-
-
-def unsupported(rules: Rules) -> str:
-    """The rules under which there are no hints and no review; empty if there are both."""
-    return rules.unsupported(SUPPORTED_RULES)
-
-
-def advise(view: View, words: Words) -> Advice:
+    view, words = view.view if isinstance(view, Game) else view, Words(lang)
     view.rules.require(SUPPORTED_RULES, "hint")
     from klondike.strategies.planning import hints  # loads Numba
 
@@ -81,9 +70,8 @@ class _Line:
 
     def __init__(self, view: View, moves: list[Move], words: Words) -> None:
         self.view, self.moves, self.words = view, moves, words
-        self.views = list(
-            accumulate(moves, lambda v, move: after(v, move, _ANY_DEAL), initial=view)
-        )
+        # Any deal will do: only a line's last move shows a new card, and that is not read.
+        self.views = list(accumulate(moves, partial(after, deal=ANY_DEAL), initial=view))
         self.looks = self.views[-1].stock.count(None) < view.stock.count(None)
 
     def order(self) -> str:

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
 import klondike
 from klondike import Game, Rules, View, hint, solve, strategies
-from klondike.board.advice import advise, unsupported
 from klondike.engine.cards import DECK
 from klondike.engine.view import after, true_stock
 from klondike.languages.catalogue import Words
@@ -195,7 +195,8 @@ def check_every_hint(game):
     start, said = len(game.moves), []
     while True:
         words = Recorder()
-        advice = advise(game.view, words)
+        with patch("klondike.board.advice.Words", return_value=words):
+            advice = hint(game)
         said.append((advice, words.used))
         if advice.move is None:
             break
@@ -292,7 +293,6 @@ def test_a_game_from_a_position_has_true_hints_and_a_review_and_none_peeks(rules
 @pytest.mark.parametrize("ask", [hint, klondike.chance, klondike.review])
 @pytest.mark.parametrize("rule", [{"spaces": "any"}, {"split_runs": False}], ids=str)
 def test_a_rule_that_cannot_be_honoured_is_refused_by_name(ask, rule):
-    assert next(iter(rule)) in unsupported(Rules(**rule))
     with pytest.raises(klondike.UnsupportedRule, match=f"{ask.__name__} .* {next(iter(rule))}="):
         ask(Game(1, Rules(**rule)))
 

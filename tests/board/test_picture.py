@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageSequence
 
 import klondike
 from klondike import Deal, Game, Rules, View
-from klondike.board.rendering import animation, art, layout, picture
+from klondike.board.rendering import art, layout, picture
 from klondike.engine.cards import DECK
 from support import longest_column, played, reference, unseen, with_unseen_swapped
 
@@ -46,7 +46,7 @@ def test_another_process_paints_the_same_and_loads_nothing_heavy():
 
 def test_the_picture_gives_no_hidden_card_away():
     game = midgame(5)
-    assert picture.mimebundle(game)["image/png"] == picture.png([with_unseen_swapped(game)])
+    assert klondike.picture(game).svg == klondike.picture(with_unseen_swapped(game)).svg
 
 
 def test_the_last_move_is_marked():
@@ -149,8 +149,7 @@ def test_what_cannot_be_saved_is_refused(tmp_path, name, width, cause):
 
 
 def test_a_gif_has_a_frame_for_each_position_all_of_one_size(tmp_path):
-    game = midgame(60)
-    animation.save(tmp_path / "a.gif", {"": game}, start=56, width=300)
+    klondike.replay(midgame(60).moves[56:], midgame(56)).save(tmp_path / "a.gif", width=300)
     with Image.open(tmp_path / "a.gif") as gif:
         frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
     assert len(frames) == 5 and len({frame.size for frame in frames}) == 1
@@ -159,9 +158,10 @@ def test_a_gif_has_a_frame_for_each_position_all_of_one_size(tmp_path):
 
 
 def test_a_page_needs_no_network_and_keeps_names_as_text(tmp_path):
-    animation.save(tmp_path / "a.html", {"</script><b>\x00": midgame(3), "short": midgame(1)})
+    replay = klondike.replay({"</script><b>\x00": midgame(3), "short": midgame(1)})
+    replay.save(tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text("utf-8")
     assert page.count("</script>") == 1 and "<b>" not in page and "\x00" not in page
     assert set(re.findall(r"https?://([^/]+)", page)) == {"www.w3.org"}  # namespaces
     with pytest.raises(ValueError, match=r"\.gif or \.html"):
-        animation.save(tmp_path / "a.mp4", {"": midgame(1)})
+        replay.save(tmp_path / "a.mp4")

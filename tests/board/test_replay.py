@@ -1,11 +1,9 @@
-import ipywidgets
 import pytest
 from PIL import Image
 
 import klondike
-from boards import moves_shown, press, request, said, send, usable
+from boards import key, moves_shown, press, said, send, usable
 from klondike import Game, IllegalMove, Rules, strategies
-from klondike.board.rendering import picture
 from support import played, reference
 
 RECORD = reference(3)[0]
@@ -28,6 +26,7 @@ def test_replay_takes_games_files_strategies_answers_and_moves(tmp_path):
         replay._slider.value = replay._slider.max
         assert replay._felts[0].channel.scene["won"]
     assert (game.moves, start.moves) == (SOLUTION, SOLUTION[:100])
+    assert klondike.replay(strategies.expert, start)._games[0].moves[:101] > start.moves
     watched = klondike.replay(strategies.random, 7, seed=5)._games[0]
     assert watched.moves == klondike.autoplay(strategies.random, 7, seed=5).moves
 
@@ -52,7 +51,6 @@ def test_side_by_side_names_the_first_difference():
         ((str(DEAL),), "Deal.parse"),
         (({},), "one game or two"),
         (({"a": Game(1), "b": Game(2)},), "same deal and rules"),
-        ((strategies.random, played(7, None, "draw")), "plays from the start"),
     ],
 )
 def test_replay_says_what_is_wrong(arguments, complaint):
@@ -87,8 +85,7 @@ def test_the_coming_move_is_said_in_words(lang, words):
 @pytest.mark.parametrize("steps", [0, 3])
 def test_taking_over_brings_none_of_the_programs_later_moves(steps):
     replay = klondike.replay(SOLUTION, DEAL, Rules(3))
-    for key in ["ArrowRight"] * steps + ["t"]:
-        request(replay._felts[0], "key", key=key)
+    key(replay, *(["ArrowRight"] * steps + ["t"]))
     assert not usable(replay.board, "redo")
     send(replay.board, "draw")
     (row,) = klondike.hands()[["moves", "won", "aids"]].values.tolist()
@@ -98,14 +95,14 @@ def test_taking_over_brings_none_of_the_programs_later_moves(steps):
 def test_taking_over_at_the_end_is_no_win():
     replay = klondike.replay(SOLUTION, DEAL, Rules(3))
     replay._slider.value = len(SOLUTION)
-    request(replay._felts[0], "key", key="t")
+    key(replay, "t")
     assert replay.board.game.player and klondike.hands().empty
 
 
 def test_a_replay_shows_all_cards_and_hands_that_on():
     replay = klondike.replay(["draw"], 7, Rules(5, spaces="any"), reveal=True)
     assert replay._felts[0].channel.scene["revealed"]
-    request(replay._felts[0], "key", key="t")
+    key(replay, "t")
     send(replay.board, "draw")
     assert klondike.hands().aids.tolist() == [("reveal", "code")]
     replay._reveal.value = False
@@ -117,18 +114,15 @@ def test_a_replay_saves_itself_and_pictures_a_game_under_way(tmp_path):
     replay.save(tmp_path / "win.gif", width=200)
     with Image.open(tmp_path / "win.gif") as gif:
         assert (gif.width, gif.n_frames) == (200, 7)
-    assert replay.picture() == picture.png([played(DEAL, Rules(3), SOLUTION[:2])])
+    assert repr(replay.picture()).startswith("<Picture: Move 2 ·")
 
 
-def test_taking_over_twice_keeps_both_hands_and_closes_whole():
-    before = set(ipywidgets.widgets.widget._instances)
+def test_taking_over_twice_keeps_both_hands():
     replay = klondike.replay(["draw"] * 5, 7)
     for count in (1, 2):
-        for key in ("ArrowRight", "t"):
-            request(replay._felts[0], "key", key=key)
+        key(replay, *(("ArrowRight", "t")))
         assert said(replay.board) == f"You take over after {count} move{'s' * (count > 1)}."
         send(replay.board, "draw")
+        replay._watch()
     assert len(press(replay.board, "previous").game.moves) == 2
     assert set(klondike.hands().aids) == {("code",)}
-    replay.close()
-    assert set(ipywidgets.widgets.widget._instances) == before

@@ -3,10 +3,9 @@ import threading
 import pytest
 
 import klondike
-from boards import press, request, said, scene, send, usable
+from boards import key, keys, press, said, scene, send, usable
 from klondike import Challenge, Game, Rules, View, strategies
 from klondike.analysis import reviews
-from klondike.board.rendering import picture
 from support import eventually, reference
 
 GAME = klondike.autoplay(strategies.tips(), 2, Rules(3))  # its 45th move loses on the spot
@@ -19,7 +18,7 @@ def review():
 
 @pytest.fixture
 def quick(review, monkeypatch):
-    monkeypatch.setattr(reviews, "assess", lambda game, advance: review)
+    monkeypatch.setattr(reviews, "assess", lambda game, report: review)
 
 
 def lost_board(lang="en"):
@@ -38,12 +37,12 @@ def test_marked_moves_are_shown_and_no_move_is_lost(review, lang, label):
         assert board.game.moves + board.game.undone == GAME.moves
     assert said(board).startswith(label) and scene(board)["hint"]
 
-    request(send(board, "draw")._felt, "key", key="i")  # another line, and back to the mark
+    key(send(board, "draw"), "i")  # another line, and back to the mark
     assert board.game.moves + board.game.undone == GAME.moves
     lines = [game.moves for game in klondike.hands().game]
     assert GAME.moves in lines and [*GAME.moves[:44], "draw"] in lines
 
-    request(press(board, "new_deal")._felt, "key", key="i")
+    key(press(board, "new_deal"), "i")
     assert board._review.layout.display == "none" and board.game.moves == []
 
 
@@ -64,15 +63,15 @@ def test_a_win_stays_unaided():
 def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
     go_on = threading.Event()
 
-    def slow(game, advance):
-        for _ in range(12):
-            advance(1)
+    def slow(game, report):
+        for done in range(1, 13):
+            report(done)
         go_on.wait()
         return review
 
     monkeypatch.setattr(reviews, "assess", slow)
     board = lost_board()
-    request(board._felt, "key", key="v")
+    key(board, "v")
     eventually(lambda: "10 of 45" in said(board))
     assert len(send(board, "draw").game.moves) == 46 and not usable(board, "review")
     go_on.set()
@@ -84,10 +83,10 @@ def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
 def test_a_challenge_has_it_only_with_aids(aids):
     panel = Challenge("week", [2], aids=aids).play()
     panel._name.value = "Ona"
-    assert set("vijk") & set(panel.board._felt.setup["keys"]) == set("vijk" * aids)
+    assert set("vijk") & set(keys(panel)) == set("vijk" * aids)
 
 
 def test_a_view_draws_itself_as_its_game_does():
     game = Game(7, Rules(3))
-    assert game.view._repr_mimebundle_()["image/png"] == picture.png([game])
-    assert picture.png([View.parse(repr(GAME))]) == picture.png([GAME.view])
+    assert game.view._repr_mimebundle_()["image/png"] == game._repr_mimebundle_()["image/png"]
+    assert klondike.picture(View.parse(repr(GAME))).svg == klondike.picture(GAME.view).svg

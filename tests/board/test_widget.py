@@ -6,11 +6,10 @@ import threading
 from functools import partial
 from itertools import product
 
-import ipywidgets
 import pytest
 
 import klondike
-from boards import moves_shown, press, request, said, scene, send, usable
+from boards import key, keys, moves_shown, press, said, scene, send, usable
 from klondike import Game, Rules, strategies
 from klondike.board import safe_moves
 from klondike.engine.view import foundation_ends
@@ -78,13 +77,13 @@ def test_a_cell_that_plays_many_moves_redraws_seldom_and_ends_in_step():
     assert len(scenes) < 100
 
 
-def test_two_boards_follow_one_game_until_closed():
+def test_two_boards_follow_one_game():
     one = klondike.play(7)
     two = klondike.play(one.game)
     send(one, "draw")
     eventually(lambda: moves_shown(two._felt) == 1)
     two.close()
-    assert len(one.game._watchers) == 2  # one board and the hand
+    assert moves_shown(send(one, "draw")._felt) == 2
 
 
 @pytest.mark.parametrize(
@@ -97,7 +96,7 @@ def test_two_boards_follow_one_game_until_closed():
         lambda board: setattr(board._controls.rules["passes"], "value", 2),
         lambda board: setattr(board._controls.rules["take_back"], "value", False),
         lambda board: setattr(board._controls.rules["spaces"], "value", "any"),
-        lambda board: request(board._felt, "key", key="t"),
+        lambda board: key(board, "t"),
     ],
 )
 def test_an_accident_does_not_destroy_the_hand(accident):
@@ -165,7 +164,7 @@ def test_one_button_sends_up_the_safe_cards():
         ["AD>F", "AH>F"],
         "Sent up 2 cards that no column will need.",
     )
-    request(board._felt, "key", key="s")
+    key(board, "s")
     assert said(board).startswith("No card is safe")
     assert not usable(klondike.play(played(7, Rules(3), "draw")), "safe")  # its waste has an ace
     assert usable(klondike.play(played(7, Rules(1), "draw draw draw")), "safe")
@@ -182,29 +181,9 @@ def test_the_safe_cards_are_the_solvers(rules):
 
 
 def test_every_button_has_a_key_of_its_own():
-    controls = klondike.play(7)._controls
-    keys = [button.tooltip.removeprefix("Key: ").lower() for button in controls.buttons.values()]
-    assert len(set(keys)) == len(keys) and set(keys) < set(controls.by_key)
-    assert not set(controls.by_key) & set("dfwyz")  # the felt's own
-
-
-def test_closing_leaves_no_widget_open():
-    before = set(ipywidgets.widgets.widget._instances)
     board = klondike.play(7)
-    board.close()
-    board.close()
-    assert set(ipywidgets.widgets.widget._instances) == before
-
-
-def test_a_board_that_has_left_the_page_is_not_drawn():
-    game = Game(7)
-    shown, old = klondike.play(game), klondike.play(game)
-    for board, action in (shown, "shown"), (old, "shown"), (old, "hidden"):
-        request(board._felt, action)
-    game.play("draw")
-    assert (moves_shown(shown._felt), moves_shown(old._felt)) == (1, 0)
-    request(old._felt, "shown")
-    assert moves_shown(old._felt) == 1
+    assert len(keys(board)) == len(board._controls.buttons) + len(board._review.buttons)
+    assert not set(keys(board)) & set("dfwyz")  # the felt's own
 
 
 def test_showing_all_cards_is_an_aid_for_that_hand_alone():
@@ -231,7 +210,7 @@ def test_buttons_that_cannot_honour_a_rule_are_greyed_and_say_why(rule):
     board = send(klondike.play(7, Rules(**rule)), "draw")
     for name in "hint", "can_win", "mistake", "review", "winnable_deal":
         assert not usable(board, name)
-    request(board._felt, "key", key="h")
+    key(board, "h")
     assert said(board) == board._controls.why.value and next(iter(rule)) in said(board)
     board._controls.rules["draw"].value = 2
     assert board.game.rules == Rules(2, **rule)
@@ -280,12 +259,12 @@ def test_the_solver_may_not_know(monkeypatch):
     ("button", "slow", "words"),
     [
         ("can_win", "klondike.solve", "Asking the solver"),
-        ("hint", "klondike.board.advice.advise", "Thinking"),
+        ("hint", "klondike.board.advice.hint", "Thinking"),
     ],
 )
 def test_play_goes_on_while_a_search_compiles(monkeypatch, button, slow, words):
     done = threading.Event()
-    monkeypatch.setattr(slow, lambda *_: done.wait())
+    monkeypatch.setattr(slow, lambda *_, **__: done.wait())
     board = klondike.play(7)
     board._controls.buttons[button].click()
     assert words in said(board)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import klondike
-from boards import press, request, said, scene, send, usable
+from boards import key, keys, press, said, scene, send, usable
 from klondike import Challenge, Game, Rules, strategies
 from support import DATA, eventually, reference
 
@@ -52,23 +52,21 @@ def test_a_student_steps_through_resumes_and_leaves_one_file(handed_in):
 
 def test_keys_and_cells_get_no_aid_unseen():
     board = send(begin("Ona"), "draw")
-    assert set(board._felt.setup["keys"]) == set("seng") and board._controls.reveal is None
+    assert set(keys(board)) == set("seng")
+    assert board._controls.reveal not in board._controls.children[-1].children
     board.game = Game(1)
     assert "sets its own deals" in said(board)
     board.game.undo()
-    for key in "ng":
-        request(board._felt, "key", key=key)
+    key(board, *"ng")
     assert WEEK.results().games.aids.tolist() == ["code"]
 
 
 def test_no_repeated_press_gives_up_a_hand():
     board = send(begin("Ona"), "draw")
-    for key in "gnnnn":
-        request(board._felt, "key", key=key)
+    key(board, *"gnnnn")
     assert board.game.moves == ["draw"]
     assert not usable(send(board, "draw"), "give_up")
-    for key in "ngggg":
-        request(board._felt, "key", key=key)
+    key(board, *"ngggg")
     assert WEEK.results().games.end.tolist() == ["given up"]
 
 

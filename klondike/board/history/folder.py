@@ -55,14 +55,14 @@ class Record:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._best: dict[str, int] = {}  # by id: 1 if played, 2 if won, 3 if won unaided
-        self._hands: Counter[int] = Counter()  # how many have each of those grades
 
     def counts(self) -> dict[str, int]:
-        _, played, won, unaided = (self._hands[grade] for grade in range(4))
-        return {"played": played + won + unaided, "won": won + unaided, "unaided": unaided}
+        grades = Counter(self._best.values())
+        won = grades[2] + grades[3]
+        return {"played": grades[1] + won, "won": won, "unaided": grades[3]}
 
     def add(self, hand: Hand) -> None:
-        self._add(hand.id, _grade(hand))
+        self._best[hand.id] = max(_grade(hand), self._best.get(hand.id, 0))
 
     def count_files(self) -> None:
         """Count afresh. Only the files that have changed since the record's file are read."""
@@ -81,15 +81,8 @@ class Record:
             rows = [(name, *row) for name, row in noted.items()]
             with suppress(OSError):
                 write_atomically(self._folder / RECORD_FILE, json.dumps(rows).encode())
-        self._best, self._hands = {}, Counter()
-        for _, id_, grade in noted.values():
-            self._add(id_, grade)
-
-    def _add(self, id_: str, grade: int) -> None:
-        if grade > (old := self._best.get(id_, 0)):
-            self._best[id_] = grade
-            self._hands[old] -= 1
-            self._hands[grade] += 1
+        by_grade = sorted(noted.values(), key=lambda row: row[2])
+        self._best = {id_: grade for _, id_, grade in by_grade}
 
 
 record_of = cache(Record)  # the boards of a notebook share one

@@ -23,6 +23,8 @@ class History:
         self._visited: set[Path] = set()  # by a run of presses on "Previous hand"
         self.record = folder.record_of(self._folder)
         self.live = self._live_hand(game)
+        self.record.count_files()
+        self.read_folder()
 
     @property
     def others(self) -> list[LiveHand]:

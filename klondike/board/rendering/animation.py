@@ -9,32 +9,41 @@ from pathlib import Path
 import jinja2
 from PIL import Image
 
-from klondike.board.rendering import art
-from klondike.board.rendering.svg import Canvas
+from klondike.board.rendering.svg import Canvas, Frame
 from klondike.engine.game import Game
+from klondike.engine.view import View
 from klondike.languages.catalogue import Words
 from klondike.support.files import write_atomically
 from klondike.support.validation import whole_number
 
-_STEP_MS, _LAST_MS = 450, 3000  # how long a frame shows
+STEP_MS, _LAST_MS = 450, 3000  # how long a frame shows
 _COLOURS = 128
 _MAX_WIDTH = 2000  # Pillow holds all the frames of a GIF in memory
 
 
-def save(
-    path: str | os.PathLike[str],
-    games: Mapping[str, Game],
-    start: int = 0,
-    words: Words | None = None,
-    ink: dict[str, str] = art.INK,
-    reveal: bool = False,
-    width: int | None = None,
-) -> None:
-    """Write games side by side, each under its name, from move number ``start`` to the end."""
-    suffix, words = Path(path).suffix.lower(), words or Words()
-    counts = range(start, max(len(game.moves) for game in games.values()) + 1)
-    frames = [[_after(count, *named, words) for named in games.items()] for count in counts]
-    canvas = Canvas(frames, words, ink, reveal)
+def so_far(game: Game, count: int) -> Game:
+    """The game as far as a number of moves, without the rest for Redo to bring back."""
+    shown = game.copy()
+    shown.rewind(min(count, len(game.moves)), forget=True)
+    return shown
+
+
+def frame(games: Mapping[str, Game], count: int, words: Words) -> Frame:
+    """Games as they stood after so many moves, each under its name and that number."""
+    titles = (f"{name} · " if name else "" for name in games)
+    shown = zip(titles, (so_far(game, count) for game in games.values()), strict=True)
+    return [(title + words("picture.move", n=len(game.moves)), game) for title, game in shown]
+
+
+def last_move(game: Game | View, words: Words) -> str:
+    """What the last move did, or nothing before the first."""
+    if isinstance(game, View) or not game.moves:
+        return ""
+    return words.move(game.views[-2], game.moves[-1], game.view)
+
+
+def save(path: str | os.PathLike[str], canvas: Canvas, width: int | None = None) -> None:
+    suffix, words = Path(path).suffix.lower(), canvas.words
     if suffix == ".gif":
         pixels = canvas.pixels if width is None else whole_number(width, "width", 1, _MAX_WIDTH)
         write_atomically(path, _gif(canvas, pixels))
@@ -43,25 +52,11 @@ def save(
     elif width is not None:
         raise ValueError("a web page fits its window: leave out width, or save a .gif")
     else:
-        news = [" | ".join(_news(game, n, words) for game in games.values()) for n in counts]
+        start = words("replay.start")
+        news = [" | ".join(last_move(g, words) or start for _, g in each) for each in canvas.frames]
         template = (files(__package__) / "replay.html").read_text("utf-8")
         page = jinja2.Template(template, autoescape=True)
-        write_atomically(path, page.render(canvas=canvas, news=news, ms=_STEP_MS).encode("utf-8"))
-
-
-def _after(count: int, name: str, game: Game, words: Words) -> tuple[str, Game]:
-    """A game as it stood after so many moves, with its name and that number."""
-    game = game.copy()
-    game.rewind(min(count, len(game.moves)))
-    number = words("picture.move", n=len(game.moves))
-    return f"{name} · {number}" if name else number, game
-
-
-def _news(game: Game, number: int, words: Words) -> str:
-    """What the move with this number did."""
-    if not 0 < number <= len(game.moves):
-        return words("picture.end" if number else "picture.start")
-    return words.move(game.views[number - 1], game.moves[number - 1], game.views[number])
+        write_atomically(path, page.render(canvas=canvas, news=news, ms=STEP_MS).encode("utf-8"))
 
 
 def _gif(canvas: Canvas, pixels: int) -> bytes:
@@ -70,6 +65,6 @@ def _gif(canvas: Canvas, pixels: int) -> bytes:
     sample = canvas.image([*frames[0], *frames[len(frames) // 2], *frames[-1]], 3 * canvas.pixels)
     palette, plain = sample.quantize(_COLOURS, Image.Quantize.FASTOCTREE), Image.Dither.NONE
     images = (canvas.image(each, pixels).quantize(palette=palette, dither=plain) for each in frames)
-    durations = [_STEP_MS] * (len(frames) - 1) + [_LAST_MS]
+    durations = [STEP_MS] * (len(frames) - 1) + [_LAST_MS]
     next(images).save(file, "GIF", save_all=True, append_images=images, duration=durations, loop=0)
     return file.getvalue()

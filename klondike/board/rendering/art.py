@@ -5,9 +5,6 @@ from importlib.resources import files
 
 from klondike.engine.cards import ACE, DECK, SUITS, Card
 
-INK = {"C": "#1f2233", "D": "#c9202f", "H": "#c9202f", "S": "#1f2233"}
-FOUR_COLOUR_INK = INK | {"C": "#13793a", "D": "#1560d0"}
-
 # For each rank, the heights of its pairs of pips and of the pips on its middle line.
 _PIPS = {
     2: ((), (-38, 38)),
@@ -20,6 +17,12 @@ _PIPS = {
     9: ((-38, -13, 13, 38), (0,)),
     10: ((-38, -13, 13, 38), (-25.5, 25.5)),
 }
+
+
+def ink(four_colour: bool) -> dict[str, str]:
+    """The colour of each suit."""
+    usual = {"C": "#1f2233", "D": "#c9202f", "H": "#c9202f", "S": "#1f2233"}
+    return usual | {"C": "#13793a", "D": "#1560d0"} if four_colour else usual
 
 
 def parts() -> str:

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from klondike.engine.cards import BY_SUIT, DECK, KINGS, SUITS, Card
-from klondike.engine.deals import Deal
+from klondike.engine.dead_ends import ANY_DEAL
 from klondike.engine.game import Game
 from klondike.engine.view import View, true_stock
 
@@ -16,7 +16,6 @@ COLUMN_TOP = 185
 _LEFT, _PITCH = 30, 120
 _FAN_STEP, _FAN_ROOM = 26, 132  # between the cards of the waste, and for all of them
 _DOWN_STEP, _TIGHT_DOWN_STEP, _UP_STEP = 11, 5, 30  # between the cards of a column
-_ANY_DEAL = Deal.from_seed(0)
 
 
 class Spot(NamedTuple):
@@ -43,7 +42,7 @@ def lay_out(game: Game | View, reveal: bool = False) -> list[Pile]:
     ``reveal`` shows a game's face-down cards, and adds a row with the waste and the stock in order.
     A view has no deal, so its cards have no keys to speak of: it serves for a still picture.
     """
-    view, deal = (game.view, game.deal) if isinstance(game, Game) else (game, _ANY_DEAL)
+    view, deal = (game.view, game.deal) if isinstance(game, Game) else (game, ANY_DEAL)
     dealt = dict.fromkeys(chain(*deal.columns, deal.stock, DECK))  # a position deals only some
     keys, stock = {card: key for key, card in enumerate(dealt)}, true_stock(view, deal)
     xs = [_LEFT + _PITCH * i for i in range(7)]

@@ -4,12 +4,10 @@ import base64
 import io
 import os
 import reprlib
-from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
 
-from klondike.board.rendering import art
 from klondike.board.rendering.svg import Canvas
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
@@ -79,24 +77,13 @@ def picture(
             "picture needs a Deal, a View or a Game, such as Deal.from_seed(7) or "
             f"View.parse(text), not {reprlib.repr(position)}"
         )
-    words, ink, name = Words(lang), art.FOUR_COLOUR_INK if four_colour else art.INK, ""
+    words, name = Words(lang), ""
     if isinstance(position, Deal) and position.seed is not None:
         name = words("picture.deal", seed=str(position.seed))
     # For a view that cannot be revealed, as_game names the unknown cards.
     game = position if isinstance(position, View) and not reveal else as_game(position).copy()
     with_rules = not isinstance(position, Deal)
-    return Picture(Canvas([[(name, game)]], words, ink, reveal, felt, with_rules))
-
-
-def png(
-    games: Sequence[Game | View],
-    ink: dict[str, str] = art.INK,
-    reveal: bool = False,
-    words: Words | None = None,
-) -> str:
-    """Positions side by side, in base 64."""
-    frame = [("", game) for game in games]
-    return Picture(Canvas([frame], words or Words(), ink, reveal))._repr_png_()
+    return Picture(Canvas([[(name, game)]], words, four_colour, reveal, felt, with_rules))
 
 
 def mimebundle(position: Deal | Game | View) -> dict[str, str]:

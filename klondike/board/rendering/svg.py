@@ -31,7 +31,7 @@ class Canvas:
 
     frames: Sequence[Frame]
     words: Words
-    ink: dict[str, str]
+    four_colour: bool = False
     reveal: bool = False
     felt: bool = True
     with_rules: bool = True  # a deal has none
@@ -70,10 +70,8 @@ class Canvas:
             parts.append(f'<g transform="translate({i * WIDTH})" fill="{colour}">')
             parts.extend(self._cards(game, colour))
             for row, line in enumerate(lines := self.caption(name, game)):
-                y, size = (
-                    self._height - _LINE * (len(lines) - row - 0.5),
-                    min(18, 1.6 * WIDTH / len(line)),
-                )
+                y = self._height - _LINE * (len(lines) - row - 0.5)
+                size = min(18, 1.6 * WIDTH / len(line))
                 text = html.escape("".join(filter(str.isprintable, line)))
                 parts.append(f'<text x="30" y="{y}" font-size="{size:.1f}">{text}</text>')
             parts.append("</g>")
@@ -91,7 +89,7 @@ class Canvas:
         return lines
 
     def _cards(self, game: Game | View, text_colour: str) -> Iterator[str]:
-        moved = _last_moved(game)
+        moved, ink = _last_moved(game), art.ink(self.four_colour)
         for name, left, top, mark, spots in layout.lay_out(game, self.reveal):
             if mark and not spots:
                 yield _use(mark, left, top)
@@ -99,7 +97,7 @@ class Canvas:
                 yield _use(f"digit-{name}", left, top - CARD_HEIGHT / 2 - 13, text_colour)
             showing = {(spot.x, spot.y): spot for spot in spots}  # none squarely under another
             for _, face, x, y, hidden in showing.values():
-                yield _use(face, x, y, self.ink[face.suit]) if face else _use("back", x, y)
+                yield _use(face, x, y, ink[face.suit]) if face else _use("back", x, y)
                 if hidden or face in moved:
                     yield _use("shade" if hidden else "last-move", x, y)
 

@@ -14,23 +14,22 @@ from klondike.engine.rules import MAX_DRAW
 # Each button's key, in groups. A, B, M and X stay free, as a notebook's user presses them by habit.
 _GROUPS = (
     dict(resume="c", undo="u", redo="r", hint="h", restart="o", safe="s", finish="e"),  # noqa: C408
-    {"can_win": "q", "mistake": "l", "review": "v"},
+    {"can_win": "q", "mistake": "l", "review": "v", "other_draw": "t"},  # the last is never seen
     {"new_deal": "n", "winnable_deal": "g", "previous": "p", "next_deal": "n", "give_up": "g"},
 )
-_DRAW_KEY = "t"
 _PASSES = {1, 2, 3, 4, 5}
 
 
 class Controls(ipywidgets.Box):  # type: ignore[misc]
-    """Hands ``act`` the action of a button or switch. ``by_key`` has the same actions by key."""
+    """Hands ``act`` the action of a button or switch."""
 
     def __init__(self, actions: Actions, four_colour: bool, act: Callable[[Action], None]) -> None:
         self._actions, self._words, self._act = actions, actions.words, act
         self._following = False
         self.buttons: dict[str, ipywidgets.Button] = {}
-        self.by_key: dict[str, Action] = {}
+        usable = actions.usable(actions.game)
         groups = [
-            [self._button(name, key) for name, key in group.items() if name in actions.controls]
+            [self._button(name, key) for name, key in group.items() if name in usable]
             for group in _GROUPS
         ]
         self.deal = self._switch("deal", ipywidgets.Text, actions.choose_deal)
@@ -42,31 +41,26 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
             "take_back": self._rule("take_back", ipywidgets.Checkbox),
             "split_runs": self._rule("split_runs", ipywidgets.Checkbox),
         }
-        switches = [self.deal, *self.rules.values()]
-        for each in switches:
-            each.disabled = "choose_rules" not in actions.controls
-        if "choose_rules" in actions.controls:
-            self.by_key[_DRAW_KEY] = self._other_draw
-            self.rules["draw"].add_class(f"kl-key-{_DRAW_KEY}")
+        self.rules["draw"].add_class("kl-key-t")
+        for each in (self.deal, *self.rules.values()):
+            each.disabled = "new_deal" not in usable
 
         self.four_colour = self._switch(
             "four_colour", ipywidgets.Checkbox, lambda _: None, value=four_colour
         )
-        self.reveal = None
-        if "reveal" in actions.controls:
-            self.reveal = self._switch("reveal", ipywidgets.Checkbox, actions.reveal)
+        self.reveal = self._switch("reveal", ipywidgets.Checkbox, actions.reveal)
         self.why = ipywidgets.Label().add_class("kl-why")
-        groups.append([*switches, self.four_colour, *filter(None, [self.reveal]), self.why])
+        reveal = [self.reveal] if "reveal" in usable else []
+        groups.append([self.deal, *self.rules.values(), self.four_colour, *reveal, self.why])
         boxes = [ipywidgets.Box(group).add_class("kl-group") for group in groups if group]
         super().__init__(boxes, _dom_classes=["kl-controls"])
 
     def follow(self, game: Game) -> None:
         """Set the buttons and switches to a game, without acting on that."""
-        actions = self._actions
-        usable, unsupported = actions.usable(game), actions.unsupported(game)
+        actions, usable = self._actions, self._actions.usable(game)
         for name, made in self.buttons.items():
             made.disabled = not usable[name]
-        self.why.value = max(unsupported.values(), key=len, default="")
+        self.why.value = actions.unsupported(game) if "hint" in usable else ""
         if review := self.buttons.get("review"):
             (review.add_class if actions.is_over(game) else review.remove_class)("kl-due")
         limits = [(str(limit), limit) for limit in sorted(_PASSES | {game.rules.passes or 1})]
@@ -76,14 +70,12 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
             for name, each in self.rules.items():
                 each.value = 0 if (value := getattr(game.rules, name)) is None else value
             self.deal.value = "" if game.deal.seed is None else str(game.deal.seed)
-            if self.reveal:
-                self.reveal.value = actions.revealed
+            self.reveal.value = actions.revealed
         finally:
             self._following = False
 
     def _button(self, name: str, key: str) -> ipywidgets.Button:
-        action = self.by_key[key] = partial(self._actions.press, name)
-        label = self._words(f"controls.{name}")
+        label, action = self._words(f"controls.{name}"), partial(self._actions.press, name)
         self.buttons[name] = button(label, key, self._words, partial(self._act, action))
         return self.buttons[name].add_class(f"kl-{name}")
 
@@ -100,6 +92,3 @@ class Controls(ipywidgets.Box):  # type: ignore[misc]
             return self._actions.choose_rules(**{name: None if unlimited else value})
 
         return self._switch(name, kind, choose, **more)
-
-    def _other_draw(self) -> News | None:
-        return self._actions.choose_rules(draw=3 if self._actions.game.rules.draw == 1 else 1)

@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any, Literal, TypedDict
+from typing import Any
 
 import anywidget
 import ipywidgets
@@ -25,17 +25,6 @@ LOCK = threading.RLock()  # clicks, cells and searches have threads, and boards 
 _STATIC = Path(__file__).parent.parent / "static"
 
 
-class Request(TypedDict):
-    """What the browser sends. scripts/types.js describes the traffic in both directions."""
-
-    action: Literal["move", "key", "ping", "shown", "hidden"]
-    id: str
-    view: str
-    move: str
-    key: str
-    epoch: int
-
-
 def _module(name: str) -> str:
     """A script with its imports as data URLs, since the browser is handed one text."""
 
@@ -47,7 +36,7 @@ def _module(name: str) -> str:
 
 
 class Channel(ipywidgets.Widget):  # type: ignore[misc]
-    """Carries scenes to the browser, and requests back.
+    """Carries scenes to the browser, and requests back, as scripts/types.js describes them.
 
     The felt cannot do that itself: anywidget drops every message to a widget whose script took
     over two seconds to load, as it may on a busy machine.
@@ -57,7 +46,7 @@ class Channel(ipywidgets.Widget):  # type: ignore[misc]
 
 
 class Felt(anywidget.AnyWidget):
-    """Shows a game, and passes requests on to ``receive``: ``keys``, and moves if ``playable``."""
+    """Shows a game. If it has ``on_move``, it can be played on: that gets each move and epoch."""
 
     _esm = _module("index.js")
     _css = (
@@ -72,16 +61,9 @@ class Felt(anywidget.AnyWidget):
     setup = traitlets.Dict().tag(sync=True)  # it never changes
 
     def __init__(
-        self,
-        words: Words,
-        receive: Callable[[Request], None],
-        keys: list[str],
-        *,
-        playable: bool,
-        title: str = "",
+        self, words: Words, on_move: Callable[[str, int], None] | None = None, title: str = ""
     ) -> None:
-        self._words, self._receive = words, receive
-        self._showing: dict[str, bool] = {}  # for each place on a page that has shown it
+        self._words, self._on_move = words, on_move
         self._answered = ""  # the id of the last request
         self.channel = Channel()
         self.channel.on_msg(self._received)
@@ -93,29 +75,19 @@ class Felt(anywidget.AnyWidget):
             "card": [layout.CARD_WIDTH, layout.CARD_HEIGHT],
             "lang": words.lang,
             "words": words.text["felt"],
-            "playable": playable,
+            "playable": on_move is not None,
             "title": title,
-            "keys": keys,
         }
         super().__init__(setup=setup, _dom_classes=["kl-seat", f"kl-{words.lang}"])
 
-    @property
-    def abandoned(self) -> bool:
-        """Was it on a page, and is on none now?"""
-        return bool(self._showing) and not any(self._showing.values())
-
-    def close(self) -> None:
-        self.channel.close()
-        super().close()
-
-    def _received(self, _channel: Channel, request: Request, _buffers: object) -> None:
+    def _received(self, _channel: Channel, request: dict[str, Any], _buffers: object) -> None:
         with LOCK:
-            self._showing[request["view"]] = request["action"] != "hidden"
             self._answered = request["id"]
-            self._receive(request)
+            if self._on_move and request["action"] == "move":
+                self._on_move(request["move"], request["epoch"])
             self.channel.scene = self.channel.scene | {"answered": request["id"]}
 
-    def show(self, game: Game, news: News, ink: dict[str, str], reveal: bool, **more: Any) -> None:
+    def show(self, game: Game, news: News, four_colour: bool, reveal: bool, **more: Any) -> None:
         """Draw a game. Once it is won or lost, a plain message says that too.
 
         ``more`` may set the scene's ``epoch``, ``record`` and ``warning``.
@@ -129,7 +101,7 @@ class Felt(anywidget.AnyWidget):
             "piles": [self._pile(pile, view) for pile in piles if pile.name != "order"],
             "revealed": [self._pile(pile, view) for pile in piles if pile.name == "order"],
             "height": max(layout.HEIGHT, layout.height(piles)) if reveal else layout.HEIGHT,
-            "ink": ink,
+            "ink": art.ink(four_colour),
             "legal": [_ends(move) for move in view.legal_moves()],
             "hint": hint and _ends(hint),
             "figures": self._figures(game),
@@ -183,11 +155,3 @@ def _ends(move: Move) -> dict[str, str | None]:
         return {"card": None, "pile": "stock"}
     pile = move.card.suit if move.column is None else str(move.column + 1)
     return {"card": move.card, "pile": pile}
-
-
-def last_move(game: Game, words: Words) -> str:
-    """What the last move did, or nothing before the first."""
-    if not game.moves:
-        return ""
-    before, after = game.views[-2:]
-    return words.move(before, game.moves[-1], after)

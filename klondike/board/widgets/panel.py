@@ -1,11 +1,11 @@
-"""What a board and a replay share: a box of widgets with a picture, controls, and one close."""
+"""What a board and a replay share: a box of widgets that has a picture, and its controls."""
 
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets
 
-from klondike.board.rendering import art
+from klondike.board.rendering.picture import Picture
 from klondike.board.widgets import still
 from klondike.languages.catalogue import Words
 
@@ -17,34 +17,20 @@ class Panel(ipywidgets.Box):  # type: ignore[misc]
         self._caption, self._how_to_wake = words("felt.still"), words("felt.wake")
         super().__init__(children, _dom_classes=[css_class])
 
-    def picture(self) -> str:
-        """What shows where no kernel runs: a PNG in base 64."""
+    def picture(self) -> Picture:
+        """What shows where no kernel runs."""
         raise NotImplementedError
-
-    def close(self) -> None:
-        if self.comm is not None:
-            _close_parts(self)
-        super().close()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         live = super()._repr_mimebundle_(**kwargs)
-        return {**live, "image/png": self.picture(), "text/plain": repr(self)}
+        return {**live, "image/png": self.picture()._repr_png_(), "text/plain": repr(self)}
 
     def _ipython_display_(self) -> None:
         still.show(self, self._how_to_wake, self._caption)
 
 
-def _close_parts(widget: ipywidgets.Widget) -> None:
-    """ipywidgets leaves a closed widget's children, layout and style open."""
-    for part in (*getattr(widget, "children", ()), widget.layout, getattr(widget, "style", None)):
-        if isinstance(part, ipywidgets.DOMWidget):
-            _close_parts(part)
-        if part is not None:
-            part.close()
-
-
 def button(label: str, key: str, words: Words, press: Callable[[], None]) -> ipywidgets.Button:
-    """A button that shows its key, if it has one."""
+    """A button that shows its key, if it has one. In the browser, that key clicks it."""
     made = ipywidgets.Button(description=label, tooltip=label)
     if key:
         made.add_class(f"kl-key-{key}")
@@ -60,7 +46,3 @@ def switch(kind: type, label: str, changed: Callable[[Any], None], **more: Any) 
     made = kind(description=label, tooltip=label, **more)
     made.observe(lambda change: changed(change["new"]), "value")
     return made
-
-
-def ink(four_colour: bool) -> dict[str, str]:
-    return art.FOUR_COLOUR_INK if four_colour else art.INK

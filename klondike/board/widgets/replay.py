@@ -2,19 +2,21 @@
 
 import os
 import reprlib
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import Any
 
 import ipywidgets
 
-from klondike.board.actions import News
-from klondike.board.rendering import animation, picture
-from klondike.board.widgets.board import Board, play
-from klondike.board.widgets.felt import Felt, Request, last_move
-from klondike.board.widgets.panel import Panel, button, ink, switch
+from klondike.board.actions import Actions, News
+from klondike.board.history.history import History
+from klondike.board.rendering import animation
+from klondike.board.rendering.picture import Picture
+from klondike.board.rendering.svg import Canvas
+from klondike.board.widgets.board import Board
+from klondike.board.widgets.felt import Felt
+from klondike.board.widgets.panel import Panel, button, switch
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
 from klondike.engine.moves import IllegalMove
@@ -23,15 +25,11 @@ from klondike.engine.view import View
 from klondike.languages.catalogue import Words
 from klondike.strategies.autoplay import autoplay
 
-if TYPE_CHECKING:
-    from klondike.solver import Answer
-
-_STEP_MS = 450
 _LONGEST_NAME = 150  # a deal as text is longer
 
 
 def replay(
-    what: object,
+    what: Any,
     deal: Game | View | Deal | int | None = None,
     rules: Rules | None = None,
     *,
@@ -65,10 +63,9 @@ def replay(
     return Replay(dict(zip(map(str, named), games, strict=True)), start, words, four_colour, reveal)
 
 
-def _is_answer(what: object) -> TypeGuard["Answer"]:
-    """Asked without loading the solver, and Numba with it: no answer exists until it is loaded."""
-    solver = sys.modules.get("klondike.solver")
-    return solver is not None and isinstance(what, solver.Answer)
+def _is_answer(what: object) -> bool:
+    """Asked without importing the solver's class, which would load Numba."""
+    return hasattr(what, "winnable") and hasattr(what, "moves")
 
 
 def _played(what: Any, deal: Any, rules: Rules | None, seed: int) -> Game:
@@ -95,9 +92,7 @@ def _played(what: Any, deal: Any, rules: Rules | None, seed: int) -> Game:
         raise TypeError("replay needs the deal too, as in replay(what, 7, Rules(draw=3))")
     game = as_game(deal, rules).copy()
     if callable(what):
-        if game.moves:
-            raise ValueError("a strategy plays from the start: pass game.deal and game.rules")
-        return autoplay(what, game.deal, game.rules, seed=seed)
+        return autoplay(what, game, seed=seed)
     for number, move in enumerate(what, 1):
         try:
             game.play(move)
@@ -116,14 +111,15 @@ class Replay(Panel):
         self._named, self._games = games, list(games.values())
         self._start, self._words, self._four_colour = start, words, four_colour
         self.board: Board | None = None
-        self._keys: dict[str, Callable[[], None]] = {}
 
         steps = {"value": start, "max": max(len(game.moves) for game in self._games)}
         self._slider = switch(ipywidgets.IntSlider, words("replay.move"), self._draw, **steps)
         label = words("controls.reveal")
         self._reveal = switch(ipywidgets.Checkbox, label, self._draw, value=bool(reveal))
-        self._clock = ipywidgets.Play(interval=_STEP_MS, **steps)  # hidden: its buttons are mute
-        self._link = ipywidgets.jslink((self._clock, "value"), (self._slider, "value"))
+        self._clock = ipywidgets.Play(
+            interval=animation.STEP_MS, **steps
+        )  # hidden: its buttons are mute
+        ipywidgets.jslink((self._clock, "value"), (self._slider, "value"))
         self._play = self._button("play", "p", self._play_or_pause)
         back = self._button("back", "ArrowLeft", lambda: self._go(self._slider.value - 1))
         forward = self._button("forward", "ArrowRight", lambda: self._go(self._slider.value + 1))
@@ -136,14 +132,14 @@ class Replay(Panel):
             self._button("take_over", key, partial(self._take_over, game))
             for key, game in zip("ty", self._games, strict=False)
         ]
-        keys = list(self._keys)
-        self._felts = [Felt(words, self._received, keys, playable=False, title=n) for n in games]
+        self._felts = [Felt(words, title=name) for name in games]
         seats = zip(self._felts, take_overs, strict=True)
         rows.append([ipywidgets.VBox(seat).add_class("kl-seat") for seat in seats])
 
         self._rows = [ipywidgets.Box(row).add_class("kl-row") for row in rows]
-        way_back = button(words("replay.watch"), "", words, self._watch)
-        self._way_back = ipywidgets.Box([way_back]).add_class("kl-row")
+        self._way_back = ipywidgets.Box([self._button("watch", "", self._watch)]).add_class(
+            "kl-row"
+        )
         super().__init__(self._rows, words, "kl-replay")
         self._caption = f"{words('replay.still', n=self._pictured)} {self._summary}".strip()
         self._clock.observe(lambda _: self._label_play(), "playing")
@@ -156,19 +152,16 @@ class Replay(Panel):
 
         >>> klondike.replay(["draw", "AS>F"], 7, klondike.Rules(draw=3)).save("ace.html")
         """
-        look = {"ink": ink(self._four_colour), "reveal": self._reveal.value, "width": width}
-        animation.save(path, self._named, start=self._start, words=self._words, **look)
+        counts = range(self._start, self._slider.max + 1)
+        animation.save(path, self._canvas(counts), width)
 
-    def picture(self) -> str:
+    def picture(self) -> Picture:
         """The position where two games part, or else a third of the way through."""
-        games = [_so_far(game, self._pictured) for game in self._games]
-        return picture.png(games, ink(self._four_colour), self._reveal.value, self._words)
+        return Picture(self._canvas([self._pictured]))
 
-    def close(self) -> None:
-        if self.comm is not None:
-            self._link.close()
-            self.children = [*self._rows, self._way_back, *filter(None, [self.board])]
-        super().close()
+    def _canvas(self, counts: Iterable[int]) -> Canvas:
+        frames = [animation.frame(self._named, count, self._words) for count in counts]
+        return Canvas(frames, self._words, self._four_colour, self._reveal.value)
 
     def __repr__(self) -> str:
         headlines = {name: repr(game).splitlines()[0] for name, game in self._named.items()}
@@ -176,12 +169,7 @@ class Replay(Panel):
         return "\n".join([*lines, self._summary]).strip()
 
     def _button(self, name: str, key: str, press: Callable[[], None]) -> ipywidgets.Button:
-        self._keys[key] = press
         return button(self._words(f"replay.{name}"), key, self._words, press)
-
-    def _received(self, request: Request) -> None:
-        if request["action"] == "key":
-            self._keys[request["key"]]()
 
     def _parting(self) -> list[ipywidgets.Widget]:
         """Say where two games first differ, with a button that goes there."""
@@ -213,31 +201,26 @@ class Replay(Panel):
     def _draw(self, _change: object = None) -> None:
         words, count = self._words, self._slider.value
         for felt, game in zip(self._felts, self._games, strict=True):
-            shown, coming = _so_far(game, count), next(iter(game.moves[count:]), None)
-            message = last_move(shown, words) or words("replay.start")
+            shown, coming = animation.so_far(game, count), next(iter(game.moves[count:]), None)
+            message = animation.last_move(shown, words) or words("replay.start")
             if coming:
                 message += " " + words("replay.next", move=coming)
             elif game.status == "playing":
                 message += " " + words("replay.stopped", n=sum(game.view.foundations))
-            felt.show(shown, News(message, hint=coming), ink(self._four_colour), self._reveal.value)
+            felt.show(shown, News(message, hint=coming), self._four_colour, self._reveal.value)
 
     def _take_over(self, game: Game) -> None:
         """Put a board in the replay's place, with a button that leads back."""
-        shown, words = _so_far(game, self._slider.value), self._words
+        shown = animation.so_far(game, self._slider.value)
         if shown.view.won:
             shown.player = game.player or "code"
-        if self.board is None:
-            self.board = play(shown, lang=words.lang, four_colour=self._four_colour)
-        self.board.take_over(shown, self._reveal.value)
+        actions = Actions(History(shown, f"deal {game.deal.seed}, {game.rules}"), self._words)
+        actions.live.note("code")  # having watched counts as an aid, even with no move made
+        actions.reveal(self._reveal.value)
+        news = actions.say("replay.taken_over", n=len(shown.moves))
+        self.board = Board(actions, self._four_colour, news)
         self._clock.playing = False
         self.children = [self._way_back, self.board]
 
     def _watch(self) -> None:
         self.children = self._rows
-
-
-def _so_far(game: Game, count: int) -> Game:
-    """The game as far as a number of moves, without the rest for Redo to bring back."""
-    shown = game.copy()
-    shown.rewind(min(count, len(game.moves)), forget=True)
-    return shown

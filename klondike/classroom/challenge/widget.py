@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import ipywidgets
 
-from klondike.board.actions import AIDS, SHORTCUTS, Actions, News
+from klondike.board.actions import MARKS, Actions, News
 from klondike.board.history import folder
 from klondike.board.history.history import CHALLENGE, History
 from klondike.board.history.live import UNREADABLE, LiveHand
-from klondike.board.rendering import picture
+from klondike.board.rendering.picture import Picture, picture
 from klondike.board.widgets.board import Board
 from klondike.board.widgets.panel import Panel, switch
 from klondike.classroom.challenge.hand_in import FOLDER, HandIn, Task
@@ -18,6 +18,7 @@ from klondike.engine.game import Game
 from klondike.languages.catalogue import Words
 
 LONGEST_NAME = 60
+_AIDS = ("undo", "redo", "hint", "restart", "can_win", "mistake", "review", "reveal", *MARKS)
 
 
 class ChallengePanel(Panel):
@@ -34,9 +35,9 @@ class ChallengePanel(Panel):
         super().__init__([self._top], words, "kl-challenge")
         self._name.value = self._last_name()
 
-    def picture(self) -> str:
+    def picture(self) -> Picture:
         first = Game(self._task.deals[0], self._task.rules)
-        return self.board.picture() if self.board else picture.png([first])
+        return self.board.picture() if self.board else picture(first, lang=self._words.lang)
 
     def __repr__(self) -> str:
         return self._ask
@@ -59,10 +60,8 @@ class ChallengePanel(Panel):
         except ValueError as error:
             self._note.value = words("challenge.damaged", cause=error)
             return
-        old, self.board = self.board, Board(actions, self._four_colour, actions.where_we_are())
+        self.board = Board(actions, self._four_colour, actions.where_we_are())
         self._note.value, self.children = "", [self._top, self.board]
-        if old:
-            old.close()
 
 
 class ChallengeActions(Actions):
@@ -72,15 +71,15 @@ class ChallengeActions(Actions):
     """
 
     def __init__(self, file: HandIn, aids: bool, words: Words) -> None:
-        self.controls = (*SHORTCUTS, *(AIDS if aids else ()), "next_deal", "give_up")
-        self._file = file
+        self._file, self._controls = file, ("safe", "finish", *(_AIDS if aids else ()))
         self._warned_at: Game | None = None
         live = LiveHand(file.current(), file)
         super().__init__(History(live.game, CHALLENGE), words)
 
     def usable(self, game: Game) -> dict[str, bool]:
         warned = self.live.hand.game is self._warned_at
-        usable = super().usable(game) | {"next_deal": True, "give_up": warned}
+        usable = {name: can for name, can in super().usable(game).items() if name in self._controls}
+        usable |= {"next_deal": True, "give_up": warned}
         return dict.fromkeys(usable, False) if self.live.hand.closed else usable
 
     def press(self, name: str) -> News | None:

@@ -160,6 +160,34 @@ export class Felt {
     }
   }
 
+  /** The board or the replay that this felt is part of. */
+  panel() {
+    return this.root.closest(".kl-board, .kl-replay");
+  }
+
+  /**
+   * The button that has a key.
+   * @param {string} key
+   * @returns {HTMLButtonElement | null | undefined}
+   */
+  button(key) {
+    return this.panel()?.querySelector(`button.kl-key-${CSS.escape(key)}`);
+  }
+
+  /**
+   * Click a key's button even if it is grey, so that Python can say why. False if it has none.
+   * @param {string} key
+   */
+  press(key) {
+    const button = this.button(key);
+    if (!button) return false;
+    const { disabled } = button;
+    button.disabled = false;
+    button.click();
+    button.disabled = disabled;
+    return true;
+  }
+
   /** Scroll to the felt and give it the keys, when a button far below has changed it. */
   bringInSight() {
     this.cloth.focus({ preventScroll: true });

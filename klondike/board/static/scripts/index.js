@@ -31,7 +31,7 @@ async function start(felt, model, signal) {
     if (!scene.piles) return;
     felt.draw(scene);
     if (!felt.setup.playable) {
-      press = (key) => requests.sendKey(key);
+      press = (key) => felt.press(key);
     } else if (!hand) {
       hand = new Hand(felt, requests);
       const keys = new Keys(hand);

@@ -23,7 +23,7 @@ export class Keys {
     const { felt, held } = this.hand;
     const key = ALIASES.get(typed) ?? typed;
     const plays = key === "Escape" ? held : CURSOR_KEYS.test(key) || CARD_KEYS.test(key);
-    if (!plays && !felt.setup.keys.includes(key)) return false;
+    if (!plays && !felt.button(key)) return false;
     felt.cloth.focus({ preventScroll: true }); // or the next Enter would press a button
     felt.root.classList.add("kl-typing");
     this.typed.push(key);
@@ -84,7 +84,7 @@ export class Keys {
     if (key === "Enter" || key === " ") hand.choose(pile, index);
     else if (key === "Escape") hand.letGo();
     else if (key === "d") hand.play("draw");
-    else if (key !== "f") hand.requests.sendKey(key);
+    else if (key !== "f") hand.felt.press(key);
     else if (face) hand.play(`${face}>F`);
   }
 }

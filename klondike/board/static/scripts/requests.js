@@ -26,17 +26,13 @@ export class Requests {
     /** @param {Event} event */
     const ping = ({ target }) => {
       const button = target instanceof Element ? target.closest("button") : null;
-      if (button?.closest(".kl-board, .kl-replay")?.contains(this.felt.root)) {
+      if (button && this.felt.panel()?.contains(button)) {
         this.send({ action: "ping" });
         if (button.closest(".kl-reviewed")) this.felt.bringInSight();
       }
     };
     document.addEventListener("click", ping, { signal });
-    this.post({ action: "shown" });
-    signal.addEventListener("abort", () => {
-      clearTimeout(this.timer);
-      this.post({ action: "hidden" });
-    });
+    signal.addEventListener("abort", () => clearTimeout(this.timer));
   }
 
   /**
@@ -46,7 +42,7 @@ export class Requests {
   post(request) {
     const id = `${this.felt.id}-${++this.sent}`;
     try {
-      this.channel.send({ ...request, id, view: this.felt.id });
+      this.channel.send({ ...request, id });
     } catch {
       // The kernel is gone, and no answer will come.
     }
@@ -61,16 +57,6 @@ export class Requests {
     this.waiting.set(this.post(request), dropped);
     this.felt.cloth.ariaBusy = "true";
     this.expectAnswer();
-  }
-
-  /**
-   * Send the key of a button. False if no button has it.
-   * @param {string} key
-   */
-  sendKey(key) {
-    if (!this.felt.setup.keys.includes(key)) return false;
-    this.send({ action: "key", key });
-    return true;
   }
 
   /** A request can get lost while a page connects, so keep asking, less and less often. */

@@ -50,13 +50,9 @@
  * @property {Record<"name" | "keys" | "picked" | "silent" | "failed" | "won" | "solved", string>} words
  * @property {boolean} playable
  * @property {string} title
- * @property {string[]} keys Those that Python has an action for
  */
 
-/**
- * @typedef {{action: "move", move: string, epoch: number} | {action: "key", key: string}
- *   | {action: "ping" | "shown" | "hidden"}} Request
- */
+/** @typedef {{action: "move", move: string, epoch: number} | {action: "ping"}} Request */
 
 /**
  * @typedef {object} Model
@@ -69,7 +65,7 @@
  * @property {(name: "scene") => Scene} get
  * @property {(event: "change:scene", listener: () => void) => void} on
  * @property {(event: "change:scene", listener: () => void) => void} off
- * @property {(request: Request & {id: string, view: string}) => void} send
+ * @property {(request: Request & {id: string}) => void} send
  */
 
 export {};
