@@ -148,7 +148,7 @@ def test_finish_is_offered_only_when_it_wins():
     assert offers > 100
     board = klondike.play(played(DEAL, Rules(3), SOLUTION[:-10]))
     press(board, "finish")
-    assert "The game is won" in said(board)
+    assert "The game is won" in said(board) and not usable(board, "finish")
     assert klondike.play(7)._controls.buttons["finish"].disabled
 
 

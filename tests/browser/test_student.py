@@ -26,7 +26,7 @@ def run_first_cell(lab):
     lab.page.keyboard.press("ControlOrMeta+Enter")
     for felt in old:
         felt.wait_for_element_state("hidden")
-    expect(lab.page.locator(".kl-felt")).to_be_visible()
+    expect(lab.page.locator(".kl-felt").first).to_be_visible()
 
 
 def expect_moves(lab, count):
@@ -150,10 +150,9 @@ def come_back_and_run_all(lab, moves):
 
 
 def test_a_reopened_lesson_draws_after_continue_and_run_all(running_lab, tmp_path):
-    # Tall enough that JupyterLab draws every cell.
-    page = running_lab.page.context.browser.new_page(viewport=SCREEN | {"height": 16_000})
+    page = running_lab.page.context.browser.new_page(viewport=SCREEN)
     with Server(tmp_path) as server, closing(page):
         lab = open_lesson(page, server)
-        lab.command("notebook:run-all-cells")
+        run_first_cell(lab)
         lab.board().play("draw")
-        come_back_and_run_all(lab, 2)
+        come_back_and_run_all(lab, 1)
