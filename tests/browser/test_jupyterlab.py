@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import klondike
 from klondike import Card, Game, Move, Rules
-from klondike.board.rendering.art import FOUR_COLOUR_INK
+from klondike.board.rendering.art import ink
 from klondike.languages.catalogue import Words
 from support import longest_column, played, reference
 
@@ -204,7 +204,7 @@ def test_the_lithuanian_board(lab):
     board = show(lab, Game(DEAL, Rules(3)), "play(game, lang='lt', four_colour=True)")
     expect(board.root.get_by_role("group", name="Rezervinė kaladė, 24 kortos")).to_be_attached()
     expect(board.root.get_by_role("img", name="kryžių valetas")).to_be_visible()
-    assert FOUR_COLOUR_INK["C"] in board.card("JC").evaluate(FETCH_FACE)
+    assert ink(four_colour=True)["C"] in board.card("JC").evaluate(FETCH_FACE)
     untitled = board.root.locator('[title="null"], [title="undefined"]')
     assert untitled.evaluate_all("all => all.map(each => each.outerHTML)") == []
     board.play("3H>F")
