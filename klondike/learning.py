@@ -5,8 +5,6 @@ The observation, the mask and the reward all follow from the view, so an agent c
 
 from __future__ import annotations
 
-import base64
-import io
 import reprlib
 from typing import Any
 
@@ -183,13 +181,11 @@ def _useful(view: View) -> list[Move]:
 
 def _pixels(game: Game) -> NDArray[np.uint8]:
     """The board's picture, always of one size, as a video needs."""
-    from PIL import Image
-
     from klondike.board.rendering import layout, picture
 
-    image = Image.open(io.BytesIO(base64.b64decode(picture.picture(game)._repr_png_())))
+    image = picture.picture(game).image()
     rows = np.arange(image.width * layout.HEIGHT // layout.WIDTH)
-    return np.asarray(image.convert("RGB")).take(rows, axis=0, mode="clip")
+    return np.asarray(image).take(rows, axis=0, mode="clip")
 
 
 gymnasium.register(

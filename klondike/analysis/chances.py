@@ -76,7 +76,7 @@ class Outlook:
         """The line that is just this move, which brings news."""
         if move.card is None:
             return self._look or [DRAW_STEP]
-        return [step_of(move.card, move.column), *self._look]
+        return [step_of(move), *self._look]
 
     def rewards(self, line: list[Step] | None, samples: int, seed: int = 0) -> NDArray[np.float64]:
         """From 0 to 1: how a rollout after a line does, on each of some imagined deals.

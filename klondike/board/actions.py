@@ -8,15 +8,16 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import klondike  # its solver and review load Numba, so they are first used on another thread
-from klondike.board import advice, safe_moves
+from klondike.board import advice
 from klondike.board.history.hand import line_of
 from klondike.board.history.history import History
 from klondike.board.history.live import LiveHand
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
-from klondike.engine.moves import Move
+from klondike.engine.moves import DRAW, Move
 from klondike.kernels import lookahead, search
 from klondike.languages.catalogue import Words
+from klondike.strategies.planning.safe_cards import safe_move
 from klondike.support.validation import MAX_SEED
 
 T = TypeVar("T")
@@ -92,8 +93,8 @@ class Actions:
             "redo": bool(game.undone),
             "hint": open_,
             "restart": begun,
-            "safe": bool(safe_moves.safe_move(game.view)),
-            "finish": bool(safe_moves.finishing_moves(game)),
+            "safe": bool(safe_move(game.view)),
+            "finish": bool(finishing_moves(game)),
             "can_win": idle and open_,
             "mistake": idle and open_ and begun,
             "review": idle and bool(line_of(game)),
@@ -144,12 +145,12 @@ class Actions:
 
     def safe(self) -> News:
         start = len(self.game.moves)
-        while move := safe_moves.safe_move(self.game.view):
+        while move := safe_move(self.game.view):
             self.live.play(move)
         return self.say("news.safe", n=len(self.game.moves) - start)
 
     def finish(self) -> None:
-        for move in safe_moves.finishing_moves(self.game):
+        for move in finishing_moves(self.game):
             self.live.play(move)
 
     # Changing hands
@@ -287,6 +288,21 @@ class Actions:
                 return deliver()
             thread.submit(self.later, deliver)
         return self.say(f"waiting.{topic}", "advice")
+
+
+def finishing_moves(game: Game) -> list[Move]:
+    """Moves that win just by drawing and sending cards up, if the player can be sure of it."""
+    view = game.view
+    any_order_wins = view.rules.draw == 1 and view.rules.passes is None
+    if any(view.hidden) or (None in view.stock and not any_order_wins):
+        return []
+    trial = game.copy()
+    while trial.view.turn_overs < view.turn_overs + 2 and (legal := trial.legal_moves()):
+        ups = [move for move in legal if move.card and move.column is None]
+        if not ups and DRAW not in legal:
+            break
+        trial.play(ups[0] if ups else DRAW)
+    return trial.moves[len(game.moves) :] if trial.view.won else []
 
 
 def random_seed() -> int:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 
-from klondike.board.safe_moves import is_safe
 from klondike.engine.cards import CHILDREN, KINGS, Card
 from klondike.engine.dead_ends import ANY_DEAL, is_lost, within_reach
 from klondike.engine.game import Game
@@ -14,6 +13,7 @@ from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View, after
 from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
+from klondike.strategies.planning.safe_cards import is_safe
 
 
 @dataclass(frozen=True)

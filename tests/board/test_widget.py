@@ -6,16 +6,17 @@ import threading
 from functools import partial
 from itertools import product
 
+import numba
 import pytest
 
 import klondike
 from boards import key, keys, moves_shown, press, said, scene, send, usable
 from klondike import Game, Rules, strategies
-from klondike.board import safe_moves
+from klondike.board.actions import finishing_moves
 from klondike.engine.view import foundation_ends
 from klondike.kernels.cards import TWIN_NUMBER
-from klondike.kernels.search.paths import ready_and_safe
-from klondike.kernels.search.position import home_of
+from klondike.kernels.search.position import home_of, safe
+from klondike.strategies.planning.safe_cards import is_safe
 from support import EVERY_RULE, eventually, played, reference, unseen, wander, with_unseen_swapped
 
 RECORD = reference(3)[0]
@@ -140,7 +141,7 @@ def test_finish_is_offered_only_when_it_wins():
         for record in [record for record in reference(draw) if "solution" in record][:6]:
             game = Game(record["deal"], Rules(draw))
             for move in record["solution"].split():
-                if moves := safe_moves.finishing_moves(game):
+                if moves := finishing_moves(game):
                     offers += 1
                     assert not any(game.view.hidden)
                     assert played(game.deal, game.rules, game.moves + moves).status == "won"
@@ -170,14 +171,19 @@ def test_one_button_sends_up_the_safe_cards():
     assert usable(klondike.play(played(7, Rules(1), "draw draw draw")), "safe")
 
 
+@numba.njit
+def solvers_safe(home, take_back):
+    return safe(home, take_back)
+
+
 @pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
 def test_the_safe_cards_are_the_solvers(rules):
     view = Game(0, rules).view
     for heights in product(range(6), repeat=4):
         then = view._replace(foundations=heights)
-        ready = ready_and_safe(home_of(then), rules.take_back)
+        ready = solvers_safe(home_of(then), rules.take_back)
         for card in foundation_ends(heights)[0]:
-            assert safe_moves.is_safe(card, then) == bool(ready >> TWIN_NUMBER[card] & 1)
+            assert is_safe(card, then) == bool(ready >> TWIN_NUMBER[card] & 1)
 
 
 def test_every_button_has_a_key_of_its_own():

@@ -2,14 +2,14 @@
 
 import io
 import os
-from collections.abc import Mapping
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
 import jinja2
 from PIL import Image
 
-from klondike.board.rendering.svg import Canvas, Frame
+from klondike.board.rendering.picture import Picture
 from klondike.engine.game import Game
 from klondike.engine.view import View
 from klondike.languages.catalogue import Words
@@ -28,13 +28,6 @@ def so_far(game: Game, count: int) -> Game:
     return shown
 
 
-def frame(games: Mapping[str, Game], count: int, words: Words) -> Frame:
-    """Games as they stood after so many moves, each under its name and that number."""
-    titles = (f"{name} · " if name else "" for name in games)
-    shown = zip(titles, (so_far(game, count) for game in games.values()), strict=True)
-    return [(title + words("picture.move", n=len(game.moves)), game) for title, game in shown]
-
-
 def last_move(game: Game | View, words: Words) -> str:
     """What the last move did, or nothing before the first."""
     if isinstance(game, View) or not game.moves:
@@ -42,29 +35,33 @@ def last_move(game: Game | View, words: Words) -> str:
     return words.move(game.views[-2], game.moves[-1], game.view)
 
 
-def save(path: str | os.PathLike[str], canvas: Canvas, width: int | None = None) -> None:
-    suffix, words = Path(path).suffix.lower(), canvas.words
+def save(path: str | os.PathLike[str], frames: list[Picture], width: int | None = None) -> None:
+    """Write the frames, all made as high as the highest."""
+    suffix, words = Path(path).suffix.lower(), frames[0].words
+    height = max(frame.height for frame in frames)
+    for frame in frames:
+        frame.height = height
     if suffix == ".gif":
-        pixels = canvas.pixels if width is None else whole_number(width, "width", 1, _MAX_WIDTH)
-        write_atomically(path, _gif(canvas, pixels))
+        pixels = None if width is None else whole_number(width, "width", 1, _MAX_WIDTH)
+        write_atomically(path, _gif(frames, pixels))
     elif suffix != ".html":
         raise ValueError(f"a replay is saved as .gif or .html, not as {Path(path).name!r}")
     elif width is not None:
         raise ValueError("a web page fits its window: leave out width, or save a .gif")
     else:
         start = words("replay.start")
-        news = [" | ".join(last_move(g, words) or start for _, g in each) for each in canvas.frames]
+        news = [" | ".join(last_move(g, words) or start for _, g in f.positions) for f in frames]
         template = (files(__package__) / "replay.html").read_text("utf-8")
         page = jinja2.Template(template, autoescape=True)
-        write_atomically(path, page.render(canvas=canvas, news=news, ms=STEP_MS).encode("utf-8"))
+        write_atomically(path, page.render(frames=frames, news=news, ms=STEP_MS).encode("utf-8"))
 
 
-def _gif(canvas: Canvas, pixels: int) -> bytes:
+def _gif(frames: list[Picture], pixels: int | None) -> bytes:
     """All frames share their colours, so that only what moves has to be stored."""
-    frames, file = canvas.frames, io.BytesIO()
-    sample = canvas.image([*frames[0], *frames[len(frames) // 2], *frames[-1]], 3 * canvas.pixels)
-    palette, plain = sample.quantize(_COLOURS, Image.Quantize.FASTOCTREE), Image.Dither.NONE
-    images = (canvas.image(each, pixels).quantize(palette=palette, dither=plain) for each in frames)
-    durations = [STEP_MS] * (len(frames) - 1) + [_LAST_MS]
+    some = [*frames[0].positions, *frames[len(frames) // 2].positions, *frames[-1].positions]
+    sample = replace(frames[0], positions=some).image()
+    palette = sample.quantize(_COLOURS, Image.Quantize.FASTOCTREE)
+    images = (f.image(pixels).quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
+    durations, file = [STEP_MS] * (len(frames) - 1) + [_LAST_MS], io.BytesIO()
     next(images).save(file, "GIF", save_all=True, append_images=images, duration=durations, loop=0)
     return file.getvalue()

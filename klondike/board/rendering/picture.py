@@ -1,14 +1,20 @@
-"""Still pictures, to show in a notebook or to keep."""
+"""Still pictures, to show in a notebook or to keep as SVG or PNG."""
 
 import base64
+import html
 import io
 import os
 import reprlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.metadata import distribution
 from pathlib import Path
 
+import resvg_py
 from PIL import Image
 
-from klondike.board.rendering.svg import Canvas
+from klondike.board.rendering import art, layout
+from klondike.board.rendering.layout import CARD_HEIGHT, CARD_WIDTH, WIDTH
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
 from klondike.engine.view import View
@@ -18,14 +24,27 @@ from klondike.support.validation import whole_number
 
 _COLOURS = 64  # in a notebook, where pictures should be small
 _WIDTH, _MAX_WIDTH = 1600, 10_000  # of a saved PNG
+_SCALE = 0.7  # pixels to a unit of the layout, unless a width is asked for
+_LINE = 26  # the height of a line of the caption
+_FELT, _PLACES, _TEXT, _TEXT_WITHOUT_FELT = "#1d6b45", "#4f9572", "#cfe6d9", "#555555"
+# Matplotlib brings this font, so a picture is the same on every machine.
+_FONT = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
 
 
+@dataclass(repr=False)
 class Picture:
-    """What ``picture`` returns. It draws itself in a notebook, and ``svg`` is its SVG text."""
+    """What ``picture`` returns. It draws itself in a notebook."""
 
-    def __init__(self, canvas: Canvas) -> None:
-        self._canvas, self._frame = canvas, canvas.frames[0]
-        self.svg = canvas.document(self._frame)
+    positions: Sequence[tuple[str, Game | View]]  # side by side, each with a name or ""
+    words: Words
+    four_colour: bool = False
+    reveal: bool = False
+    felt: bool = True
+    with_rules: bool = True  # a deal has none
+
+    def __post_init__(self) -> None:
+        lowest = max(layout.height(layout.lay_out(game, self.reveal)) for _, game in self.positions)
+        self.height = lowest + _LINE * len(self._caption(*self.positions[0]))
 
     def save(self, path: str | os.PathLike[str], width: int | None = None) -> None:
         """Write a file whose name ends in ``.svg`` or ``.png``.
@@ -35,7 +54,7 @@ class Picture:
         suffix, file = Path(path).suffix.lower(), io.BytesIO()
         if suffix == ".png":
             pixels = _WIDTH if width is None else whole_number(width, "width", 1, _MAX_WIDTH)
-            self._canvas.image(self._frame, pixels).save(file, "PNG")
+            self.image(pixels).save(file, "PNG")
         elif suffix != ".svg":
             raise ValueError(f"a picture is saved as .svg or .png, not as {Path(path).name!r}")
         elif width is not None:
@@ -44,14 +63,73 @@ class Picture:
             file.write(self.svg.encode("utf-8"))
         write_atomically(path, file.getvalue())
 
+    def image(self, pixels: int | None = None) -> Image.Image:
+        """The picture as a Pillow image, so many pixels wide."""
+        width = pixels or round(_SCALE * WIDTH * len(self.positions))
+        png = resvg_py.svg_to_bytes(
+            self.svg, width=width, skip_system_fonts=True, font_files=[_FONT]
+        )
+        return Image.open(io.BytesIO(png)).convert("RGB" if self.felt else "RGBA")
+
+    @property
+    def svg(self) -> str:
+        """The text of an SVG file. It defines every card, so any picture's elements fit into it."""
+        width, height, drawings = WIDTH * len(self.positions), self.height, art.drawings().items()
+        attributes = (
+            f'xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 {width} {height}" '
+            f'width="{width}" height="{height}" font-family="DejaVu Sans, Verdana, sans-serif"'
+        )
+        defined = "".join(f'<g id="kl-{name}">{drawing}</g>' for name, drawing in drawings)
+        felt = f'<rect width="101%" height="101%" fill="{_FELT}"/>' if self.felt else ""
+        body = f'<defs>{defined}</defs>{felt}<g id="position">{self.elements()}</g></svg>'
+        svg = art.parts().replace("<svg", f"<svg {attributes}").replace("</svg>", body)
+        return svg.replace("<use href=", "<use xlink:href=")  # which older programs need
+
+    def elements(self) -> str:
+        colour, parts = _TEXT if self.felt else _TEXT_WITHOUT_FELT, []
+        for i, (name, game) in enumerate(self.positions):
+            parts.append(f'<g transform="translate({i * WIDTH})" fill="{colour}">')
+            parts.extend(self._cards(game, colour))
+            for row, line in enumerate(lines := self._caption(name, game)):
+                y = self.height - _LINE * (len(lines) - row - 0.5)
+                size = min(18, 1.6 * WIDTH / len(line))
+                text = html.escape("".join(filter(str.isprintable, line)))
+                parts.append(f'<text x="30" y="{y}" font-size="{size:.1f}">{text}</text>')
+            parts.append("</g>")
+        return "".join(parts)
+
+    def _caption(self, name: str, game: Game | View) -> list[str]:
+        """Lines for what the cards do not show: the counts of stock and waste, and the rules."""
+        view = game.view if isinstance(game, Game) else game
+        counts = self.words("picture.counts", stock=len(view.stock), waste=len(view.waste))
+        lines = [self.words("picture.shaded")] if self.reveal else []
+        lines.append(f"{name} · {counts}" if name else counts)
+        if self.with_rules:
+            key = "picture.pass" if view.rules.passes else "picture.rules"
+            lines.append(self.words(key, rules=view.rules, n=view.pass_number))
+        return lines
+
+    def _cards(self, game: Game | View, text_colour: str) -> Iterator[str]:
+        moved, ink = _last_moved(game), art.ink(self.four_colour)
+        for name, left, top, mark, spots in layout.lay_out(game, self.reveal):
+            if mark and not spots:
+                yield _use(mark, left, top)
+            if name.isdigit():
+                yield _use(f"digit-{name}", left, top - CARD_HEIGHT / 2 - 13, text_colour)
+            showing = {(spot.x, spot.y): spot for spot in spots}  # none squarely under another
+            for _, face, x, y, hidden in showing.values():
+                yield _use(face, x, y, ink[face.suit]) if face else _use("back", x, y)
+                if hidden or face in moved:
+                    yield _use("shade" if hidden else "last-move", x, y)
+
     def _repr_png_(self) -> str:
         """A PNG, since that shows even in a notebook that is not trusted."""
-        image, file = self._canvas.image(self._frame, self._canvas.pixels), io.BytesIO()
-        image.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file, "PNG", optimize=True)
+        image, file = self.image().quantize(_COLOURS, Image.Quantize.FASTOCTREE), io.BytesIO()
+        image.save(file, "PNG", optimize=True)
         return base64.b64encode(file.getvalue()).decode("ascii")
 
     def __repr__(self) -> str:
-        return f"<Picture: {'. '.join(self._canvas.caption(*self._frame[0]))}>"
+        return f"<Picture: {'. '.join(self._caption(*self.positions[0]))}>"
 
 
 def picture(
@@ -83,9 +161,26 @@ def picture(
     # For a view that cannot be revealed, as_game names the unknown cards.
     game = position if isinstance(position, View) and not reveal else as_game(position).copy()
     with_rules = not isinstance(position, Deal)
-    return Picture(Canvas([[(name, game)]], words, four_colour, reveal, felt, with_rules))
+    return Picture([(name, game)], words, four_colour, reveal, felt, with_rules)
 
 
 def mimebundle(position: Deal | Game | View) -> dict[str, str]:
     """What a notebook shows for a deal, a game or a view."""
     return {"image/png": picture(position)._repr_png_(), "text/plain": repr(position)}
+
+
+def _use(name: str, x: float, y: float, colour: str = _PLACES) -> str:
+    """A drawing, where a card with this top left corner would be. Whole pixels compress best."""
+    x, y = (round(centre * _SCALE) / _SCALE for centre in (x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2))
+    return f'<use href="#kl-{name}" x="{x:.2f}" y="{y:.2f}" color="{colour}"/>'
+
+
+def _last_moved(game: Game | View) -> Sequence[str]:
+    """The cards that the last move played, or the one that it left on top of the waste."""
+    if isinstance(game, View) or not game.moves:
+        return ()
+    move = game.moves[-1]
+    if move.card is None:
+        return game.view.waste[-1:]
+    column = (move.card,) if move.column is None else game.view.columns[move.column]
+    return column[column.index(move.card) :]

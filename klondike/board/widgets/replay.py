@@ -13,7 +13,6 @@ from klondike.board.actions import Actions, News
 from klondike.board.history.history import History
 from klondike.board.rendering import animation
 from klondike.board.rendering.picture import Picture
-from klondike.board.rendering.svg import Canvas
 from klondike.board.widgets.board import Board
 from klondike.board.widgets.felt import Felt
 from klondike.board.widgets.panel import Panel, button, switch
@@ -153,15 +152,18 @@ class Replay(Panel):
         >>> klondike.replay(["draw", "AS>F"], 7, klondike.Rules(draw=3)).save("ace.html")
         """
         counts = range(self._start, self._slider.max + 1)
-        animation.save(path, self._canvas(counts), width)
+        animation.save(path, [self._frame(count) for count in counts], width)
 
     def picture(self) -> Picture:
         """The position where two games part, or else a third of the way through."""
-        return Picture(self._canvas([self._pictured]))
+        return self._frame(self._pictured)
 
-    def _canvas(self, counts: Iterable[int]) -> Canvas:
-        frames = [animation.frame(self._named, count, self._words) for count in counts]
-        return Canvas(frames, self._words, self._four_colour, self._reveal.value)
+    def _frame(self, count: int) -> Picture:
+        shown = []
+        for name, game in self._named.items():
+            move = self._words("picture.move", n=min(count, len(game.moves)))
+            shown.append((f"{name} · {move}" if name else move, animation.so_far(game, count)))
+        return Picture(shown, self._words, self._four_colour, self._reveal.value)
 
     def __repr__(self) -> str:
         headlines = {name: repr(game).splitlines()[0] for name, game in self._named.items()}

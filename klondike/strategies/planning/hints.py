@@ -8,19 +8,16 @@ Nothing is remembered between moves, so each choice is made in a way that cannot
 """
 
 from collections import deque
-from functools import cache, lru_cache
+from functools import lru_cache
 from random import Random
 
 import numpy as np
 
-from klondike.engine.cards import KING
-from klondike.engine.deals import Deal
-from klondike.engine.game import Game
-from klondike.engine.moves import DRAW, TO_FOUNDATION, Move
+from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View, after
 from klondike.kernels import jit
 from klondike.kernels.cards import TWIN_NUMBER
-from klondike.kernels.search.paths import ready_and_safe, rearrangements
+from klondike.kernels.search.paths import rearrangements
 from klondike.kernels.search.position import (
     DRAW_STEP,
     ONTO_COLUMN,
@@ -30,14 +27,13 @@ from klondike.kernels.search.position import (
     Step,
     blank,
     encode,
-    home_of,
     path_to,
 )
-from klondike.solver import decide
 from klondike.solver.path_moves import to_moves
 from klondike.solver.searching import Limits, Search
 from klondike.solver.shortening import shortened
 from klondike.strategies.planning.decision import THOROUGH, Decision
+from klondike.strategies.planning.safe_cards import safe_move
 from klondike.strategies.planning.sampling import (
     Sampler,
     few_passes,
@@ -46,6 +42,7 @@ from klondike.strategies.planning.sampling import (
     unseen_count,
     without_free_draws,
 )
+from klondike.strategies.scored.useful import useful_moves
 
 _EFFORT, _SAMPLES = 150, 50  # rollouts: for a choice of lines, and for each move in sight
 MOST_CARD_MOVES = 8  # of a line that are worked out, as each takes a search
@@ -54,13 +51,13 @@ _STATES = 5_000_000  # for the solver, once every card is known
 _TO_NEWS = THOROUGH._replace(broad=2 * THOROUGH.most, few_turns=0)
 
 
+@jit.announced()
 def line_ahead(view: View) -> list[Move]:
     """The moves that hints advise from here, at most to the next news; none if they see no way.
 
     News is a card turned up, a draw that shows unseen cards, or the win. Each move is chosen
     afresh, as it will be when the player asks again, so a hint can promise what follows.
     """
-    _compile()
     deal, unseen, line, cards_left = imagined(view), unseen_count(view), [], MOST_CARD_MOVES
     while cards_left and unseen_count(view) == unseen and (path := _path(view)):
         move, view = next(to_moves(view, deal, path))
@@ -91,22 +88,15 @@ def line_to_progress(view: View) -> list[Move]:
     return []
 
 
+@jit.announced()
 def best_in_sight(view: View) -> Move | None:
     """The card move that does best on imagined deals, where the stock was not named; or a draw."""
-    _compile()
     steps = {}
-    for move in view.legal_moves():
-        card, source = move.card, view.column_of(move.card)
-        if card is None:
-            continue
-        if move.column is None or card in view.waste:
-            steps[move] = step_of(card, move.column)
-        elif source is not None and (row := view.columns[source].index(card)):
-            freed = view.columns[source][row - 1]  # a run is split only to send this card up
-            if freed.rank == view.height(freed.suit) + 1:
-                steps[move] = TWIN_NUMBER[freed]
-        elif source is not None and (view.hidden[source] or card.rank != KING):
-            steps[move] = step_of(card, move.column)
+    for move, facts in useful_moves(view).items():
+        steps[move] = step_of(move)
+        if facts.splits:  # a search's step sends up the card beneath, and leaves the split implied
+            run = next(column for column in view.columns if move.card in column)
+            steps[move] = TWIN_NUMBER[run[run.index(move.card) - 1]]
     if not steps:
         return DRAW if view.can_draw else None
     rewards = Sampler(view).rewards([[step] for step in steps.values()], _SAMPLES, Random(0))
@@ -117,7 +107,10 @@ def best_in_sight(view: View) -> Move | None:
 def _path(view: View) -> list[Step] | None:
     """Empty if no way on is seen, and None if there is proof that no win is left."""
     deal = imagined(view)
-    safe, then = _safe_steps(view, deal)
+    safe, then = [], view
+    while then.hidden == view.hidden and (move := safe_move(then)):
+        safe.append(step_of(move))
+        then = after(then, move, deal)
     if unseen_count(view) <= 1:  # one card has only one place to be
         limits = Limits(None, _STATES)
         # Heeding where the waste stands saves draws, but after an idle lap the choice must settle.
@@ -134,23 +127,6 @@ def _path(view: View) -> list[Step] | None:
         return [*safe, DRAW_STEP]  # looking through the stock is free
     rest = _to_news(without_free_draws(then))
     return rest and safe + rest
-
-
-def _safe_steps(view: View, deal: Deal) -> tuple[list[Step], View]:
-    """Send home the safe cards at hand, until one is turned up: the steps, and the view after."""
-    steps: list[Step] = []
-    hidden = view.hidden
-    while view.hidden == hidden:
-        ends = [column[-1] for column in view.columns if column]
-        if view.rules.draw == 1:  # otherwise, taking a waste card shifts the later draws
-            ends += view.waste[-1:]
-        ready = ready_and_safe(home_of(view), view.rules.take_back)
-        card = next((card for card in ends if ready >> TWIN_NUMBER[card] & 1), None)
-        if card is None:
-            break
-        steps.append(TWIN_NUMBER[card])
-        view = after(view, TO_FOUNDATION[card], deal)
-    return steps, view
 
 
 @lru_cache(maxsize=64)  # the same view is asked about at each draw
@@ -189,14 +165,3 @@ def _solved_with_take_back(start: Start, limits: Limits) -> tuple[bool | None, l
     while path and not (card := 1 << path[0] % ONTO_COLUMN) & (fixed.heads | fixed.stock):
         path, home = path[1:], home ^ card
     return True, path_to(rows, int(np.argmax(homes == home))) + path
-
-
-@cache
-def _compile() -> None:
-    """Load or compile every kernel now, so that no hint stalls in the middle of a game."""
-    game = Game(0)
-    decide(game, states=1)
-    with jit.announced():
-        _safe_steps(game.view, game.deal)
-        Sampler(game.view).rewards([Decision(game.view).path(0)], 1, Random(0))
-        rearrangements(blank(SETUP), encode(game.view, game.deal))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike.engine.cards import DECK, Card
+from klondike.engine.cards import DECK
 from klondike.engine.deals import Deal
+from klondike.engine.moves import Move
 from klondike.engine.unseen import guess_waste, unseen_cards
 from klondike.engine.view import View
 from klondike.kernels.cards import TWIN_NUMBER, Ints
@@ -16,7 +17,7 @@ from klondike.kernels.lookahead import SUPPORTED_RULES, rollouts
 from klondike.kernels.lookahead.lines import FEW_TURNS, Scope, tree_for
 from klondike.kernels.lookahead.memo import empty_memo
 from klondike.kernels.lookahead.network import load_weights, network_of
-from klondike.kernels.search.position import END, ONTO_COLUMN, SETUP, Step, blank, encode
+from klondike.kernels.search.position import DRAW_STEP, END, ONTO_COLUMN, SETUP, Step, blank, encode
 
 
 class Settings(NamedTuple):
@@ -57,8 +58,10 @@ def without_free_draws(view: View) -> View:
     return view._replace(rules=replace(view.rules, passes=None), pass_number=1, turn_overs=0)
 
 
-def step_of(card: Card, column: int | None) -> Step:
-    return TWIN_NUMBER[card] + (0 if column is None else ONTO_COLUMN)
+def step_of(move: Move) -> Step:
+    if move.card is None:
+        return DRAW_STEP
+    return TWIN_NUMBER[move.card] + (0 if move.column is None else ONTO_COLUMN)
 
 
 def unseen_count(view: View) -> int:

@@ -1,8 +1,7 @@
-"""Moves that the board may make for the player, because they cannot cost the game."""
+"""Cards that can go to a foundation at no risk, for hints and for the board's button."""
 
 from klondike.engine.cards import BY_SUIT, Card
-from klondike.engine.game import Game
-from klondike.engine.moves import DRAW, Move
+from klondike.engine.moves import Move
 from klondike.engine.view import View
 
 
@@ -25,18 +24,3 @@ def safe_move(view: View) -> Move | None:
             if not (shifts and move.card in view.waste):
                 return move
     return None
-
-
-def finishing_moves(game: Game) -> list[Move]:
-    """Moves that win just by drawing and sending cards up, if the player can be sure of it."""
-    view = game.view
-    any_order_wins = view.rules.draw == 1 and view.rules.passes is None
-    if any(view.hidden) or (None in view.stock and not any_order_wins):
-        return []
-    trial = game.copy()
-    while trial.view.turn_overs < view.turn_overs + 2 and (legal := trial.legal_moves()):
-        ups = [move for move in legal if move.card and move.column is None]
-        if not ups and DRAW not in legal:
-            break
-        trial.play(ups[0] if ups else DRAW)
-    return trial.moves[len(game.moves) :] if trial.view.won else []
