@@ -12,6 +12,13 @@ const CAN_ROUND = CSS.supports("top", "round(1cqw, 1px)");
 const MARK_COLOURS = { "place-again": "#a5d6bb", "place-spent": "#d99a8f" };
 const CONFETTI_COLOURS = ["#ffd45e", "#ff7b7b", "#fff"];
 
+/**
+ * By drawing and colour. All the felts of a page share them: to Chromium each SVG image is a
+ * document, which it visits after every task, so a deck for each felt would slow the whole page.
+ * @type {Record<string, HTMLImageElement>}
+ */
+const images = {};
+
 const motionReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /**
@@ -70,7 +77,10 @@ export class Felt {
       this.cloth.setAttribute("aria-describedby", `${this.id}-keys`);
     }
     this.warning = add(this.root, "kl-warning", { role: "alert" });
-    this.resizing = new ResizeObserver(() => this.fitMessage());
+    this.resizing = new ResizeObserver(() => {
+      this.fitMessage();
+      this.nameSlider();
+    });
     this.resizing.observe(this.message);
     const { classList } = this.root;
     this.cloth.onfocus = () => classList.toggle("kl-typing", this.cloth.matches(":focus-visible"));
@@ -82,8 +92,6 @@ export class Felt {
     /** @type {WeakMap<HTMLElement, string>} What each element was last drawn from */
     this.drawnFrom = new WeakMap();
     this.height = size[1];
-    /** @type {Record<string, HTMLImageElement>} By drawing and colour */
-    this.images = {};
     /** @type {Map<HTMLElement, Animation>} Each card's latest glide */
     this.flights = new Map();
     this.scene = /** @type {Scene} */ ({}); // until the first one comes
@@ -116,7 +124,7 @@ export class Felt {
    */
   image(name, colour = this.scene.ink[name[1]] ?? "none") {
     const key = name + colour;
-    if (!this.images[key]) {
+    if (!images[key]) {
       const { parts, drawings, card } = this.setup;
       const box = [-card[0] / 2, -card[1] / 2, ...card].join(" ");
       const svg = parts
@@ -124,9 +132,9 @@ export class Felt {
         .replace("</svg>", `${drawings[name]}</svg>`);
       const image = new Image();
       image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-      this.images[key] = image;
+      images[key] = image;
     }
-    return `url(${this.images[key].src})`;
+    return `url(${images[key].src})`;
   }
 
   /**
@@ -158,6 +166,13 @@ export class Felt {
     while (message.scrollHeight > message.clientHeight && --size >= SMALLEST_TEXT_PX) {
       message.style.fontSize = `${size}px`;
     }
+  }
+
+  /** ipywidgets gives a slider's handle no name for a screen reader. */
+  nameSlider() {
+    const slider = this.panel()?.querySelector(".widget-slider");
+    const name = slider?.querySelector("label")?.textContent;
+    if (name) slider?.querySelector("[role=slider]")?.setAttribute("aria-label", name);
   }
 
   /** The board or the replay that this felt is part of. */
@@ -196,7 +211,6 @@ export class Felt {
 
   close() {
     this.resizing.disconnect();
-    for (const { src } of Object.values(this.images)) URL.revokeObjectURL(src);
   }
 
   /** @param {Scene} scene */
