@@ -10,7 +10,7 @@ PLACES = """board => [...board.querySelectorAll("button, .kl-felt")].map(each =>
     const [own, all] = [each, board].map(element => element.getBoundingClientRect());
     return [own.x - all.x, own.y - all.y, own.height];
 })"""
-CUT_OFF = """board => [...board.querySelectorAll(".kl-message, button, label")]
+CUT_OFF = """board => [...board.querySelectorAll(".kl-message, button, label, .kl-why")]
     .filter(e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)
     .map(element => element.textContent)"""
 NEW_FOLDER = """import os, tempfile, klondike
@@ -55,7 +55,8 @@ def test_a_challenge_takes_the_keys_after_the_name_and_forgives_repeats(lab):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_longest_answer_and_every_label_fit(lab, lang):
     lab.run(
-        f"import klondike\nboard = klondike.play(7, lang={lang!r})\n"
+        "import klondike\n"
+        f"board = klondike.play(7, klondike.Rules(spaces='any'), lang={lang!r})\n"
         "moves = dict.fromkeys(['move', 'better'], klondike.Move('8D>F'))\n"
         "board.act(lambda: board._actions.say('solver.found', number=100, **moves))\nboard"
     )
