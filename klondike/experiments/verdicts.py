@@ -5,7 +5,8 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -163,25 +164,15 @@ def _table(deals: Batch, codes: Any, states: Any) -> pd.DataFrame:
     return pd.DataFrame({"deal": deals, "verdict": verdicts, "states": states})
 
 
-@dataclass(frozen=True)
-class _Solving:
-    rules: Rules
-    seconds: float | None
-    states: int | None
-    memory: int
-
-    def __call__(self, deals: Batch, link: Link) -> NDArray[np.int64]:
-        """Two rows: the place of each verdict in VERDICTS, and the states searched."""
-        outcomes = np.zeros((2, len(deals)), np.int64)
-        for i, deal in enumerate(deals):
-            if link.stop.is_set():
-                break
-            game = Game(deal, self.rules)
-            winnable, states = decide(
-                game, seconds=self.seconds, states=self.states, memory=self.memory, stop=link.stop
-            )
-            outcomes[:, i] = list(VERDICTS).index(winnable), states
-        return outcomes
+def _solve_batch(deals: Batch, link: Link, rules: Rules, **limits: Any) -> NDArray[np.int64]:
+    """Two rows: the place of each verdict in VERDICTS, and the states searched."""
+    outcomes = np.zeros((2, len(deals)), np.int64)
+    for i, deal in enumerate(deals):
+        if link.stop.is_set():
+            break
+        winnable, states = decide(Game(deal, rules), stop=link.stop, **limits)
+        outcomes[:, i] = list(VERDICTS).index(winnable), states
+    return outcomes
 
 
 def solve_many(
@@ -209,8 +200,9 @@ def solve_many(
     job = Job(batch, np.empty((2, len(batch)), np.int64), executor, progress)
     decide(Game(0, rules), states=1, memory=memory)  # check and compile before the clock starts
     workers, share = (None, memory) if executor else _divide_memory(memory, len(batch))
+    work = partial(_solve_batch, rules=rules, seconds=seconds, states=states, memory=share)
     with job.interruptible():
-        job.run(_Solving(rules, seconds, states, share), releases_gil=True, workers=workers)
+        job.run(work, releases_gil=True, workers=workers)
     batch = batch[job.finished]
     verdicts = Verdicts(_table(batch, *job.into[:, job.finished]), rules, len(job.deals))
     mention_repeats(batch)

@@ -11,13 +11,14 @@ import inspect
 import os
 import pickle
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, codegen, compiler, event, serialize, types
+from numba.core import caching, codegen, compiler, serialize, types
 
 from klondike.languages.catalogue import say
 from klondike.support.files import write_atomically
@@ -28,6 +29,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _COMPILER = numba.__version__, sys.version, os.getenv("NUMBA_BOUNDSCHECK"), os.getenv("NUMBA_OPT")
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_ANNOUNCE = threading.Event()
 
 
 class _Cache(caching.NullCache):
@@ -54,6 +56,9 @@ class _Cache(caching.NullCache):
                 checksum, _, code = path.read_bytes().partition(b"\n")
                 if checksum == _checksum(code):
                     return compiler.CompileResult._rebuild(target_context, *pickle.loads(code))
+        if _ANNOUNCE.is_set() and not quiet():
+            _ANNOUNCE.clear()
+            notice(say("answer.compiling"))
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
@@ -118,24 +123,11 @@ def helper(function: F) -> F:
     return cast(F, compiled)
 
 
-class _Notice(event.Listener):
-    said = False
-
-    def on_start(self, _: object) -> None:
-        if not self.said and not quiet():
-            notice(say("answer.compiling"))
-        self.said = True
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-_NOTICE = _Notice()
-
-
 @contextmanager
 def announced() -> Iterator[None]:
     """Say so, once, if a kernel called within has to be compiled rather than loaded."""
-    _NOTICE.said = False
-    with event.install_listener("numba:compile", _NOTICE):
+    _ANNOUNCE.set()
+    try:
         yield
+    finally:
+        _ANNOUNCE.clear()

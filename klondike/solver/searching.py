@@ -60,10 +60,10 @@ class Search:
         self.setup, self._counters = blank(SETUP), blank(COUNTERS)
         self.stack = np.empty((1 + _rows_for(_FIRST_SLICE), STACK_ROW), np.int64)
         self._slots = np.zeros(2 * _FIRST_SLICE, np.int64)
-        search.begin(self.setup, start, self._workspace)
+        search.begin(self.setup, start, self.workspace)
 
     @property
-    def _workspace(self) -> Workspace:
+    def workspace(self) -> Workspace:
         return Workspace(self.stack, self._slots, self._counters)
 
     @property
@@ -75,15 +75,13 @@ class Search:
         """The search's steps, after a win."""
         return path_to(self.stack, self._counters["depth"])
 
-    def advance(self, until: int) -> Outcome:
-        return search.advance(self.setup, self._workspace, until)
-
     def run(self, limits: Limits, states: int = _MOST) -> bool | None:
         """Whether the position can be won; None if ``states`` or a limit runs out. Call it once."""
         outcome, more, states = Outcome.OPEN, _FIRST_SLICE, min(states, limits.states)
         with suppress(MemoryError):  # the system's limit may be lower than ours
             while outcome == Outcome.OPEN and self._make_room(more, limits):
-                outcome = self.advance(min(self.states + more, states))
+                until = min(self.states + more, states)
+                outcome = search.advance(self.setup, self.workspace, until)
                 if self.states >= states or limits.expired:
                     break
                 more = min(self.states, _LONGEST_SLICE)
@@ -124,6 +122,6 @@ def _compile() -> None:
     with jit.announced():
         game, nothing = Game(0), np.zeros(0, np.int64)
         first = Search(encode(game.view, game.deal))
-        first.advance(1)
+        search.advance(first.setup, first.workspace, 1)
         rehash(nothing, nothing)
         play_path(first.setup, first.stack, nothing, first.stack)

@@ -1,14 +1,13 @@
 """A beam search for a win with few moves. docs/internals/solver.md describes it."""
 
 from functools import cache
-from itertools import combinations, pairwise
 
 import numpy as np
 
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.kernels import jit
-from klondike.kernels.cards import ALL, TWIN_NUMBER, Cards, Ints
+from klondike.kernels.cards import ALL, Ints
 from klondike.kernels.search import beam
 from klondike.kernels.search.position import END, HOME, PARENT, ROW, STEP, Step, encode
 from klondike.solver.path_moves import winning_moves
@@ -28,12 +27,12 @@ def short_win(game: Game, path: list[Step], limits: Limits) -> list[Move]:
 
 def _search(game: Game, guide: list[Step], to_beat: int, width: int, limits: Limits) -> list[Step]:
     """Keep the ``width`` best positions after each step. One of them always follows ``guide``."""
-    root, blockers = Search(encode(game.view, game.deal)), _blockers(game)
-    rows, levels, best = _first_row(game, root), [], guide
+    root, levels, best = Search(encode(game.view, game.deal)), [], guide
+    rows = np.pad(root.stack[:1, :ROW], ((0, 0), (0, beam.BEAM_ROW - ROW)))
     children = np.empty((1 + width * beam.MOST_STEPS, beam.BEAM_ROW), np.int64)
     steps = iter(guide)
     while len(rows) and not limits.expired:
-        size = beam.expand(root.setup, rows, next(steps, END), blockers, to_beat, children)
+        size = beam.expand(root.setup, rows, next(steps, END), to_beat, children)
         ranked = np.argsort(children[:size, beam.ESTIMATE], kind="stable")[: 4 * width]
         _, distinct = np.unique(children[ranked, beam.IDENTITY], return_index=True)
         rows = children[ranked[np.sort(distinct)[:width]]]
@@ -42,21 +41,6 @@ def _search(game: Game, guide: list[Step], to_beat: int, width: int, limits: Lim
             if rows[row, beam.MOVES] < to_beat:
                 best, to_beat = _path_to(levels, row), int(rows[row, beam.MOVES])
     return best
-
-
-def _blockers(game: Game) -> Cards:
-    """The cards dealt on a lower one of their suit. Each has to move twice."""
-    pairs = (pair for column in game.deal.columns for pair in combinations(column, 2))
-    return sum({1 << TWIN_NUMBER[b] for a, b in pairs if a.suit == b.suit and a.rank < b.rank})
-
-
-def _first_row(game: Game, root: Search) -> Ints:
-    rows = np.zeros((1, beam.BEAM_ROW), np.int64)
-    rows[0, :ROW] = root.stack[0, :ROW]
-    for column in game.view.columns:
-        for parent, child in pairwise(TWIN_NUMBER[card] for card in column):
-            rows[0, beam.STRAIGHT if parent == child + 4 else beam.CROSSED] |= 1 << child
-    return rows
 
 
 def _path_to(levels: list[Ints], row: int) -> list[Step]:
@@ -70,5 +54,6 @@ def _path_to(levels: list[Ints], row: int) -> list[Step]:
 @cache
 def compile_beam() -> None:
     """Load or compile its kernel, which the plain search does not wait for."""
+    limits = Limits(None, None)
     with jit.announced():
-        _search(Game(0), [], 0, 1, Limits(None, None))
+        _search(Game(0), [], 0, 1, limits)

@@ -69,6 +69,18 @@ def test_a_disk_that_takes_nothing_costs_a_compile(cache, monkeypatch, module, n
     assert not any(path.is_file() for path in cache.rglob("*"))
 
 
+def test_a_compile_is_announced_once_and_a_load_is_not(cache, monkeypatch, capsys):
+    monkeypatch.delenv("KLONDIKE_QUIET", raising=False)
+    with jit.announced():
+        compiled = jit.kernel(triple)
+        assert (compiled(1), compiled(0.5)) == (3, 1.5)
+    assert capsys.readouterr().err.count("Compiling") == 1
+    with jit.announced():
+        assert loads_from_cache()
+    assert jit.kernel(triple)(1j) == 3j  # outside, nothing is said
+    assert not capsys.readouterr().err
+
+
 def forbid_writing(monkeypatch, folder):
     """Permissions would not stop a test that runs as root, or on Windows."""
     write = jit.write_atomically
@@ -116,11 +128,13 @@ import pytest
 from klondike import Game, Rules, autoplay, solve, strategies
 from klondike.kernels.search.paths import rearrangements, play_path
 from klondike.kernels.search.position import SETUP, blank, encode
+from klondike.solver import short_wins
 from klondike.solver.searching import Search
 from support import EVERY_RULE
 
-for seed, rules in enumerate([*EVERY_RULE, Rules(1, 8), Rules(3, 8)]):
-    solve(seed, rules=rules, states=30_000).moves
+short_wins.WIDTHS = 1, 30
+for seed, rules in enumerate([*EVERY_RULE, Rules(1, 8), Rules(3, 8), Rules(2), Rules(7)]):
+    solve(seed, rules=rules, states=30_000, short=True)
     game = autoplay(strategies.lookahead(4), seed, rules)
     for view in game.views[::10]:
         rearrangements(blank(SETUP), encode(view, game.deal))
