@@ -10,8 +10,8 @@ import tempfile
 
 _MEASURE = """
 import time, psutil
-from klondike.warmup import warm_up
-warm_up()
+from klondike.warmup import main
+main()
 try:
     from resource import RUSAGE_SELF, getrusage
     peak = getrusage(RUSAGE_SELF).ru_maxrss * (1 if psutil.MACOS else 1024)

@@ -1,5 +1,6 @@
 """Compile the kernels while the student reads. ``python -m klondike.warmup`` does it at once."""
 
+import gc
 import os
 import sys
 import threading
@@ -53,8 +54,13 @@ def in_background(folder: Path) -> Iterator[None]:
 def _warm_up_gently(send: object) -> None:
     if sys.platform != "win32":
         os.nice(10)  # the page and the first cell come first
+    main()
+
+
+def main() -> None:
+    gc.set_threshold(100_000)  # at the usual 700, collecting garbage takes a tenth of the time
     warm_up()
 
 
 if __name__ == "__main__":
-    warm_up()
+    main()
