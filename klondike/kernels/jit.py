@@ -107,7 +107,8 @@ class _HelperCompiler(compiler.Compiler):
         self.state.library = _HelperLibrary(context.codegen(), func.__qualname__)
         self.state.flags.no_compile = True
         # Numba looks the code up by its entry point, which must be a built-in method of its own.
-        compiled = super().compile_extra(func)._replace(entry_point=object().__sizeof__)
+        # This one raises a TypeError if Python calls the helper by mistake.
+        compiled = super().compile_extra(func)._replace(entry_point=object().__reduce_ex__)
         context.insert_user_function(compiled.entry_point, compiled.fndesc, [compiled.library])
         return compiled
 

@@ -81,6 +81,11 @@ def test_a_compile_is_announced_once_and_a_load_is_not(cache, monkeypatch, capsy
     assert not capsys.readouterr().err
 
 
+def test_python_cannot_call_a_helper():
+    with pytest.raises(TypeError):
+        jit.helper(triple)(14)
+
+
 def forbid_writing(monkeypatch, folder):
     """Permissions would not stop a test that runs as root, or on Windows."""
     write = jit.write_atomically

@@ -3,7 +3,7 @@
 import numpy as np
 
 from klondike.kernels.bits import lowest
-from klondike.kernels.cards import ALL, Cards, Ints
+from klondike.kernels.cards import ALL, Ints
 from klondike.kernels.jit import kernel
 from klondike.kernels.search.position import (
     END,
@@ -19,8 +19,6 @@ from klondike.kernels.search.position import (
     draws,
     legal,
     load,
-    next_home,
-    safe,
     store,
 )
 
@@ -41,11 +39,6 @@ def play_path(setup: Setup, rows: Ints, path: Ints, played: Ints) -> tuple[int, 
             length, total = length + 1, total + played[1, length]
             position = after(setup, position, step)
     return length if position.home == ALL else -1, total
-
-
-@kernel
-def ready_and_safe(home: Cards, take_back: bool) -> Cards:
-    return next_home(home) & safe(home, take_back)
 
 
 @kernel
