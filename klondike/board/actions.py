@@ -122,7 +122,7 @@ class Actions:
 
     def footer(self) -> str:
         """The line under the felt."""
-        return self.words("felt.record", **self.history.record.counts())
+        return self.words("felt.record", **self.history.tally.counts())
 
     # Playing
 

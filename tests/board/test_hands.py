@@ -29,7 +29,7 @@ def lengths():
 
 
 def record(board):
-    return scene(board)["record"].removeprefix("Your hands: ")
+    return scene(board)["footer"].removeprefix("Your hands: ")
 
 
 def test_each_move_is_saved_and_can_be_continued(files):
@@ -95,7 +95,7 @@ def test_two_boards_on_one_game_keep_one_hand():
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
-def test_play_goes_on_when_the_disk_refuses(monkeypatch, files, code):
+def test_play_goes_on_when_the_disk_refuses(monkeypatch, code):
     def refuse(_):
         raise OSError(code, os.strerror(code))
 
@@ -104,7 +104,7 @@ def test_play_goes_on_when_the_disk_refuses(monkeypatch, files, code):
         patch.setattr(os, "fsync", refuse)
         send(board, "draw")
         assert scene(board)["warning"].count(f"not saved yet ({os.strerror(code)})")
-        assert [len(Game.load(file).moves) for file in files()] == [1]
+        assert lengths() == [1]
         assert len(press(board, "new_deal", "previous").game.moves) == 2
     send(board, "draw")
     assert (scene(board)["warning"], lengths()) == ("", [3])

@@ -119,6 +119,13 @@ def test_a_typed_position_and_its_game_reveal_the_same():
     assert len(set(keys)) == len(keys)
 
 
+def test_the_caption_speaks_of_no_row_that_is_not_there():
+    game = Game.from_position(
+        "stock 0; foundations KC KD KH JS; 1:; 2: <KS> QS; 3:; 4:; 5:; 6:; 7:"
+    )
+    assert texts(klondike.picture(game, reveal=True).svg)[0] == "Shaded cards are face down."
+
+
 def test_a_deal_draws_itself():
     assert image(Deal.from_seed(7)).width == image(Game(7)).width
 

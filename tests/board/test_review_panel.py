@@ -57,7 +57,7 @@ def test_the_game_that_was_played_is_reviewed_after_going_back(review, monkeypat
 def test_a_win_stays_unaided():
     record = reference(3)[0]
     press(send(klondike.play(record["deal"], Rules(3)), record["solution"]), "review")
-    assert klondike.play(7)._felt.channel.scene["record"].endswith("1 played, 1 won, 1 won unaided")
+    assert klondike.play(7)._felt.channel.scene["footer"].endswith("1 played, 1 won, 1 won unaided")
 
 
 def test_play_goes_on_while_it_reports_progress(review, monkeypatch):

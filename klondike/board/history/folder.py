@@ -1,4 +1,4 @@
-"""The folder of kept hands: its files, the player's record, and the table of all hands."""
+"""The folder of kept hands: its files, the player's tally, and the table of all hands."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NAME = "klondike-hands"
-RECORD_FILE = ".record-1"  # what each file adds to the record; it may be deleted at any time
-_WORTH_NOTING = 200  # files to read, before the record's file is written
+TALLY_FILE = ".tally-1"  # what each file adds to the tally; it may be deleted at any time
+_WORTH_NOTING = 200  # files to read, before the tally's file is written
 
 
 def beside_notebook() -> Path:
@@ -49,8 +49,8 @@ def listing(folder: Path) -> dict[str, int]:
     return dict(sorted(times.items(), key=lambda item: item[::-1], reverse=True))
 
 
-class Record:
-    """The player's tally. A hand counts once, by the best of its lines."""
+class Tally:
+    """How many hands were played and won. Each counts once, by the best of its lines."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -65,10 +65,10 @@ class Record:
         self._best[hand.id] = max(_grade(hand), self._best.get(hand.id, 0))
 
     def count_files(self) -> None:
-        """Count afresh. Only the files that have changed since the record's file are read."""
+        """Count afresh. Only the files that have changed since the tally's file are read."""
         noted: dict[str, tuple[int, str, int]] = {}
         with suppress(*UNREADABLE):
-            rows = json.loads((self._folder / RECORD_FILE).read_bytes())
+            rows = json.loads((self._folder / TALLY_FILE).read_bytes())
             noted = {name: (time, str(id_), int(grade)) for name, time, id_, grade in rows}
         times = listing(self._folder)
         noted = {name: row for name, row in noted.items() if row[0] == times.get(name)}
@@ -80,12 +80,12 @@ class Record:
         if len(changed) >= _WORTH_NOTING:
             rows = [(name, *row) for name, row in noted.items()]
             with suppress(OSError):
-                write_atomically(self._folder / RECORD_FILE, json.dumps(rows).encode())
+                write_atomically(self._folder / TALLY_FILE, json.dumps(rows).encode())
         by_grade = sorted(noted.values(), key=lambda row: row[2])
         self._best = {id_: grade for _, id_, grade in by_grade}
 
 
-record_of = cache(Record)  # the boards of a notebook share one
+tally_of = cache(Tally)  # the boards of a notebook share one
 
 
 def _grade(hand: Hand) -> int:

@@ -21,9 +21,9 @@ class History:
         self._left: list[LiveHand] = []  # by this board; they outlast a disk that is full
         self._stored: list[LiveHand] = []  # the others in the folder
         self._visited: set[Path] = set()  # by a run of presses on "Previous hand"
-        self.record = folder.record_of(self._folder)
+        self.tally = folder.tally_of(self._folder)
         self.live = self._live_hand(game)
-        self.record.count_files()
+        self.tally.count_files()
         self.read_folder()
 
     @property
@@ -62,7 +62,7 @@ class History:
                 if live is on_board:
                     self.switch(LiveHand.open(file, theirs))
             if live.saved:
-                self.record.add(live.saved)
+                self.tally.add(live.saved)
         return self.live is not on_board
 
     def add(self, hand: Hand) -> None:

@@ -102,7 +102,8 @@ class Picture:
         """Lines for what the cards do not show: the counts of stock and waste, and the rules."""
         view = game.view if isinstance(game, Game) else game
         counts = self.words("picture.counts", stock=len(view.stock), waste=len(view.waste))
-        lines = [self.words("picture.shaded")] if self.reveal else []
+        row = self.words("picture.bottom_row") if view.stock or view.waste else ""
+        lines = [f"{self.words('picture.shaded')} {row}".strip()] if self.reveal else []
         lines.append(f"{name} · {counts}" if name else counts)
         if self.with_rules:
             key = "picture.pass" if view.rules.passes else "picture.rules"

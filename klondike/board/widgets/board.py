@@ -142,7 +142,7 @@ class Board(Panel):
             self._controls.four_colour.value,
             actions.revealed,
             epoch=self._epoch,
-            record=actions.footer(),
+            footer=actions.footer(),
             warning=words("news.not_saving", cause=problem) if problem else "",
         )
         self._controls.follow(game)

@@ -90,7 +90,7 @@ class Felt(anywidget.AnyWidget):
     def show(self, game: Game, news: News, four_colour: bool, reveal: bool, **more: Any) -> None:
         """Draw a game. Once it is won or lost, a plain message says that too.
 
-        ``more`` may set the scene's ``epoch``, ``record`` and ``warning``.
+        ``more`` may set the scene's ``epoch``, ``footer`` and ``warning``.
         """
         view, status, (message, tone, hint) = game.view, game.status, news
         if tone == "plain" and status != "playing":
@@ -109,7 +109,7 @@ class Felt(anywidget.AnyWidget):
             "tone": tone,
             "won": view.won,
             "answered": self._answered,
-            **{"epoch": 0, "record": "", "warning": ""} | more,
+            **{"epoch": 0, "footer": "", "warning": ""} | more,
         }
 
     def _pile(self, pile: layout.Pile, view: View) -> dict[str, Any]:

@@ -71,7 +71,7 @@ export class Felt {
     });
     this.banner = add(this.cloth, "kl-banner", { "aria-hidden": "true" });
     this.banner.textContent = playable ? words.won : words.solved;
-    this.record = add(this.root, "kl-record");
+    this.footer = add(this.root, "kl-footer");
     if (playable) {
       add(this.root, "kl-keys", { id: `${this.id}-keys` }).textContent = words.keys;
       this.cloth.setAttribute("aria-describedby", `${this.id}-keys`);
@@ -244,7 +244,7 @@ export class Felt {
       }
       setText(part(part(this.figures, i), 1), value);
     });
-    setText(this.record, scene.record);
+    setText(this.footer, scene.footer);
     setText(this.warning, scene.warning);
     this.mark("kl-hint-from", this.run(scene.hint?.card));
     this.mark("kl-hint-to", scene.hint ? [this.top(scene.hint.pile)] : []);

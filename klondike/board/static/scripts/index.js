@@ -2,8 +2,8 @@
 
 import { Felt } from "./felt.js";
 import { guardClicks, guardKeys, takeFocusFromName } from "./guard.js";
-import { Hand } from "./hand.js";
 import { Keys } from "./keys.js";
+import { Picker } from "./picker.js";
 import { listenToPointer } from "./pointer.js";
 import { Requests } from "./requests.js";
 
@@ -23,8 +23,8 @@ async function start(felt, model, signal) {
   const channel = await model.widget_manager.get_model(felt.setup.channel);
   if (signal.aborted) return;
   const requests = new Requests(felt, channel);
-  /** @type {Hand | undefined} */
-  let hand;
+  /** @type {Picker | undefined} */
+  let picker;
 
   const draw = () => {
     const scene = channel.get("scene");
@@ -32,14 +32,14 @@ async function start(felt, model, signal) {
     felt.draw(scene);
     if (!felt.setup.playable) {
       press = (key) => felt.press(key);
-    } else if (!hand) {
-      hand = new Hand(felt, requests);
-      const keys = new Keys(hand);
+    } else if (!picker) {
+      picker = new Picker(felt, requests);
+      const keys = new Keys(picker);
       press = (key) => keys.press(key);
-      listenToPointer(hand);
+      listenToPointer(picker);
       takeFocusFromName(felt, signal);
     }
-    hand?.sceneChanged();
+    picker?.sceneChanged();
     requests.answered(scene.answered);
   };
   const update = () => {

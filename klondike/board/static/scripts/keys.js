@@ -7,12 +7,12 @@ const CARD_KEYS = /^([df ]|Enter)$/;
 const ALIASES = new Map(Object.entries({ z: "u", y: "r" }));
 
 export class Keys {
-  /** @param {import("./hand.js").Hand} hand */
-  constructor(hand) {
-    this.hand = hand;
+  /** @param {import("./picker.js").Picker} picker */
+  constructor(picker) {
+    this.picker = picker;
     /** @type {string[]} */
     this.typed = [];
-    hand.requests.whenIdle = () => this.catchUp();
+    picker.requests.whenIdle = () => this.catchUp();
   }
 
   /**
@@ -20,7 +20,7 @@ export class Keys {
    * @param {string} typed
    */
   press(typed) {
-    const { felt, held } = this.hand;
+    const { felt, held } = this.picker;
     const key = ALIASES.get(typed) ?? typed;
     const plays = key === "Escape" ? held : CURSOR_KEYS.test(key) || CARD_KEYS.test(key);
     if (!plays && !felt.button(key)) return false;
@@ -32,28 +32,28 @@ export class Keys {
   }
 
   catchUp() {
-    while (!this.hand.requests.waiting.size) {
+    while (!this.picker.requests.waiting.size) {
       const key = this.typed.shift();
       if (!key) return;
       if (CURSOR_KEYS.test(key)) this.steer(key);
       else this.act(key);
-      this.hand.highlight();
+      this.picker.highlight();
     }
   }
 
   /** @param {string} key */
   steer(key) {
-    const { hand } = this;
-    const { piles } = hand.felt.scene;
-    const { pile, index } = hand.atCursor();
+    const { picker } = this;
+    const { piles } = picker.felt.scene;
+    const { pile, index } = picker.atCursor();
     const depth = pile.cards.length - 1 - index;
     const inColumn = pile.name === pile.target;
     /** @param {Pile} to */
     const go = (to) => {
-      hand.cursor = { pile: piles.indexOf(to), depth: 0 };
+      picker.cursor = { pile: piles.indexOf(to), depth: 0 };
     };
     /** @param {number} by */
-    const step = (by) => go(piles[(hand.cursor.pile + by + piles.length) % piles.length]);
+    const step = (by) => go(piles[(picker.cursor.pile + by + piles.length) % piles.length]);
     const crossRows = () => go(piles.findLast(({ x, y }) => y !== pile.y && x <= pile.x) ?? pile);
     switch (key) {
       case "ArrowLeft":
@@ -61,30 +61,30 @@ export class Keys {
       case "ArrowRight":
         return step(1);
       case "ArrowUp":
-        if (inColumn && index > pile.free && !hand.held) hand.cursor.depth = depth + 1;
+        if (inColumn && index > pile.free && !picker.held) picker.cursor.depth = depth + 1;
         else if (inColumn) crossRows();
         return;
       case "ArrowDown":
-        if (inColumn) hand.cursor.depth = Math.max(depth - 1, 0);
+        if (inColumn) picker.cursor.depth = Math.max(depth - 1, 0);
         else crossRows();
         return;
       case "w":
-        return go(hand.felt.pile("waste"));
+        return go(picker.felt.pile("waste"));
       default:
-        go(hand.felt.pile(key));
-        if (hand.held) hand.play(`${hand.held}>${key}`);
+        go(picker.felt.pile(key));
+        if (picker.held) picker.play(`${picker.held}>${key}`);
     }
   }
 
   /** @param {string} key */
   act(key) {
-    const { hand } = this;
-    const { pile, index } = hand.atCursor();
-    const face = hand.held ?? pile.cards[index]?.face;
-    if (key === "Enter" || key === " ") hand.choose(pile, index);
-    else if (key === "Escape") hand.letGo();
-    else if (key === "d") hand.play("draw");
-    else if (key !== "f") hand.felt.press(key);
-    else if (face) hand.play(`${face}>F`);
+    const { picker } = this;
+    const { pile, index } = picker.atCursor();
+    const face = picker.held ?? pile.cards[index]?.face;
+    if (key === "Enter" || key === " ") picker.choose(pile, index);
+    else if (key === "Escape") picker.letGo();
+    else if (key === "d") picker.play("draw");
+    else if (key !== "f") picker.felt.press(key);
+    else if (face) picker.play(`${face}>F`);
   }
 }

@@ -1,14 +1,14 @@
 // Mouse and touch: click, double-click and drag.
 
 /** @import { Card, Pile, Spot } from "./types.js" */
-/** @import { Hand } from "./hand.js" */
+/** @import { Picker } from "./picker.js" */
 
 /**
  * @typedef {object} Press The pointer that is down
  * @property {PointerEvent} event
  * @property {Spot} start
  * @property {{pile: Pile, index: number, card?: Card}} [on]
- * @property {string | null} held What the hand held then
+ * @property {string | null} held What the picker held then
  * @property {number} epoch
  * @property {Spot} [spot] Where the card has been dragged to
  */
@@ -16,20 +16,20 @@
 const DOUBLE_CLICK_MS = 450;
 const DRAG_PIXELS = 5;
 
-/** @param {Hand} hand */
-export function listenToPointer(hand) {
-  const pointer = new Pointer(hand);
-  const { cloth } = hand.felt;
+/** @param {Picker} picker */
+export function listenToPointer(picker) {
+  const pointer = new Pointer(picker);
+  const { cloth } = picker.felt;
   cloth.onpointerdown = (event) => pointer.down(event);
   cloth.onpointermove = (event) => pointer.move(event);
   cloth.onpointerup = cloth.onpointercancel = (event) => pointer.lift(event);
 }
 
 class Pointer {
-  /** @param {Hand} hand */
-  constructor(hand) {
-    this.hand = hand;
-    this.felt = hand.felt;
+  /** @param {Picker} picker */
+  constructor(picker) {
+    this.picker = picker;
+    this.felt = picker.felt;
     /** @type {Press | null} */
     this.press = null;
     this.clickedAt = -Infinity;
@@ -65,7 +65,7 @@ class Pointer {
   /** @param {PointerEvent} event */
   down(event) {
     if (event.button !== 0 || !event.isPrimary) return;
-    const { held, epoch, carried } = this.hand;
+    const { held, epoch, carried } = this.picker;
     const start = this.point(event);
     this.felt.release(carried);
     this.press = { on: this.at(start), start, event, held, epoch };
@@ -75,47 +75,47 @@ class Pointer {
 
   /** @param {PointerEvent} event */
   move(event) {
-    const { press, hand } = this;
-    if (!press?.on?.card || press.epoch !== hand.epoch || !event.isPrimary) return;
+    const { press, picker } = this;
+    if (!press?.on?.card || press.epoch !== picker.epoch || !event.isPrimary) return;
     const { pile, index, card } = press.on;
     if (index < pile.free) return;
     if (!press.spot) {
       if (Math.hypot(event.x - press.event.x, event.y - press.event.y) < DRAG_PIXELS) return;
-      hand.carried = pile.cards.slice(index);
-      hand.hold(null);
+      picker.carried = pile.cards.slice(index);
+      picker.hold(null);
     }
     const { x, y } = this.point(event);
     /** @param {Spot} spot */
     const moved = (spot) => ({ x: spot.x + x - press.start.x, y: spot.y + y - press.start.y });
-    for (const [i, each] of hand.carried.entries()) this.felt.carry(each, moved(each), i);
+    for (const [i, each] of picker.carried.entries()) this.felt.carry(each, moved(each), i);
     press.spot = moved(card);
   }
 
   /** @param {PointerEvent} event */
   lift(event) {
-    const { press, hand, felt } = this;
+    const { press, picker, felt } = this;
     if (!press || !event.isPrimary) return;
     this.press = null;
-    if (press.epoch !== hand.epoch) return;
+    if (press.epoch !== picker.epoch) return;
     const { on, spot } = press;
     const cancelled = event.type === "pointercancel";
     if (spot && on?.card) {
       const { face, x, y } = on.card;
       const onto = !cancelled && this.landing(face, spot);
-      const dropped = hand.carried.splice(0);
-      if (onto && onto.name !== on.pile.name) return hand.play(`${face}>${onto.target}`, dropped);
+      const dropped = picker.carried.splice(0);
+      if (onto && onto.name !== on.pile.name) return picker.play(`${face}>${onto.target}`, dropped);
       felt.release(dropped);
-      hand.highlight();
+      picker.highlight();
       const slipped = Math.hypot(spot.x - x, spot.y - y) < felt.setup.card[0] / 5;
       if (!slipped) return;
-      if (felt.find(press.held)) hand.held = press.held; // only a click by a hasty hand
+      if (felt.find(press.held)) picker.held = press.held; // only a click by a hasty hand
     }
     if (cancelled) return;
-    if (!on) return hand.letGo();
+    if (!on) return picker.letGo();
     const quick = press.event.timeStamp - this.clickedAt < DOUBLE_CLICK_MS;
     this.clickedAt = event.timeStamp;
-    if (quick && hand.held && on.card?.face === hand.held) hand.play(`${hand.held}>F`);
-    else hand.choose(felt.pile(on.pile.name), on.index);
+    if (quick && picker.held && on.card?.face === picker.held) picker.play(`${picker.held}>F`);
+    else picker.choose(felt.pile(on.pile.name), on.index);
   }
 
   /**
@@ -131,7 +131,7 @@ class Pointer {
       const reaches = pile.name === pile.target ? Math.min(spot.y, pile.y) : spot.y;
       const across = Math.max(width - Math.abs(spot.x - pile.x), 0);
       const area = across * Math.max(height - Math.abs(reaches - pile.y), 0);
-      return this.hand.targets(face).includes(pile.name) ? 4 * area : area;
+      return this.picker.targets(face).includes(pile.name) ? 4 * area : area;
     };
     const open = this.felt.scene.piles.filter((pile) => pile.target || pile === from);
     return open.filter((pile) => overlap(pile) > 0).sort((a, b) => overlap(b) - overlap(a))[0];

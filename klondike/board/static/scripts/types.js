@@ -33,7 +33,7 @@
  * @property {[name: string, value: string][]} figures
  * @property {string} message
  * @property {Tone} tone
- * @property {string} record
+ * @property {string} footer
  * @property {string} warning
  * @property {boolean} won
  * @property {number} epoch Counts the changes that a click on its way cannot have foreseen

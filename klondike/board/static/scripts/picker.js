@@ -1,9 +1,9 @@
-// The player's hand, which pointer and keys share: what it holds and where it points.
+// What the player has picked up, and where the keyboard points. Pointer and keys share it.
 // A move names its card, so a late one can be refused but never moves some other card.
 
 /** @import { Card, Pile } from "./types.js" */
 
-export class Hand {
+export class Picker {
   /**
    * @param {import("./felt.js").Felt} felt
    * @param {import("./requests.js").Requests} requests
