@@ -25,7 +25,12 @@ class Colour(str):
 
 
 class Card(str):
-    """A card is its two-letter name, so ``Card("10♥") == "TH"``, with a few facts attached."""
+    """A card is its two-letter name, so ``Card("10♥") == "TH"``, with a few facts attached.
+
+    >>> card = klondike.Card("10h")
+    >>> card, card.rank, card.colour, card.fits_on("JS")
+    (TH, 10, 'red', True)
+    """
 
     rank: int  # 1 for an ace, up to 13 for a king
     suit: str  # "C", "D", "H" or "S"

@@ -11,7 +11,12 @@ COLUMNS = 7
 
 
 class Move(str):
-    """A move is its text: ``draw``, ``7H>4`` (to column 4) or ``7H>F`` (to its foundation)."""
+    """A move is its text: ``draw``, ``7H>4`` (to column 4) or ``7H>F`` (to its foundation).
+
+    >>> move = klondike.Move("7h>4")
+    >>> move, move.card, move.column
+    (7H>4, 7H, 3)
+    """
 
     card: Card | None  # None for a draw
     column: int | None  # the target's index in ``view.columns``: 3 for 7H>4, None for 7H>F

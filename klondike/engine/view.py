@@ -58,8 +58,8 @@ class View(NamedTuple):
 
         >>> text = "draw 3; stock 0; foundations KC KD KH JS; 1:; 2: ## QS; 3:; 4:; 5:; 6:; 7:"
         >>> view = klondike.View.parse(text)
-        >>> view.legal_moves(), view.unknown_cards
-        ([QS>F], [KS])
+        >>> view.rules.draw, view.columns[1], view.unknown_cards
+        (3, (QS,), [KS])
         """
         if not isinstance(text, str | bytes):
             raise TypeError(f"View.parse takes text, such as str(view), not {reprlib.repr(text)}")

@@ -30,4 +30,4 @@ def wrong_faces(number: int) -> ValueError:
 
 
 def under_way(pile: str) -> ValueError:
-    return ValueError(f"it is a game under way: its {pile!r} is not empty")
+    return ValueError(f"it is a game under way: its {pile!r} is not empty. Try Game.from_position")

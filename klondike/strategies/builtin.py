@@ -36,6 +36,9 @@ def tips(
     """Follow the chosen tips, by adding up their scores.
 
     With none, this is the control: any useful move at random, and a draw when there is none.
+
+    >>> klondike.strategies.tips(reveal_first=True, hold_back=True)
+    <scored strategy reveal_first + hold_back>
     """
     switches = (reveal_first, columns_first, hold_back)
     for tip, switch in zip(TIPS, switches, strict=True):
