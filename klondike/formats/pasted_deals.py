@@ -25,7 +25,7 @@ def read_deals(data: str | bytes) -> list[Piles]:
     if not deals:
         raise ValueError(
             "it is not PySol's text (a 'Talon:' line, then a line for each column), Solvitaire's "
-            "JSON, or ShootMe's 156 digits or numbered piles. "
-            "For a number, use Deal.from_seed or Deal.from_pysol; for a position, Game.from_position"
+            "JSON, or ShootMe's 156 digits or numbered piles. For a number, use "
+            "Deal.from_seed or Deal.from_pysol; for a position, Game.from_position"
         )
     return deals

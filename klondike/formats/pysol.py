@@ -42,7 +42,10 @@ def read_boards(lines: list[str]) -> Iterator[Piles]:
         yield [[word.strip("<>") for word in pile] for pile in columns], stock
     left = [word for section in sections for words in section for word in words]
     if any(word.startswith("<") and find_card(word[1:-1]) for word in left):
-        raise ValueError("it has columns without a 'Talon:' line of their own")
+        raise ValueError(
+            "it has columns without a 'Talon:' line of their own. "
+            "For a position, use Game.from_position"
+        )
 
 
 def _stock(line: str) -> list[str] | None:

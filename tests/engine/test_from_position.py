@@ -56,6 +56,12 @@ def test_unknown_cards_are_named(old, new, missing):
         Game.from_position(ENDGAME.replace(old, new))
 
 
+def test_a_position_in_place_of_a_deal_points_to_the_right_call():
+    for text in (ENDGAME, ENDGAME.replace("<KH>", "##"), "stock 0"):
+        with pytest.raises((TypeError, ValueError), match=r"Game\.from_position"):
+            Game(text)
+
+
 def test_a_position_has_its_own_rules():
     for position in (ENDGAME, View.parse(ENDGAME)):
         with pytest.raises(ValueError, match="its own rules"):
