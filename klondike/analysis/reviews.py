@@ -15,14 +15,14 @@ from klondike.analysis.chances import CALIBRATED_DRAWS, Outlook
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.view import View
+from klondike.experiments.interrupts import long_call
+from klondike.experiments.progress import progress_bar
 from klondike.kernels import jit
 from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words, say
 from klondike.solver import Mistake, find_mistake
 from klondike.solver.path_moves import to_moves
 from klondike.strategies.planning.sampling import imagined, unseen_count, without_free_draws
-from klondike.support.interrupts import long_call
-from klondike.support.progress import progress_bar
 
 _MOST_MARKS = 3
 _LEAST_COST = 0.05  # of a move that is looked into

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from klondike import compare
+from klondike.experiments import interrupts
 from klondike.experiments.parallel import runner
-from klondike.support import interrupts
 
 
 @pytest.fixture(autouse=True)

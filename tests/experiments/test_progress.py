@@ -2,7 +2,7 @@
 
 import pytest
 
-from klondike.support import progress
+from klondike.experiments import progress
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ from klondike.classroom.tournament import entries, referee
 from klondike.classroom.tournament.standings import UNPLAYED, Tournament
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
+from klondike.experiments.interrupts import long_call, stop_cell
 from klondike.experiments.parallel.batches import as_batch, mention_repeats
-from klondike.support.interrupts import long_call, stop_cell
+from klondike.experiments.progress import progress_bar
 from klondike.support.notices import notice
-from klondike.support.progress import progress_bar
 from klondike.support.validation import as_seconds, whole_number
 from klondike.warmup import warm_up
 

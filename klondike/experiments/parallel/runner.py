@@ -9,14 +9,14 @@ import loky
 import numpy as np
 from numpy.typing import NDArray
 
+from klondike.experiments.interrupts import long_call, stop_cell
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.pickling import Unsendable
 from klondike.experiments.parallel.resources import cores, workers_that_fit
 from klondike.experiments.parallel.workers import Outcomes, Task, Work, process_pool, thread_pool
+from klondike.experiments.progress import progress_bar
 from klondike.languages.catalogue import say
-from klondike.support.interrupts import long_call, stop_cell
 from klondike.support.notices import notice
-from klondike.support.progress import progress_bar
 from klondike.support.watchdog import Link
 
 Chunk = NDArray[np.intp]  # places among a job's deals
