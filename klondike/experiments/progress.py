@@ -25,9 +25,9 @@ def progress_bar(total: int, unit: str, shown: bool = True) -> Iterator[Callable
 
 class _Bar(tqdm):  # type: ignore[type-arg]
     def __str__(self) -> str:
-        done, seconds = self.n, self.format_dict["elapsed"]
-        left = self.format_interval(seconds * (self.total - done) / done) if done else "?"
-        return say(f"progress.{self.unit}", done=done, total=self.total, time=left)
+        done, total, seconds = (self.format_dict[key] for key in ("n", "total", "elapsed"))
+        left = self.format_interval(seconds * (total - done) / done) if done else "?"
+        return say(f"progress.{self.unit}", done=done, total=total, time=left)
 
 
 class _NotebookBar(_Bar):

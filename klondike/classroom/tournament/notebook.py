@@ -92,7 +92,8 @@ def _execute(shell: InteractiveShell, statement: Statement, cell: int) -> BaseEx
         return statement
     try:
         shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        code = shell.compile(ast.Module([statement], []), f"cell {cell}", "exec")
+        tree: Any = ast.Module([statement], [])  # which the compiler takes, though its types say no
+        code = shell.compile(tree, f"cell {cell}", "exec")
         if coroutine := eval(code, shell.user_ns):
             asyncio.run(coroutine)
     except BaseException as error:

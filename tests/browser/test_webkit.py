@@ -1,0 +1,99 @@
+"""A whole hand in WebKit, which is Safari's engine, through Debian's driver for it."""
+
+import os
+import shutil
+import subprocess
+from itertools import cycle
+
+import pytest
+from lab import KERNEL, POINT, Server
+from selenium.webdriver import ActionChains, Keys, WebKitGTK, WebKitGTKOptions, WebKitGTKService
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from klondike import Game, solve
+
+DRIVER = shutil.which("WebKitWebDriver")
+pytestmark = pytest.mark.skipif(DRIVER is None, reason="no WebKitWebDriver on the PATH")
+
+
+@pytest.fixture
+def webkit(tmp_path):
+    """The browser has no headless mode, so it gets a virtual screen of its own."""
+    (tmp_path / ".config/gtk-3.0").mkdir(parents=True)
+    (tmp_path / ".config/gtk-3.0/settings.ini").write_text("[Settings]\ngtk-enable-animations=0")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="ascii") as screen:
+        try:
+            settings = {"DISPLAY": f":{screen.stdout.readline().strip()}", "HOME": str(tmp_path)}
+            settings["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # there is no graphics card
+            service = WebKitGTKService(DRIVER, env=os.environ | settings)
+            with WebKitGTK(WebKitGTKOptions(), service) as browser:
+                browser.set_window_size(1366, 1050)
+                yield browser
+        finally:
+            screen.terminate()
+
+
+def wait_until(browser, condition):
+    wait = WebDriverWait(browser, 60, poll_frequency=0.05)
+    wait.until(lambda _: browser.execute_script(f"return {condition}"), condition)
+
+
+def point_at(actions, browser, name):
+    element = browser.find_element(By.CSS_SELECTOR, f'[data-card="{name}"], [data-pile="{name}"]')
+    x, y = browser.execute_script(f"return ({POINT})(arguments[0])", element)
+    actions.w3c_actions.pointer_action.move_to_location(round(x), round(y))
+    return actions
+
+
+def by_clicks(browser, move, view):
+    actions = ActionChains(browser, duration=0)
+    point_at(actions, browser, move.card or "stock").click()
+    if move.column is not None:
+        point_at(actions, browser, move.column + 1).click()
+    elif move.card:
+        actions.click()
+    return actions
+
+
+def by_dragging(browser, move, view):
+    if move.column is None:
+        return by_clicks(browser, move, view)
+    actions = point_at(ActionChains(browser, duration=0), browser, move.card).click_and_hold()
+    return point_at(actions, browser, move.column + 1).release()
+
+
+def by_keys(browser, move, view):
+    source = view.column_of(move.card)
+    if move.card is None:
+        keys = ["d"]
+    elif source is not None:
+        covered_by = view.columns[source][::-1].index(move.card)
+        keys = [str(source + 1), *[Keys.ARROW_UP] * covered_by]
+    elif move.card in view.waste:
+        keys = ["w"]
+    else:
+        return by_clicks(browser, move, view)  # a card is taken back from a foundation
+    if move.card:
+        keys += ["f"] if move.column is None else [Keys.SPACE, str(move.column + 1)]
+    return ActionChains(browser, duration=0).send_keys(*keys)
+
+
+def test_a_whole_hand_is_won_by_clicks_drags_and_keys(webkit, tmp_path):
+    game, moves = Game(100), solve(100, short=True).moves
+    with Server(tmp_path) as server:
+        webkit.get(server.address())
+        wait_until(webkit, f"window.jupyterapp && {KERNEL}?.status === 'idle'")
+        wait_until(webkit, "!document.getElementById('jupyterlab-splash')")
+        webkit.find_element(By.CSS_SELECTOR, ".jp-CodeCell .cm-content").click()
+        webkit.execute_script("jupyterapp.commands.execute('notebook:run-cell')")
+        wait_until(webkit, "document.querySelector('.kl-felt [data-card]')")
+        webkit.find_element(By.CSS_SELECTOR, ".kl-message").click()
+
+        for move, way in zip(moves, cycle([by_clicks, by_keys, by_dragging])):
+            way(webkit, move, game.view).perform()
+            game.play(move)
+            wait_until(webkit, "document.querySelector('.kl-felt').ariaBusy === 'false'")
+        said = webkit.find_element(By.CSS_SELECTOR, ".kl-board").text
+    assert f"The game is won, in {len(moves)} moves" in said and "1 won unaided" in said
