@@ -98,7 +98,7 @@ def solve(
     (in bytes, at least 10 MB) run out. The seconds do not count compiling, which happens once.
     With ``seconds=None`` the answer is the same on every machine.
 
-    ``short=True`` spends a moment and about 40 MB more, within ``seconds``, on finding a win
+    ``short=True`` spends a moment and up to 40 MB more, within ``seconds``, on finding a win
     with few moves, which need not be the fewest. It never changes the verdict.
 
     >>> answer = klondike.solve(3, rules=klondike.Rules(draw=3))
