@@ -42,6 +42,7 @@ git -c core.autocrlf=true checkout-index --all --force --prefix="$clone/"
 cd "$clone"
 
 unset UV VIRTUAL_ENV           # they belong to Linux
+unset PYTHONDONTWRITEBYTECODE  # the tests start many interpreters
 wineserver 2>/dev/null || true # started here, it does not fill our output; it may be running
 
 # Python does not start under Wine unless its three standard streams are pipes.
