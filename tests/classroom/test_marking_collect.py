@@ -1,6 +1,7 @@
 """``klondike --collect`` on downloads that are named as Moodle, Canvas and Blackboard name them."""
 
 import io
+import os
 import zipfile
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from klondike.classroom.grading import collect_command, downloads
 
 NOTEBOOK = "house-rules.ipynb"
+LEE = "Lee, Jr" if os.name == "nt" else "Lee, Jr."  # Windows ends no folder's name with a dot
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +54,7 @@ DOWNLOADS = {
             "Anna Ray_10_assignsubmission_file/house-rules.ipynb.txt": "c",
             "Anna Ray_104_assignsubmission_file/work.zip": zipped({"x/house-rules.ipynb": "d"}),
         },
-        {"Žemaitė Ona": "a", "Lee, Jr.": "b", "Anna Ray_10": "c", "Anna Ray_104": "d"},
+        {"Žemaitė Ona": "a", LEE: "b", "Anna Ray_10": "c", "Anna Ray_104": "d"},
     ),
     "Moodle, flat": (
         {
@@ -140,6 +142,7 @@ def test_what_cannot_be_placed_is_named_and_costs_nobody_else(collect, monkeypat
     assert placed("b.ipynb") == {"Anna": "or the other"}
 
 
+@pytest.mark.skipif(os.name == "nt", reason="there zipfile writes no \\ in a name")
 def test_no_name_leads_out_of_the_course(collect):
     collect({"T_.._attempt_2027-03-01-10-00-00_..\\..\\a.ipynb": "a"})
     assert placed() == {"_.": "a"}

@@ -1,0 +1,3 @@
+import matplotlib
+
+matplotlib.use("Agg")  # on Windows and macOS, each figure would get a window
