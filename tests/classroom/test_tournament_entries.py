@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -149,7 +150,8 @@ NOTEBOOKS = {
 
 @pytest.mark.parametrize("cells", NOTEBOOKS.values(), ids=NOTEBOOKS)
 def test_a_notebook_runs_as_its_author_ran_it(tmp_path, cells):
-    assert loaded(tmp_path, cells)(None, None) == 7
+    with ThreadPoolExecutor() as pool:  # Playwright may have an event loop running in this thread
+        assert pool.submit(loaded, tmp_path, cells).result()(None, None) == 7
 
 
 def test_every_cell_that_is_left_out_is_named(tmp_path):
