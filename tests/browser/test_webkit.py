@@ -14,6 +14,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 from klondike import Game, solve
 
 DRIVER = shutil.which("WebKitWebDriver")
+FELT = "document.querySelector('.kl-felt')"
+FIGURES = "document.querySelector('.kl-figures')"
 pytestmark = pytest.mark.skipif(DRIVER is None, reason="no WebKitWebDriver on the PATH")
 
 
@@ -47,21 +49,23 @@ def point_at(actions, browser, name):
     return actions
 
 
+def target(move):
+    return move.card.suit if move.column is None else move.column + 1
+
+
 def by_clicks(browser, move, view):
     actions = ActionChains(browser, duration=0)
     point_at(actions, browser, move.card or "stock").click()
-    if move.column is not None:
-        point_at(actions, browser, move.column + 1).click()
-    elif move.card:
-        actions.click()
+    if move.card:
+        point_at(actions, browser, target(move)).click()
     return actions
 
 
 def by_dragging(browser, move, view):
-    if move.column is None:
+    if move.card is None:
         return by_clicks(browser, move, view)
     actions = point_at(ActionChains(browser, duration=0), browser, move.card).click_and_hold()
-    return point_at(actions, browser, move.column + 1).release()
+    return point_at(actions, browser, target(move)).release()
 
 
 def by_keys(browser, move, view):
@@ -94,6 +98,7 @@ def test_a_whole_hand_is_won_by_clicks_drags_and_keys(webkit, tmp_path):
         for move, way in zip(moves, cycle([by_clicks, by_keys, by_dragging])):
             way(webkit, move, game.view).perform()
             game.play(move)
-            wait_until(webkit, "document.querySelector('.kl-felt').ariaBusy === 'false'")
+            counted = f"/Moves\\s+{len(game.moves)}\\b/.test({FIGURES}.innerText)"
+            wait_until(webkit, f"{counted} && {FELT}.ariaBusy === 'false'")
         said = webkit.find_element(By.CSS_SELECTOR, ".kl-board").text
     assert f"The game is won, in {len(moves)} moves" in said and "1 won unaided" in said
