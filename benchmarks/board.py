@@ -20,7 +20,7 @@ STOPWATCH = """board => {
             channel.port1.onmessage = () => latencies.push(performance.now() - since);
             channel.port2.postMessage("painted");
         });
-    }).observe(board.querySelector(".kl-figures"), {childList: true});
+    }).observe(board.querySelector(".kl-figures"), {childList: true, subtree: true});
 }"""
 PAUSE_MS = 250  # between moves, as a brisk player leaves
 
