@@ -100,4 +100,5 @@ PARENTS = {card: tuple(p for p in DECK if card.fits_on(p)) for card in DECK}  # 
 @lru_cache(maxsize=256)
 def cards_home(foundations: tuple[int, ...]) -> frozenset[Card]:
     """The cards on foundations of these heights."""
-    return frozenset(card for card in DECK if card.rank <= foundations[SUITS.index(card.suit)])
+    piles = (suit[:height] for suit, height in zip(BY_SUIT, foundations, strict=True))
+    return frozenset().union(*piles)

@@ -9,14 +9,14 @@ between twins (same rank and colour), so all that matters is whether a pair of t
 uncovered card. A state is then the foundations and the *heads*: each column's lowest face-up card.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, Card, cards_home
 from klondike.engine.deals import Deal
 from klondike.engine.moves import COLUMNS
-from klondike.engine.rules import ANY, Supported
+from klondike.engine.rules import ANY, Rules, Supported
 from klondike.engine.view import View, after, foundation_ends
 
 State = tuple[tuple[int, ...], frozenset[Card]]  # foundations, heads
@@ -44,14 +44,20 @@ def is_lost(view: View) -> bool:
     """Is it certain, from what the player has seen, that no moves lead to progress?"""
     if view.won or None in view.stock:
         return False
-    reach = within_reach(view)
-    if view.rules.unsupported(QUICK_SEARCH_RULES):
-        columns = view._replace(stock=(), waste=(), pass_number=1, turn_overs=0)
-        return not _search_moves(columns, frozenset(reach))
-    return not _search_heads(view, reach)
+    no_stock = View(view.rules, view.columns, view.hidden, (), (), view.foundations, best=view.best)
+    return not _may_progress(no_stock, frozenset(within_reach(view)))
 
 
 @lru_cache(maxsize=16)  # a draw seldom changes the question
+def _may_progress(view: View, reach: frozenset[Card]) -> bool:
+    return _search_for(view.rules)(view, reach)
+
+
+@lru_cache(maxsize=16)
+def _search_for(rules: Rules) -> Callable[[View, frozenset[Card]], bool]:
+    return _search_moves if rules.unsupported(QUICK_SEARCH_RULES) else _search_heads
+
+
 def _search_moves(view: View, reach: frozenset[Card]) -> bool:
     """May there be progress? It tries the legal moves, from the fullest foundations first."""
     rules, todo, seen = view.rules, [(0, 0, view)], set[object]()
@@ -70,7 +76,7 @@ def _search_moves(view: View, reach: frozenset[Card]) -> bool:
     return bool(todo)
 
 
-def _search_heads(view: View, reach: set[Card]) -> bool:
+def _search_heads(view: View, reach: frozenset[Card]) -> bool:
     """Look for progress with the quicker search."""
     heads = frozenset([column[0] for column in view.columns if column])
     covering = {column[0] for column, n in zip(view.columns, view.hidden, strict=True) if n}
@@ -92,7 +98,7 @@ def _search_heads(view: View, reach: set[Card]) -> bool:
 
 
 def _steps(
-    state: State, in_play: frozenset[Card], reach: set[Card], take_back: bool
+    state: State, in_play: frozenset[Card], reach: frozenset[Card], take_back: bool
 ) -> Iterator[tuple[Card, State]]:
     """Each card that can move, with the state that follows."""
     foundations, heads = state

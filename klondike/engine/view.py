@@ -124,9 +124,9 @@ class View(NamedTuple):
             return []
         columns, waste, moves = self.columns, self.waste[-1:], []
         movable = set(waste).union(*columns)
-        for card in wanted:
-            if card in movable and (card in waste or card in [run[-1] for run in columns if run]):
-                moves.append(TO_FOUNDATION[card])
+        if not movable.isdisjoint(wanted):
+            uncovered = [run[-1] for run in (waste, *columns) if run]
+            moves = [TO_FOUNDATION[card] for card in wanted if card in uncovered]
         rules = self.rules
         if not rules.split_runs:
             movable.difference_update(*[run[1:] for run in columns])

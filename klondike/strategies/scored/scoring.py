@@ -70,12 +70,14 @@ class Scored:
         if unseen and not now:
             return DRAW
         with self.printing.applied():
-            scores, ahead = dict(self._scores(now)), self._scores(options_ahead(view))
+            scores = dict(self._scores(now))
             if not scores:
-                return DRAW if unseen or any(ahead) else None
+                return DRAW if unseen or any(self._scores(options_ahead(view))) else None
             best = max(scores.values())
-            if best < 0 and (unseen or any(score > best for _, score in ahead)):
-                return DRAW
+            if best < 0:
+                ahead = self._scores(options_ahead(view))
+                if unseen or any(score > best for _, score in ahead):
+                    return DRAW
         ties = [move for move, score in scores.items() if score == best]
         if self.draws_at_random and view.can_draw:
             ties.append(DRAW)

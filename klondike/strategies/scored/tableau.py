@@ -1,6 +1,6 @@
 """What follows from the columns and the foundations, and so is not changed by a draw."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from klondike.engine.cards import Card
@@ -21,7 +21,6 @@ class Tableau:
         self.wanted = wanted = frozenset(foundation_ends(foundations)[0])
         self.places = places = places_in(columns, rules)
         self.playable = wanted.union(places)
-        self.tops = {column[-1] for column in columns if column}
         self.covering: dict[Card, int] = {}  # the cards on face-down cards, with their columns
         self.moves: list[ColumnMove] = []
         self.emptying: list[ColumnMove] = []  # useful only if a card may want the space
@@ -33,7 +32,7 @@ class Tableau:
                 self.covering[head] = i
                 if head in places:
                     self.moves.append((head, None, i, places[head]))
-            elif head in places:
+            elif head in places and columns[places[head][0]]:  # not from one space to another
                 # Where any card fills a space, a split could bring the run straight back.
                 targets = self._lasting_places(head) if rules.spaces == "any" else places[head]
                 if targets := tuple(target for target in targets if columns[target]):
@@ -45,6 +44,10 @@ class Tableau:
             for beneath, card in pairwise(column if rules.split_runs else ()):
                 if beneath in wanted and (targets := self._lasting_places(card)):
                     self.moves.append((card, beneath, i, targets))
+
+    @cached_property
+    def tops(self) -> set[Card]:
+        return {column[-1] for column in self.columns if column}
 
     def _lasting_places(self, card: Card) -> tuple[int, ...]:
         """Not onto a card that could go up, or the run might be split off again, to and fro."""
@@ -66,7 +69,8 @@ def places_in(columns: Columns, rules: Rules) -> dict[Card, tuple[int, ...]]:
     for i, column in enumerate(columns):
         for card in children[column[-1]] if column else ():
             places[card] = (*places[card], i) if card in places else (i,)
-    if () in columns:
+    if not all(columns):
+        space = (columns.index(()),)
         for card in rules.space_fillers:
-            places[card] = (*places.get(card, ()), columns.index(()))
+            places[card] = places.get(card, ()) + space
     return places
