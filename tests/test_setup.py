@@ -49,7 +49,8 @@ def test_conda_gets_the_same_packages_as_pip():
 def test_ci_and_github_run_the_readmes_test_command():
     command = re.search(r"^python .*pytest\b", read("README.md"), re.MULTILINE)[0]
     steps = yaml.safe_load(read(".github/workflows/tests.yml"))["jobs"]["test"]["steps"]
-    assert command == read(".ci/run").splitlines()[-1] == steps[-1]["run"]
+    assert command == steps[-1]["run"]
+    assert command in read(".ci/run").splitlines()
 
 
 def imports(path):

@@ -134,6 +134,7 @@ def test_from_the_students_copies_to_the_gradebook(course):
         book.db.commit()
 
     nbgrader(course, "export")
+    assert {row["score"] for row in grades(course) if row["status"] == "not handed in"} == {""}
     rows = [row for row in grades(course) if row["status"] != "not handed in"]
     assert [row["student_id"] for row in rows if row["status"] == "marked"] == ["right"]
     assert {(r["student_id"], r["assignment"], r["score"], r["max_score"]) for r in rows} == {

@@ -11,8 +11,9 @@ from klondike.classroom.grading.repair import REMARKS_FILE
 from klondike.support.files import write_atomically
 from klondike.support.spreadsheets import as_cell
 
+PERSONAL = ("last_name", "first_name", "email")
 COLUMNS = [  # nbgrader's own, then ours
-    *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
+    *("assignment", "duedate", "timestamp", "student_id", *PERSONAL),
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "remarks"),
 ]
 
@@ -21,10 +22,10 @@ class GradesWithStatus(ExportPlugin):  # type: ignore[misc]
     """Writes a row for each student and assignment, and names the work that is not marked."""
 
     def export(self, gradebook: Any) -> None:
-        students = {student.id: student.to_dict() for student in gradebook.students}
+        students = {s.id: {key: getattr(s, key) for key in PERSONAL} for s in gradebook.students}
         handed_in = Path(self.parent.coursedir.root, self.parent.coursedir.submitted_directory)
         names = {*students, *(folder.parent.name for folder in handed_in.glob("*/*"))}
-        writer = csv.DictWriter(text := io.StringIO(), COLUMNS, extrasaction="ignore")
+        writer = csv.DictWriter(text := io.StringIO(), COLUMNS)
         writer.writeheader()
         for assignment in gradebook.assignments:
             if self.assignment and assignment.name not in map(str, self.assignment):
