@@ -210,8 +210,24 @@ def test_the_solution_of_10_4_still_finds_a_gain_once_the_exercise_is_done(capsy
     assert re.search(CLAIMS["another-game"], capsys.readouterr().out)
 
 
+class AsGenerators(ast.NodeTransformer):
+    """From Python 3.12, symtable counts a comprehension's variable as the cell's own."""
+
+    def visit(self, node):
+        self.generic_visit(node)
+        if isinstance(node, ast.DictComp):
+            return ast.GeneratorExp(ast.Tuple([node.key, node.value]), node.generators)
+        if isinstance(node, ast.ListComp | ast.SetComp):
+            return ast.GeneratorExp(node.elt, node.generators)
+        return node
+
+
+def scope_of(source):
+    return symtable.symtable(ast.unparse(AsGenerators().visit(ast.parse(source))), "cell", "exec")
+
+
 def assigned(source):
-    symbols = symtable.symtable(source, "cell", "exec").get_symbols()
+    symbols = scope_of(source).get_symbols()
     return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
 
 
@@ -230,7 +246,7 @@ def shared_and_rebound(cells):
     """Names that a cell takes from another, and that more than one cell sets."""
     setters, taken = Counter(), set()
     for source in cells:
-        scopes = [symtable.symtable(source, "cell", "exec")]
+        scopes = [scope_of(source)]
         own = {s.get_name() for s in scopes[0].get_symbols() if s.is_local()}
         setters.update(own)
         for scope in scopes:

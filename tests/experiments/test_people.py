@@ -112,7 +112,8 @@ def test_a_version_2_file_opens_whole_and_is_saved_as_it_was(tmp_path):
         "          from 3 hands",
     ]
     results.save(tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_bytes() == (DATA / "results-v2.json").read_bytes()
+    released = (DATA / "results-v2.json").read_text("utf-8")  # Git may have changed its line ends
+    assert (tmp_path / "again.json").read_bytes() == released.encode()
 
 
 def test_the_ceiling_and_the_problems_are_saved(tmp_path):
