@@ -49,6 +49,9 @@ def stray_keys(lab):
         if board.felt.evaluate("felt => felt === document.activeElement"):
             break
     expect(board.felt).to_be_focused()
+    for cell in page.locator(".jp-CodeCell").first, page.locator(".jp-Cell").first:
+        cell.focus()  # as Jupyter may do, long after Run All
+        expect(board.felt).to_be_focused()
     page.keyboard.type("xabmdd")
     expect_moves(lab, 2)
     board.press("Restart")  # which goes grey under the focus

@@ -23,8 +23,10 @@ export function guardKeys(felt, press, signal) {
   const inside = (target) =>
     target instanceof Element && felt.root.closest(PANELS)?.contains(target) ? target : null;
 
+  let passedOn = false; // the latest key went to Jupyter, which may move the focus in answer
   /** @param {KeyboardEvent} event */
   const keyDown = (event) => {
+    passedOn = true;
     const target = inside(event.target);
     const key = target && nameOf(event);
     if (!key || target.matches("[contenteditable]")) return; // Jupyter leaves that alone
@@ -34,6 +36,7 @@ export function guardKeys(felt, press, signal) {
     if (key === "Enter" && target.matches("input[type=text]")) felt.cloth.focus(); // which submits
     const used = !own && ((event.repeat && !REPEATING.test(key)) || press(key));
     if (key === "Escape" && !used) return;
+    passedOn = false;
     event.stopImmediatePropagation();
     if (used || (!own && key.length === 1)) event.preventDefault();
   };
@@ -54,15 +57,29 @@ export function guardKeys(felt, press, signal) {
   /** @param {Event} event */
   const track = ({ target }) => {
     panel = inside(target)?.closest(PANELS);
+    passedOn = false;
     changes.disconnect();
     if (!panel) return;
     panel.setAttribute("tabindex", "-1");
     changes.observe(panel, { subtree: true, childList: true, attributeFilter: ["disabled"] });
   };
 
+  // On a busy machine Jupyter may focus a cell seconds after Run All, when play has begun.
+  /** @param {FocusEvent} event */
+  const focusIn = (event) => {
+    const { target, relatedTarget } = event;
+    const taken = target instanceof Element && target.matches(".jp-Cell, .jp-Notebook");
+    if (taken && panel && !passedOn && relatedTarget instanceof HTMLElement) {
+      event.stopImmediatePropagation();
+      relatedTarget.focus({ preventScroll: true });
+    } else {
+      track(event);
+    }
+  };
+
   addEventListener("keydown", keyDown, { capture: true, signal });
   addEventListener("pointerdown", track, { capture: true, signal });
-  addEventListener("focusin", track, { capture: true, signal });
+  addEventListener("focusin", focusIn, { capture: true, signal });
 }
 
 /**
