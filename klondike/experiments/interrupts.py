@@ -14,9 +14,10 @@ from typing import Any
 from klondike.languages.catalogue import say
 from klondike.support.notices import notebook_shell, notice
 
-REPEAT_SECONDS = 3.0  # presses that are this close together count as one
+REPEAT_SECONDS = 3.0  # presses that are this close together stop a call only once
 
 _quiet_until, _pressed_again = 0.0, False
+_call_interrupted = False  # whether the latest long call has had its interrupt
 _stopped_request: object = None  # the kernel's message that ran the interrupted cell
 
 
@@ -29,10 +30,12 @@ class NotStarted(KeyboardInterrupt):
 @contextmanager
 def long_call() -> Iterator[None]:
     """Around a wait that can be interrupted. A script has no cells: there, two presses stop it."""
+    global _call_interrupted
     shell = notebook_shell()
     stopped = shell.get_parent() == _stopped_request if shell else _pressed_again and _is_quiet()
     if stopped:
         raise NotStarted(say("progress.not_started"))
+    _call_interrupted = False
     in_main = threading.current_thread() is threading.main_thread()
     if in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _on_interrupt)
@@ -64,8 +67,8 @@ def _is_quiet() -> bool:
 
 
 def _on_interrupt(*_: object) -> None:
-    global _quiet_until, _pressed_again
+    global _quiet_until, _pressed_again, _call_interrupted
     _pressed_again = _is_quiet()
-    if not _pressed_again:
-        _quiet_until = time.monotonic() + REPEAT_SECONDS
+    if not (_pressed_again and _call_interrupted):
+        _quiet_until, _call_interrupted = time.monotonic() + REPEAT_SECONDS, True
         raise KeyboardInterrupt

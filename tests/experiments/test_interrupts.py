@@ -59,6 +59,13 @@ def test_a_later_press_is_heard(clock):
         press()
 
 
+def test_a_press_is_heard_in_a_run_that_began_just_after_the_last_press():
+    assert interrupted_run().partial
+    assert interrupted_run().partial
+    with pytest.raises(KeyboardInterrupt, match="was not started"):  # they were two quick ones
+        compare(quits, 5)
+
+
 def test_a_programs_own_handler_is_left_alone():
     heard = []
     signal.signal(signal.SIGINT, lambda *_: heard.append(True))
