@@ -121,8 +121,9 @@ def test_a_hand_left_on_a_full_disk_is_saved_once_there_is_room(monkeypatch, not
 
 
 def test_a_file_in_the_folders_place(notebook_folder):
-    (notebook_folder / "klondike-hands").write_text("mine")
+    (obstacle := notebook_folder / "klondike-hands").write_text("mine")
     assert "not saved yet" in send(klondike.play(7), "draw")._felt.channel.scene["warning"]
+    obstacle.unlink()  # or the board would start a thread to try again during every later test
 
 
 @pytest.mark.parametrize(

@@ -42,11 +42,6 @@ def let_pass(monkeypatch):
     return let_pass
 
 
-def running_threads():
-    """Without timers: a board that another test left unsaved starts a new one for each retry."""
-    return {thread for thread in threading.enumerate() if not isinstance(thread, threading.Timer)}
-
-
 def spins(*_):
     while True: pass  # fmt: skip  # noqa: E701
 
@@ -100,13 +95,13 @@ class Spinner:
 )
 def test_an_endless_loop_is_stopped_and_shown(name, answer, words, capsys):
     exercise(name, seconds=0.3)(exercises.find(name).check)
-    threads = running_threads()
+    threads = set(threading.enumerate())
     check(name, answer)
     said = capsys.readouterr().out
     assert "✗ Not yet. Your code was stopped after 0.3 seconds" in said
     assert words in said
     assert said.count("\n") < 15
-    assert running_threads() <= threads
+    assert set(threading.enumerate()) <= threads
 
 
 def test_a_loop_is_stopped_in_whatever_thread_it_runs():
@@ -149,10 +144,10 @@ def test_an_interrupt_is_heard_and_leaves_nothing_running():
     def interrupted(deal):
         raise KeyboardInterrupt
 
-    threads = running_threads()
+    threads = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         check("aces-in-stock", interrupted)
-    assert running_threads() <= threads
+    assert set(threading.enumerate()) <= threads
 
 
 def test_a_students_error_keeps_its_traceback_and_gains_the_arguments(capsys):
