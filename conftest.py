@@ -29,6 +29,13 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
 
 
+def pytest_itemcollected(item):
+    if item.path.suffix == ".ipynb":
+        item.add_marker("slow")
+    elif item.path.parent.name == "browser":
+        item.add_marker("browser")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item):
     """Start a notebook's kernel as tools/lessons.py does: quiet, plots inline, no kept hands."""

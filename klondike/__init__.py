@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # __init__.pyi lists the public names. Each is imported when it is first used, because many of
 # them need widgets, Numba or pandas.
