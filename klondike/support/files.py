@@ -67,9 +67,18 @@ def _replace_with_retries(draft: Path, target: Path) -> None:
     os.replace(draft, target)
 
 
-def decode_text(data: bytes) -> str:
-    """A file's text, whichever Unicode encoding its editor chose. Other bytes become U+FFFD."""
-    return data.decode(json.detect_encoding(data), errors="replace")
+def decode_text(data: bytes, name: str = "it") -> str:
+    """The text of the file called ``name``. A ValueError if it is not Unicode."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise ValueError(
+            f"{name} is not UTF-8 text (see byte {error.start + 1:,}): save it again as UTF-8"
+        ) from None
+
+
+def read_text(path: Path) -> str:
+    return decode_text(path.read_bytes(), str(path))
 
 
 def as_text(data: str | bytes, limit: int = MAX_INPUT) -> str:
