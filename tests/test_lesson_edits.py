@@ -101,6 +101,7 @@ def students_folder(monkeypatch, tmp_path):
     monkeypatch.setenv("KLONDIKE_QUIET", "1")
     shutil.copytree(lessons.ROOT / "notebooks" / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(BUILT_IN)  # for lesson_plots
     yield
     klondike.set_language("en")
 
