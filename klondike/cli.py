@@ -1,155 +1,98 @@
 """The ``klondike`` command: copy a course into a folder and open it, or serve a teacher."""
 
 import argparse
-import json
 import os
 import sys
-from contextlib import suppress
+from difflib import get_close_matches
 from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
-from urllib.parse import quote
 
-from klondike import __version__, warmup
+from klondike import __version__
 
 DEFAULT_FOLDER = "klondike-lessons"
-
-# A teacher's commands are options, since any plain word may be the name of a folder.
-TEACHING = {
-    "--tournament": ("klondike.classroom.tournament.command", "play a folder of entries"),
-    "--course": ("klondike.classroom.grading.course_command", "lay out an nbgrader course"),
-    "--collect": ("klondike.classroom.grading.collect_command", "sort a download for nbgrader"),
+# Each module has add_arguments(parser) and run(options), which returns the exit status.
+COMMANDS = {
+    "course": ("klondike.course.command", "start, run, check or export a course of lessons"),
+    "tournament": ("klondike.classroom.tournament.command", "play a folder of entries"),
+    "marking": ("klondike.classroom.grading.command", "set homework, collect it, give grades"),
 }
+_HALF_COMMANDS = ("new", "execute", "validate", "export", "collect", "grades")
+_INTERRUPTED = 130  # the exit status that shells give it
 
 
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # redirected on Windows, it lacks many letters
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
-    arguments = sys.argv[1:] if arguments is None else arguments
-    split = arguments.index("--") if "--" in arguments else len(arguments)
-    for option, (module, _) in TEACHING.items():
-        if option in arguments[:split]:
-            import_module(module).main([word for word in arguments if word != option])
-            return
-    parser = _parser()
-    options, unknown = parser.parse_known_args(arguments[:split])
-    if unknown:
-        parser.error(
-            f"cannot use {' '.join(unknown)}: put a folder's name in quotes if it has spaces, "
-            "and options for JupyterLab after --, as in: klondike -- --no-browser"
-        )
-
     # This environment's kernel has the package; one that the user registered earlier may not.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
-    folder = _path(options.folder or DEFAULT_FOLDER)
+    words = sys.argv[1:] if arguments is None else arguments
+    if words[:1] == ["help"]:
+        words = [*words[1:], "--help"]
     try:
-        if options.new_course or options.execute or options.validate or options.export:
-            if options.folder or options.copy_only:
-                parser.error("FOLDER and --copy-only are for making a student's copy")
-            return _work_on_course(options)
-        lesson = _deliver(folder, options.source, options.copy_only)
+        status = _run_command(words) if words and words[0] in COMMANDS else _launch(words)
     except ModuleNotFoundError as error:
-        sys.exit(
-            f"klondike: this needs {error.name}, which comes with this package's [teach] extra"
-        )
+        sys.exit(f"klondike: this needs {error.name}, which comes with the package's [teach] extra")
     except (OSError, ValueError) as error:
         sys.exit(f"klondike: {error}")
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    if status:
+        sys.exit(status)
+
+
+def _run_command(words: list[str]) -> int:
+    name, (module_name, purpose) = words[0], COMMANDS[words[0]]
+    module = import_module(module_name)
+    parser = argparse.ArgumentParser(f"klondike {name}", description=purpose, allow_abbrev=False)
+    module.add_arguments(parser)
+    return int(module.run(parser.parse_args(words[1:])))
+
+
+def _launch(words: list[str]) -> int:
+    split = words.index("--") if "--" in words else len(words)
+    parser = _launch_parser()
+    options, unknown = parser.parse_known_args(words[:split])
+    if _looks_like_a_command(options.folder):
+        parser.error(
+            f"{options.folder} is not a command, and no folder has that name: see klondike help. "
+            f"To make such a folder, write ./{options.folder}"
+        )
+    if unknown:
+        parser.error(
+            f"cannot use {' '.join(unknown)}: see klondike help. Put a folder's name in quotes if "
+            "it has spaces, and options for JupyterLab after --, as in: klondike -- --no-browser"
+        )
+    from klondike.course import launcher  # it loads IPython, which --help does not need
+
+    folder = Path(options.folder).expanduser().resolve()
+    lesson = launcher.prepare(folder, options.source, options.copy_only)
     if not options.copy_only:
-        with warmup.in_background(folder):
-            _open_lab(folder, lesson, arguments[split + 1 :])
+        launcher.open_lab(folder, lesson, words[split + 1 :])
+    return 0
 
 
-def _path(text: str) -> Path:
-    return Path(text).expanduser().resolve()
+def _looks_like_a_command(word: str) -> bool:
+    alike = get_close_matches(word.lower(), [*COMMANDS, "help", "version"], cutoff=0.75)
+    return word.isalpha() and bool(alike or word in _HALF_COMMANDS) and not Path(word).exists()
 
 
-def _parser() -> argparse.ArgumentParser:
+def _launch_parser() -> argparse.ArgumentParser:
+    commands = "".join(f"\n  {name:<15}{purpose}" for name, (_, purpose) in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="klondike",
-        usage="%(prog)s [FOLDER] [--from COURSE] [--copy-only] [-- JUPYTERLAB OPTIONS]",
-        description="Copy the lessons into FOLDER and open the first in JupyterLab. "
-        "Your work there is never overwritten.",
-        epilog="Whatever follows -- goes to JupyterLab: klondike -- --no-browser --port 8890",
+        usage="%(prog)s [FOLDER] [--from COURSE] [--copy-only] [-- JUPYTERLAB OPTIONS]\n"
+        f"       %(prog)s {{{','.join(COMMANDS)}}} ...",
+        description="Copy the lessons into FOLDER and open the first in JupyterLab.\n"
+        "Your work there is never overwritten.\n"
+        "Whatever follows -- goes to JupyterLab: klondike -- --no-browser --port 8890",
+        epilog=f"commands for teachers (klondike help COMMAND says more):{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    add = parser.add_argument
-    add("folder", nargs="?", metavar="FOLDER", help=f"for your work (default: {DEFAULT_FOLDER})")
+    add, default = parser.add_argument, DEFAULT_FOLDER
+    add("folder", nargs="?", default=default, metavar="FOLDER", help=f"(default: {default})")
+    add("--from", dest="source", metavar="COURSE", help="a folder, a zip, or built-in; remembered")
     add("--copy-only", action="store_true", help="do not start JupyterLab")
     add("--version", action="version", version=f"klondike {__version__}")
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--from", dest="source", metavar="COURSE", help="a folder, a zip, or built-in; remembered")
-    add("--new-course", nargs="+", metavar=("COURSE", "LESSON"), help="start one from our lessons")
-    add("--execute", nargs="+", metavar="COURSE", help="run it, or one notebook, and store outputs")
-    add("--validate", metavar="COURSE", help="check its exercises, links and stored outputs")
-    add("--export", nargs=2, metavar=("COURSE", "PAGES"), help="write it as web pages in a folder")
-    for option, (_, purpose) in TEACHING.items():
-        add(option, action="store_true", help=f"{purpose}; see {option} --help")
     return parser
-
-
-def _deliver(folder: Path, source: str | None, copy_only: bool) -> str:
-    """Make or renew the student's copy. Returns the lesson to open."""
-    from klondike.course import copies, folders  # they load IPython, which --help does not need
-
-    course = source if source in (None, copies.OURS) else str(_path(source))
-    if course == str(folder) or (course is None and folders.is_course(folder)):
-        print(f"These are a course's originals, with their answers: {folder}")
-        return folders.first_lesson(folder)
-    try:
-        for news in copies.update(folder, course):
-            print(news)
-    except (OSError, ValueError) as error:
-        if course or copy_only or not (folder / folders.MANIFEST).exists():
-            raise ValueError(f"cannot copy the notebooks into {folder}: {error}") from None
-        print(f"Your copy is not brought up to date: {error}. To name a course, use --from.")
-    return str(copies.read_manifest(folder)["opens"])
-
-
-def _work_on_course(options: argparse.Namespace) -> None:
-    from klondike.course import folders, running, starting
-
-    if options.new_course:
-        course, *lessons = options.new_course
-        for news in starting.start(_path(course), lessons):
-            print(news)
-    elif options.execute:
-        for place in map(_path, options.execute):
-            for notebook in folders.notebooks_of(place) if place.is_dir() else [place]:
-                running.execute(notebook)
-                print(f"Stored the outputs of {notebook.name}")
-    elif options.validate:
-        import_module("nbval")
-        if faults := list(running.faults(_path(options.validate))):
-            raise ValueError("\n- ".join(["the course is not ready:", *faults]))
-        print("The course is ready to hand out.")
-    else:
-        import_module("klondike.course.pages").export(*map(_path, options.export))
-        print(f"The pages are in {options.export[1]}")
-
-
-def _open_lab(folder: Path, lesson: str, options: list[str]) -> None:
-    from jupyterlab.labapp import LabApp
-
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={folder}",
-            f"--LabApp.default_url=/lab/tree/{quote(lesson)}",
-            "--ServerApp.allow_root=True",  # the only user of many a container
-            f"--LabApp.workspaces_dir={_workspaces()}",
-            *options,
-        ]
-    )
-
-
-def _workspaces() -> Path:
-    """A layout of our own, which starts with the file browser shut: it would fill a phone."""
-    from jupyter_core.paths import jupyter_data_dir
-    from jupyterlab_server.workspaces_handler import WorkspacesManager
-
-    folder = Path(jupyter_data_dir()) / "klondike-workspaces"
-    if not folder.exists():
-        layout = {"layout-restorer:data": {"left": {"collapsed": True, "visible": True}}}
-        workspace = json.dumps({"data": layout, "metadata": {"id": "default"}})
-        with suppress(OSError):
-            WorkspacesManager(str(folder)).save("default", workspace)
-    return folder

@@ -12,7 +12,7 @@ from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
 
 import klondike
-from klondike import cli
+from klondike import cli, warmup
 from klondike.course.exercises import BUILT_IN
 from klondike.warmup import warm_up
 from support import ROOT
@@ -22,10 +22,11 @@ from support import ROOT
 def launched(tmp_path, monkeypatch):
     """Lists JupyterLab's arguments."""
     arguments = []
-    monkeypatch.setattr(cli.warmup, "in_background", nullcontext)
+    monkeypatch.setattr(warmup, "in_background", nullcontext)
     monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
     monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    monkeypatch.setenv("JUPYTERLAB_WORKSPACES_DIR", str(tmp_path / "jupyter" / "tabs"))
     monkeypatch.chdir(tmp_path)
     return arguments
 

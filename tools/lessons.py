@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 from klondike import cli
-from klondike.course.exercises import BUILT_IN
-from klondike.course.folders import notebooks_of
+from klondike.course.folders import BUILT_IN, notebooks_of
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -21,9 +20,9 @@ def main() -> None:
     commands.add_parser("export").add_argument("--to", default=str(ROOT / "html"))
     options = parser.parse_args()
     if options.command == "execute":
-        cli.main(["--execute", *options.notebooks])
+        cli.main(["course", "execute", *options.notebooks])
     else:
-        cli.main(["--export", str(BUILT_IN), options.to])
+        cli.main(["course", "export", str(BUILT_IN), options.to])
 
 
 if __name__ == "__main__":

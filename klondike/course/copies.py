@@ -13,8 +13,8 @@ from typing import Any
 import nbformat
 from nbformat.sign import NotebookNotary
 
-from klondike.course.exercises import BUILT_IN, exercises_of
-from klondike.course.folders import MANIFEST, files_of, first_lesson, unpacked
+from klondike.course.exercises import exercises_of
+from klondike.course.folders import BUILT_IN, MANIFEST, files_of, first_lesson, unpacked
 from klondike.course.handouts import handout
 from klondike.support.files import encode_json, read_json, required, write_atomically
 

@@ -12,13 +12,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
+from klondike.course.folders import BUILT_IN
 from klondike.languages.catalogue import Words
 from klondike.support.files import decode_text
 from klondike.support.validation import as_seconds
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# Our own course is inside the package in a wheel, and beside it in a clone.
-BUILT_IN = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
 SECONDS = 7  # for one call of a student's function; a right answer to a lesson takes milliseconds
 
 Check = TypeVar("Check", bound=Callable[[Any], object])

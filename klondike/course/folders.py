@@ -1,37 +1,92 @@
-"""A course as it lies on disk: a folder of notebooks, or a zip of one."""
+"""The kinds of folder that the commands work on, and the files of a course."""
 
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from enum import StrEnum
 from pathlib import Path
 
-from klondike.course.exercises import BUILT_IN, exercises_of
-
+_PACKAGE = Path(__file__).resolve().parent.parent
+# Our own course is inside the package in a wheel, and beside it in a clone.
+BUILT_IN = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+MANUAL = BUILT_IN.parent / "docs"
 INDEX = "00-index.ipynb"
 MANIFEST = ".klondike-copy.json"  # marks a student's copy, and says what was put in it
-MANUAL = BUILT_IN.parent / "docs"
+SEED_FILE = "klondike-seed.txt"  # marks a marking folder
 MAX_MEGABYTES = 500
 
 _LEFT_OUT = (".", "__pycache__", "__MACOSX", "klondike-hands", "klondike-hand-in")
+_MODEL_ANSWERS = (b"BEGIN SOLUTION", b"BEGIN HIDDEN TESTS")  # nbgrader's marks
+
+
+class Kind(StrEnum):
+    COURSE = "a course of lessons"
+    MARKING = "a marking folder"
+    COPY = "a student's copy"
+    PAGES = "a folder of web pages"  # any folder that is none of the others
+
+
+_WAY_OUT = {
+    Kind.COURSE: "Name a folder that holds lessons alone, or start one with: klondike course new",
+    Kind.MARKING: "Go to your marking folder, or make one with: klondike marking new",
+}
+
+
+def require_kind(folder: Path, wanted: Kind, *, new: bool = False) -> None:
+    """Refuse a folder of another kind, and one that lies where it could give answers away.
+
+    With ``new``, a folder of no kind will do too, unless it lies inside one that has a kind.
+    """
+    folder = folder.resolve()
+    found = kind_of(folder)
+    for outer in folder.parents:
+        kind = _marked_kind(outer)
+        if kind and (found is None or {kind, found} == {Kind.COURSE, Kind.MARKING}):
+            raise ValueError(
+                f"{folder} lies inside {outer}, which is {kind}. Name that folder if you meant "
+                f"it. Otherwise keep the two side by side, and neither inside the other."
+            )
+    if found is not wanted and (found or not new):
+        way_out = "Name a new folder, outside it." if new else _WAY_OUT[wanted]
+        raise ValueError(f"{folder} is {f'{found}, ' if found else ''}not {wanted}. {way_out}")
+
+
+def kind_of(folder: Path) -> Kind | None:
+    """Any notebooks that are in no other kind of folder make a course, which nothing may alter."""
+    if kind := _marked_kind(folder):
+        return kind
+    has_lessons = folder.is_dir() and any(path.suffix == ".ipynb" for path in _walk(folder))
+    return Kind.COURSE if has_lessons else None
+
+
+def _marked_kind(folder: Path) -> Kind | None:
+    """Goes by the kit's own files, since a stray notebook does not make a home folder a course."""
+    with suppress(PermissionError):  # a folder far above may be closed to this user
+        uses_nbgrader = (folder / "nbgrader_config.py").exists() and (folder / "source").is_dir()
+        if uses_nbgrader or (folder / SEED_FILE).exists():
+            return Kind.MARKING
+        if (folder / MANIFEST).exists():
+            return Kind.COPY
+        if any(b"klondike.course" in path.read_bytes() for path in folder.glob("exercises/*.py")):
+            return Kind.COURSE
+    return None
 
 
 def files_of(course: Path) -> dict[str, Path]:
     """All that a student gets, by its name in the student's folder: the course and the manual."""
-    if (course / MANIFEST).exists():
-        raise ValueError(f"{course} is a student's copy, not a course")
+    require_kind(course, Kind.COURSE)
     own = {path.relative_to(course).as_posix(): path for path in _walk(course)}
     if not any(name.endswith(".ipynb") for name in own):
         raise ValueError(f"there is no notebook in {course}")
     _check_size(sum(path.stat().st_size for path in own.values()))
+    for name, path in own.items():
+        is_source = path.suffix in (".ipynb", ".md", ".py") and not name.startswith("manual/")
+        if is_source and any(mark in path.read_bytes() for mark in _MODEL_ANSWERS):
+            raise ValueError(f"{name} has model answers or hidden tests: move it out of {course}")
     pages = sorted([*MANUAL.rglob("*.md"), *MANUAL.glob("images/*")])
     return {f"manual/{page.relative_to(MANUAL).as_posix()}": page for page in pages} | own
-
-
-def is_course(folder: Path) -> bool:
-    """A course has exercises, as a student's copy does, but no manifest."""
-    return not (folder / MANIFEST).exists() and bool(exercises_of(folder))
 
 
 def notebooks_of(course: Path) -> list[Path]:
@@ -44,10 +99,17 @@ def first_lesson(course: Path) -> str:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
+    """The files in a folder, with links followed. A student's copy inside it is left out."""
     for path in _contents(folder):
+        if path.is_dir() or path.is_symlink():
+            real = path.resolve()
+            if any(above.resolve().is_relative_to(real) for above in path.parents):
+                raise ValueError(f"{path} is a link back to a folder that holds it: remove it")
+            if Kind.MARKING in map(_marked_kind, [real, *real.parents]):
+                raise ValueError(f"{path} is or leads into {Kind.MARKING}: move it elsewhere")
         if not path.is_dir():
             yield path
-        elif not (path / MANIFEST).exists():  # a copy that a teacher made to try the course
+        elif _marked_kind(path) is not Kind.COPY:
             yield from _walk(path)
 
 

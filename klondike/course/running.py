@@ -85,7 +85,7 @@ def faults(course: Path) -> Iterator[str]:
     with _kernel_environment() as environment:
         run = subprocess.run([*command, *notebooks_of(course)], env=environment)
     if run.returncode not in (0, 5):  # 5 is pytest's word for no code to run
-        yield "a cell fails, or its output is not as stored. If that is meant, use --execute"
+        yield "a cell fails, or its output is not as stored: see klondike course execute"
 
 
 def dead_links(course: Path) -> Iterator[str]:

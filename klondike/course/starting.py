@@ -6,8 +6,7 @@ from pathlib import Path
 
 import nbformat
 
-from klondike.course.exercises import BUILT_IN
-from klondike.course.folders import INDEX, files_of, notebooks_of
+from klondike.course.folders import BUILT_IN, INDEX, files_of, notebooks_of
 from klondike.course.handouts import read_lesson
 
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\(([\w-]+\.ipynb)[^)]*\)")

@@ -263,7 +263,7 @@ def test_a_page_of_solutions_may_come_from_notepad():
 
 
 def test_a_new_course_has_the_chosen_lessons_and_no_dead_link(capsys):
-    cli.main(["--new-course", "new", "6", "03", "4", "lt"])
+    cli.main(["course", "new", "new", "6", "03", "4", "lt"])
     new = Path("new").resolve()
     assert [path.name[:2] for path in folders.notebooks_of(new)] == ["00", "03", "04", "06", "lt"]
     assert list(running.dead_links(new)) == []
@@ -275,10 +275,10 @@ def test_a_new_course_has_the_chosen_lessons_and_no_dead_link(capsys):
     before = contents("new")
     cli.main(["new", "--copy-only"])  # which opens it, and brings no lesson back
     with pytest.raises(SystemExit, match="is not empty"):
-        cli.main(["--new-course", "new", "1"])
+        cli.main(["course", "new", "new", "1"])
     assert contents("new") == before
     with pytest.raises(SystemExit, match=r"there is no lesson '99'\. Choose from 1 2 3"):
-        cli.main(["--new-course", "other", "99"])
+        cli.main(["course", "new", "other", "99"])
 
 
 def test_our_course_has_no_dead_link():
