@@ -15,7 +15,8 @@ CONDA_NAMES = {"matplotlib": "matplotlib-base", "dask[distributed]": "distribute
 LINTERS = re.compile(r"ruff|mypy|types-|\w+-stubs")  # CI runs these through uv only
 LAYERS = [  # a part may import from its own layer, and from those before it
     {"__version__", "support"},
-    {"engine", "formats"},
+    {"engine"},
+    {"formats"},
     {"languages", "kernels"},
     {"solver"},
     {"strategies"},
@@ -26,6 +27,13 @@ LAYERS = [  # a part may import from its own layer, and from those before it
     {"classroom"},
     {"cli"},
 ]
+UPWARDS = {  # what a few methods of the engine's classes import when they are called
+    "klondike.board.rendering.picture.mimebundle",
+    "klondike.formats.pasted_deals.read_deal",
+    "klondike.formats.positions.read_position",
+    "klondike.formats.pysol_games.pysol_piles",
+    "klondike.formats.saved_games",
+}
 LAYER_OF = {part: number for number, layer in enumerate(LAYERS) for part in layer}
 
 
@@ -76,6 +84,8 @@ def test_imports_run_one_way(part):
     for path in [part] if part.suffix == ".py" else part.rglob("*.py"):
         for name in imports(path):
             package, *inner = name.split(".")
+            if part.stem == "engine" and name in UPWARDS:
+                continue
             if package == "klondike" and inner:
                 home = inner[0] if inner[0] in LAYER_OF else HOMES.get(inner[0], inner[0])
                 assert LAYER_OF[home] <= LAYER_OF[part.stem], (path, name)
@@ -89,4 +99,5 @@ def test_importing_and_playing_load_nothing_heavy():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, encoding="utf-8")
     assert "klondike.engine.game" in loaded.split()
+    assert not {"klondike.formats", "klondike.board"} & set(loaded.split())
     assert not {"numba", "numpy", "pandas", "matplotlib", "ipywidgets"} & set(loaded.split())

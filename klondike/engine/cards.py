@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from klondike.support.typos import warn_on_typos
 
@@ -53,6 +54,14 @@ class Card(str):
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a card cannot be changed")
+
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+
+        def __getattr__(self, name):
+            mend = (
+                "Write .colour, with a u" if name == "color" else "It has .rank, .suit and .colour"
+            )
+            raise AttributeError(f"the card {self} has no {name!r}. {mend}")
 
     def fits_on(self, other: str) -> bool:
         """May this card lie on ``other`` in a column?"""

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from klondike.engine.cards import BY_SUIT, DECK, Card, cards_home, find_card
+from klondike.engine.cards import DECK, Card, cards_home, find_card
 from klondike.engine.moves import COLUMNS
+from klondike.engine.printing import as_lines
 from klondike.engine.random import shuffled
-from klondike.formats.dealt_cards import STOCK
-from klondike.formats.pasted_deals import read_deals
-from klondike.formats.pysol_games import pysol_piles
+from klondike.engine.rules import Rules, as_rules
 from klondike.support.validation import as_seed
+
+if TYPE_CHECKING:
+    from klondike.engine.view import View
 
 T = TypeVar("T")
 
-# Only a notebook asks for a picture, so the engine runs without the module that paints one.
-PAINTER = "klondike.board.rendering.picture:mimebundle"
+STOCK = 24  # cards
 
 
 @dataclass(frozen=True, init=False)
@@ -39,13 +39,14 @@ class Deal:
     columns: tuple[tuple[Card, ...], ...]
     stock: tuple[Card, ...]
     seed: int | None = field(default=None, compare=False)  # set by from_seed
+    stated_rules: tuple[tuple[str, object], ...] = field(default=(), compare=False)  # by parse
 
     def __init__(self, columns: Iterable[Iterable[str]], stock: Iterable[str]) -> None:
         piles = [_pile(cards, "a column") for cards in _pile(columns, "the columns")]
         piles.append(_pile(stock, "the stock"))
         if faults := _faults(piles):
             more = f"; and {len(faults) - 6} more" if len(faults) > 6 else ""
-            raise ValueError(f"not a deal: {'; '.join(faults[:6])}{more}")
+            raise ValueError("; ".join(faults[:6]) + more)
         object.__setattr__(self, "columns", tuple(tuple(map(Card, pile)) for pile in piles[:-1]))
         object.__setattr__(self, "stock", tuple(map(Card, piles[-1])))
 
@@ -62,26 +63,28 @@ class Deal:
     @classmethod
     def from_pysol(cls, number: int | str) -> Deal:
         """The deal of PySolFC's Klondike game with this number, such as 24 or "#ms24"."""
+        from klondike.formats.pysol_games import pysol_piles
+
         return cls(*pysol_piles(number))
 
     @classmethod
     def parse(cls, text: str | bytes) -> Deal:
-        """Find the deal in a text: PySol's (which ``str`` gives), Solvitaire's or ShootMe's."""
+        """Find the deal in a text: PySol's (which ``str`` gives), Solvitaire's or ShootMe's.
+
+        Rules that the text mentions, such as "draw 3", go in ``stated_rules``. The deal then
+        refuses to be played under others.
+        """
+        from klondike.formats.pasted_deals import read_deal
+
         if not isinstance(text, str | bytes):
             raise TypeError(
                 f"Deal.parse takes text, not {reprlib.repr(text)}: "
                 "for a file, pass Path(name).read_bytes()"
             )
         try:
-            deal, *others = {cls(*piles) for piles in read_deals(text)}
-            if others:
-                raise ValueError(
-                    f"it has {len(others) + 1} different deals; give one deal at a time"
-                )
-            return deal
+            return read_deal(text)
         except (TypeError, ValueError) as error:
-            cause = str(error).removeprefix("not a deal: ")
-            raise ValueError(f"cannot read the deal: {cause}") from None
+            raise ValueError(f"cannot read the deal: {error}") from None
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -98,35 +101,54 @@ class Deal:
             return f"Deal.parse({str(self)!r})"
         return f"Deal.from_seed({self.seed})"
 
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        return resolve_name(PAINTER)(self)
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from klondike.board.rendering.picture import mimebundle
+
+        return mimebundle(self)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Position(Deal):
+class StartPosition(Deal):
     """The ``deal`` of a game that starts part of the way through: see ``Game.from_position``."""
 
-    hidden: tuple[int, ...]  # how many of each column's cards are face down
-    waste: tuple[Card, ...]
-    foundations: tuple[int, ...]
-    pass_number: int
+    view: View  # what the player knows at the start, with the rules
 
     @property
     def cards(self) -> tuple[Card, ...]:
         """All 52: the columns, the stock, the waste and the foundations."""
-        return (*super().cards, *self.waste, *sorted(cards_home(self.foundations)))
+        return (*super().cards, *self.view.waste, *sorted(cards_home(self.view.foundations)))
+
+    def under(self, rules: Rules) -> StartPosition:
+        """The same cards, to be played under these rules."""
+        if rules.passes and self.view.pass_number > rules.passes:
+            trip = self.view.pass_number
+            raise ValueError(f"the position is in pass {trip}, too late for {rules}")
+        return replace(self, view=self.view._replace(rules=rules))
 
     def __str__(self) -> str:
-        tops = [suit[n - 1] for suit, n in zip(BY_SUIT, self.foundations, strict=True) if n]
-        piles = {"stock": self.stock, "waste": self.waste, "foundations": tuple(tops)}
-        lines = [f"{name} {' '.join(cards) or '--'}" for name, cards in piles.items()]
-        for number, (column, hidden) in enumerate(zip(self.columns, self.hidden, strict=True), 1):
-            cards = [*(f"<{card}>" for card in column[:hidden]), *column[hidden:]]
-            lines.append(f"{number}: {' '.join(cards) or '--'}")
-        return "\n".join([f"pass {self.pass_number}", *lines])
+        view = self.view
+        columns = [column[:n] for column, n in zip(self.columns, view.hidden, strict=True)]
+        return as_lines(view, [*columns, self.stock[len(self.stock) - view.stock.count(None) :]])
 
     def __repr__(self) -> str:
         return f"Game.from_position({str(self)!r}).deal"
+
+
+Position = StartPosition  # TEMPORARY
+
+
+def rules_for(deal: Deal, rules: Rules | None) -> Rules:
+    """The rules to play a deal under: those given, or else a position's own, or the usual ones."""
+    if rules is None and isinstance(deal, StartPosition):
+        return deal.view.rules
+    rules = as_rules(rules)
+    for name, value in deal.stated_rules:
+        if getattr(rules, name) != value:
+            raise ValueError(
+                f"the deal's text says {name}={value!r}, but the rules in use are {rules}. "
+                f"Give rules=Rules({name}={value!r}), or take those words out of the text"
+            )
+    return rules
 
 
 def _pile(items: Iterable[T], name: str) -> tuple[T, ...]:

@@ -5,15 +5,14 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any, Literal
+from typing import Literal
 
 from klondike.engine.dead_ends import is_lost
-from klondike.engine.deals import PAINTER, Deal, as_deal
+from klondike.engine.deals import Deal, StartPosition, as_deal
 from klondike.engine.moves import Move
+from klondike.engine.printing import as_table
 from klondike.engine.rules import Rules, as_rules
 from klondike.engine.view import View, after, opening, position_of
-from klondike.formats import saved_games
 from klondike.support.files import FilePath, write_atomically
 from klondike.support.validation import whole_number
 
@@ -28,7 +27,7 @@ class Game:
     """One hand of Klondike.
 
     :param deal: A seed, a ``Deal``, a deal's text, or a ``View`` in which every card is named.
-    :param rules: The ``Rules``. The default is draw 1 with unlimited passes.
+    :param rules: The ``Rules``. The default is a position's own, or else ``Rules()``.
 
     >>> game = klondike.Game(7, klondike.Rules(draw=3))
     >>> game.play("draw")
@@ -44,9 +43,11 @@ class Game:
     def __init__(self, deal: Deal | int | str | View, rules: Rules | None = None) -> None:
         if isinstance(deal, View):
             _check_same_rules(rules, deal.rules, "position")
-            rules, deal = deal.rules, position_of(deal)
+            deal = position_of(deal)
+        if isinstance(deal, StartPosition) and rules is not None:
+            deal = deal.under(as_rules(rules))
         self._deal = as_deal(deal)
-        self._views = [opening(self._deal, as_rules(rules))]
+        self._views = [opening(self._deal, rules)]
         self._moves: list[Move] = []
         self._undone: list[Move] = []
         self._watchers: list[Callable[[], None]] = []
@@ -56,7 +57,7 @@ class Game:
         """A new game that starts from a position: a text, a view, or where another game stands.
 
         Every card must be named, a face-down one as <KH>, or a ``ValueError`` lists the missing
-        ones. The player is taken to have seen the stock.
+        ones. The player knows what the position shows, so cards that were unseen stay unseen.
 
         >>> text = "stock 0; foundations KC KD KH JS; 1:; 2: <KS> QS; 3:; 4:; 5:; 6:; 7:"
         >>> game = klondike.Game.from_position(text)
@@ -65,7 +66,8 @@ class Game:
         (KS,)
         """
         if isinstance(position, Game):
-            return cls(position_of(position.view, position.deal), rules or position.rules)
+            fresh = position.view._replace(turn_overs=0, best=sum(position.view.foundations))
+            return cls(position_of(fresh, position.deal), rules)
         return cls(position if isinstance(position, View) else View.parse(position, rules), rules)
 
     @property
@@ -155,6 +157,8 @@ class Game:
 
     def save(self, path: FilePath) -> None:
         """Write the deal, the rules and the moves as JSON. A failure leaves an old file whole."""
+        from klondike.formats import saved_games
+
         for endings, advice in _OTHER_SAVERS.items():
             if Path(path).suffix.lower() in endings:
                 raise ValueError(f"game.save writes JSON, so it cannot make {path}: {advice}")
@@ -164,11 +168,12 @@ class Game:
     @classmethod
     def load(cls, path: FilePath) -> Game:
         """Read a saved game, checking every move. A ValueError says what is wrong with it."""
+        from klondike.formats import saved_games
+
         try:
             return cls.from_moves(*saved_games.decode(saved_games.read(path)))
         except (TypeError, ValueError) as error:
-            advice = "; for a deal as text, use Deal.parse" if "not a saved" in str(error) else ""
-            raise ValueError(f"cannot load {path}: {error}{advice}") from None
+            raise ValueError(f"cannot load {path}: {error}") from None
 
     @classmethod
     def from_moves(cls, deal: Deal | int, rules: Rules | None, moves: Iterable[str]) -> Game:
@@ -193,10 +198,13 @@ class Game:
     def __repr__(self) -> str:
         name = "Game" if self._deal.seed is None else f"Deal {self._deal.seed}"
         moves = "1 move" if len(self._moves) == 1 else f"{len(self._moves)} moves"
-        return f"{name} ({self.rules}), {moves}, {self.status}\n{self.view.cards_as_text()}"
+        heading = f"{name} ({self.rules}), pass {self.view.pass_number}, {moves}, {self.status}"
+        return f"{heading}\n{as_table(self.view)}"
 
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        return resolve_name(PAINTER)(self)
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from klondike.board.rendering.picture import mimebundle
+
+        return mimebundle(self)
 
 
 def as_game(game: Game | Deal | int | str | View, rules: Rules | None = None) -> Game:

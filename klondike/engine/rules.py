@@ -103,15 +103,8 @@ class Rules:
             raise UnsupportedRule(f"{who} does not support the rule {refused}")
 
     def to_dict(self) -> dict[str, Any]:
-        """The options, as files store them.
-
-        A keyword-only option is left out at its default, so that older versions can read the file.
-        """
-        return {
-            option.name: getattr(self, option.name)
-            for option in fields(self)
-            if not option.kw_only or getattr(self, option.name) != option.default
-        }
+        """The options, as files store them."""
+        return dict(vars(self))
 
     @classmethod
     def from_dict(cls, options: Mapping[str, Any]) -> Rules:
@@ -134,8 +127,9 @@ class Rules:
         return ", ".join([f"draw {self.draw}", passes, *others])
 
     def __repr__(self) -> str:
-        options = ", ".join(f"{name}={value!r}" for name, value in self.to_dict().items())
-        return f"Rules({options})"
+        shown = {"draw": self.draw, "passes": self.passes, "take_back": self.take_back}
+        options = [f"{name}={value!r}" for name, value in (shown | dict(self.house_rules)).items()]
+        return f"Rules({', '.join(options)})"
 
 
 def as_rules(rules: Rules | None) -> Rules:

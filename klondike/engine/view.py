@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import reprlib
+from collections.abc import Hashable, Iterator
 from functools import cache
-from itertools import zip_longest
-from pkgutil import resolve_name
-from typing import Any, NamedTuple, TypeVar
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, SUITS, Card, cards_home, suit_index
-from klondike.engine.deals import PAINTER, Deal, Position
+from klondike.engine.deals import Deal, StartPosition, rules_for
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, Move
-from klondike.engine.rules import ANY, Rules
-from klondike.formats.positions import read_position
+from klondike.engine.printing import Pile, as_lines, as_table
+from klondike.engine.random import shuffled
+from klondike.engine.rules import Rules
+
+if TYPE_CHECKING:
+    from klondike.engine.game import Game
 
 T = TypeVar("T")
 
@@ -54,40 +58,69 @@ class View(NamedTuple):
         """Read a position as ``print`` shows it, or with a line such as "3: ## ## 7H" for a column.
 
         The text may state the ``rules`` and the ``pass_number`` itself. A card that it does not
-        name stays unknown. A ``ValueError`` names the first word that cannot be placed.
+        name stays unknown. A ``ValueError`` names the first word that is not understood.
 
         >>> text = "draw 3; stock 0; foundations KC KD KH JS; 1:; 2: ## QS; 3:; 4:; 5:; 6:; 7:"
         >>> view = klondike.View.parse(text)
         >>> view.rules.draw, view.columns[1], view.unknown_cards
         (3, (QS,), [KS])
         """
+        from klondike.formats.positions import read_position
+
         if not isinstance(text, str | bytes):
             raise TypeError(f"View.parse takes text, such as str(view), not {reprlib.repr(text)}")
         try:
-            fields = read_position(text, rules, pass_number)
+            return read_position(text, rules, pass_number)
         except ValueError as error:
             raise ValueError(f"cannot read the position: {error}") from None
-        hidden_cards = fields.pop("hidden_cards")
-        view = TypedView(**fields)
-        view.hidden_cards = hidden_cards
-        return view
+
+    def sample(self, rng: Random) -> Game:
+        """A game that looks like this view, with the unknown cards dealt uniformly at random.
+
+        ``rng`` is a ``random.Random``, as a strategy is given. The game has no moves yet, and
+        the cards that are unseen here are unseen in it too.
+
+        >>> import random
+        >>> view = klondike.Game(7).view
+        >>> view.sample(random.Random(1)).view == view
+        True
+        """
+        from klondike.engine.game import Game
+
+        if not isinstance(rng, Random):
+            raise TypeError(f"rng must be such as random.Random(1), not {reprlib.repr(rng)}")
+        guesses = iter(shuffled(self.unknown_cards, rng.getrandbits(64)))
+        face_down = [_filled(pile, guesses) for pile in face_down_piles(self)]
+        view = View(*self)._replace(waste=_filled(self.waste, guesses))
+        return Game(_start_position(view, face_down))
 
     @property
-    def typed(self) -> bool:
-        """Did this view come from ``parse``, and not from a game?"""
-        return False
+    def key(self) -> Hashable:
+        """Equal for two views just when the rules let them go on alike. Use it in a set or a dict.
 
-    @property
-    def hidden_cards(self) -> tuple[tuple[Card | None, ...], ...]:
-        """The face-down cards of each column: ``None``, unless typed text named one as <KH>."""
-        return tuple((None,) * count for count in self.hidden)
+        It leaves out how the position came about, such as how often the waste was turned over.
+
+        >>> game = klondike.Game.from_moves(7, klondike.Rules(draw=3), ["draw"] * 18)
+        >>> game.views[9] == game.views[18], game.views[9].key == game.views[18].key
+        (False, True)
+        """
+        if self.won:
+            return "won"
+        rules, cards = self.rules, len(self.stock) + len(self.waste)
+        passes_left = rules.passes - self.pass_number if rules.passes and cards else None
+        piles = self.columns, self.hidden, self.stock, self.waste, self.foundations
+        return *piles, passes_left, min(rules.draw, cards), *rules.house_rules
 
     @property
     def unknown_cards(self) -> list[Card]:
         """The cards whose places this view does not give."""
-        piles = (*self.columns, *self.hidden_cards, self.stock, self.waste)
+        piles = (*self.columns, *face_down_piles(self), self.stock, self.waste)
         known = cards_home(self.foundations).union(*piles)
         return [card for card in DECK if card not in known]
+
+    @property
+    def typed(self) -> bool:  # TEMPORARY
+        return False
 
     @property
     def won(self) -> bool:
@@ -142,30 +175,44 @@ class View(NamedTuple):
         return moves
 
     def __str__(self) -> str:
-        # Draws 1 and 3 show in the waste. Other rules could not be read back from the cards alone.
-        usual = self.rules.unsupported({"draw": (1, 3), "passes": ANY, "take_back": ANY}) == ""
-        return self.cards_as_text() if usual else f"{self.rules}\n{self.cards_as_text()}"
+        return f"{self.rules}, pass {self.pass_number}\n{as_table(self)}"
 
-    def cards_as_text(self) -> str:
-        """The piles as ``print`` shows them, with ## for each face-down card."""
-        tops = [
-            suit[n - 1] if n else "--" for suit, n in zip(BY_SUIT, self.foundations, strict=True)
-        ]
-        waste = " ".join(card or "##" for card in self.waste[-self.rules.draw :]) or "--"
-        piles = [["##"] * n + [*cards] for n, cards in zip(self.hidden, self.columns, strict=True)]
-        rows = ["  ".join(row).rstrip() for row in zip_longest(*piles, fillvalue="  ")]
-        top = f"stock {len(self.stock)}   waste {waste}   foundations {' '.join(tops)}"
-        return "\n".join([top, " 1   2   3   4   5   6   7", *rows])
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from klondike.board.rendering.picture import mimebundle
 
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        return resolve_name(PAINTER)(self)
+        return mimebundle(self)
 
 
 class TypedView(View):
-    """What ``View.parse`` returns. It equals the plain view, and remembers cards named as <KH>."""
+    """A view whose text names face-down cards, as in <KH>. So it knows more than a player does."""
 
-    typed = True
-    hidden_cards: tuple[tuple[Card | None, ...], ...] = ()
+    face_down: tuple[Pile, ...]  # of each column, and then of the stock
+
+    @property
+    def key(self) -> Hashable:
+        return super().key, self.face_down
+
+    def _replace(self, /, **changes: object) -> View:  # type: ignore[misc, override]
+        return View(*self)._replace(**changes)  # type: ignore[arg-type]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TypedView) and (*self, self.face_down) == (*other, other.face_down)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((*self, self.face_down))
+
+    def __str__(self) -> str:
+        return as_lines(self, self.face_down)
+
+
+def face_down_piles(view: View) -> tuple[Pile, ...]:
+    """The unseen cards of each column, and then of the stock: None, unless a text named them."""
+    if isinstance(view, TypedView):
+        return view.face_down
+    return tuple((None,) * count for count in (*view.hidden, view.stock.count(None)))
 
 
 @cache
@@ -176,14 +223,11 @@ def foundation_ends(heights: tuple[int, ...]) -> tuple[tuple[Card, ...], tuple[C
     return wanted, tuple(suit[height - 1] for suit, height in piles if height)
 
 
-def opening(deal: Deal, rules: Rules) -> View:
+def opening(deal: Deal, rules: Rules | None) -> View:
     """The view before the first move."""
-    if isinstance(deal, Position):
-        if rules.passes and deal.pass_number > rules.passes:
-            raise ValueError(f"the position is in pass {deal.pass_number}, too late for {rules}")
-        face_up = tuple(column[n:] for column, n in zip(deal.columns, deal.hidden, strict=True))
-        piles = face_up, deal.hidden, deal.stock, deal.waste, deal.foundations
-        return View(rules, *piles, deal.pass_number, best=sum(deal.foundations))
+    rules = rules_for(deal, rules)
+    if isinstance(deal, StartPosition):
+        return deal.view if rules is deal.view.rules else deal.under(rules).view
     return View(
         rules,
         columns=tuple(column[-1:] for column in deal.columns),
@@ -192,25 +236,29 @@ def opening(deal: Deal, rules: Rules) -> View:
     )
 
 
-def position_of(view: View, deal: Deal | None = None) -> Position:
+def position_of(view: View, deal: Deal | None = None) -> StartPosition:
     """The view as a game's start. Unless a ``deal`` supplies them, it must name all the cards."""
     if deal is not None:
         face_down = [column[:n] for column, n in zip(deal.columns, view.hidden, strict=True)]
+        face_down.append(deal.stock[len(deal.stock) - view.stock.count(None) :])
     elif missing := view.unknown_cards:
         raise ValueError(
             f"every card of the position must be named, and these are missing: {' '.join(missing)}"
             ". Write a face-down card as <KH>, and list all of the stock and the waste"
         )
     else:
-        face_down = [tuple(filter(None, cards)) for cards in view.hidden_cards]
-    return Position(
-        columns=tuple(down + up for down, up in zip(face_down, view.columns, strict=True)),
-        stock=tuple(true_stock(view, deal) if deal else filter(None, view.stock)),
-        hidden=view.hidden,
-        waste=view.waste,
-        foundations=view.foundations,
-        pass_number=view.pass_number,
-    )
+        face_down = [tuple(filter(None, pile)) for pile in face_down_piles(view)]
+    return _start_position(View(*view), face_down)
+
+
+def _start_position(view: View, face_down: list[tuple[Card, ...]]) -> StartPosition:
+    *beneath, unseen_stock = face_down
+    columns = tuple(down + up for down, up in zip(beneath, view.columns, strict=True))
+    return StartPosition(columns=columns, stock=_filled(view.stock, iter(unseen_stock)), view=view)
+
+
+def _filled(pile: Pile, cards: Iterator[Card]) -> tuple[Card, ...]:
+    return tuple([card or next(cards) for card in pile])
 
 
 def after(view: View, move: Move, deal: Deal) -> View:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from klondike.engine.cards import find_card
+from klondike.engine.deals import STOCK as STOCK  # TEMPORARY
 from klondike.engine.moves import COLUMNS
 
 Piles = tuple[Sequence[Sequence[str]], Sequence[str]]  # columns, stock
 
-STOCK = 24  # cards
 WORD = re.compile(r"""<[^<>]*>|[^\s,;|"'<>]+""")
 
 
@@ -30,4 +30,7 @@ def wrong_faces(number: int) -> ValueError:
 
 
 def under_way(pile: str) -> ValueError:
-    return ValueError(f"it is a game under way: its {pile!r} is not empty. Try Game.from_position")
+    return ValueError(
+        f"it is a game under way: its {pile!r} is not empty. "
+        "In this form, only a deal before its first move can be read"
+    )

@@ -3,29 +3,39 @@
 Each form's reader only lays the cards out. Deal checks that they are the right ones.
 """
 
+from itertools import chain
+
+from klondike.engine.deals import Deal
 from klondike.formats import pysol, shootme, solvitaire
-from klondike.formats.dealt_cards import WORD, Piles
+from klondike.formats.dealt_cards import WORD
+from klondike.formats.phrases import rules_mentioned
 from klondike.support.files import as_text
 
 MAX_WORDS = 30_000  # room for a solver's replay of a whole game
 
 
-def read_deals(data: str | bytes) -> list[Piles]:
-    """Every deal in the text, in any mix of forms. There is at least one."""
+def read_deal(data: str | bytes) -> Deal:
+    """The one deal in the text, which may be there several times, in any mix of forms."""
     text = as_text(data)
     if '"klondike-game"' in text:
         raise ValueError("it is a saved game, which Game.load reads")
     if len(WORD.findall(text)) > MAX_WORDS:
         raise ValueError("it is far too long for one deal of 52 cards")
-    deals, text = solvitaire.take_deals(text)
-    lines = list(shootme.without_replay(list(filter(WORD.search, text.splitlines()))))
-    deals += shootme.read_diagrams(lines)
-    deals += pysol.read_boards(lines)
-    deals += shootme.read_digits(text)
+    piles, rest = solvitaire.take_deals(text)
+    lines = list(shootme.without_replay(list(filter(WORD.search, rest.splitlines()))))
+    piles += shootme.read_diagrams(lines)
+    piles += pysol.read_boards(lines)
+    piles += shootme.read_digits(rest)
+    deals = {Deal(columns, stock) for columns, stock in piles}
+    if len(deals) > 1:
+        raise ValueError(f"it has {len(deals)} different deals; give one deal at a time")
     if not deals:
         raise ValueError(
             "it is not PySol's text (a 'Talon:' line, then a line for each column), Solvitaire's "
             "JSON, or ShootMe's 156 digits or numbered piles. For a number, use "
-            "Deal.from_seed or Deal.from_pysol; for a position, Game.from_position"
+            "Deal.from_seed or Deal.from_pysol; for a typed position, Game.from_position"
         )
-    return deals
+    (deal,) = deals
+    said = [rules_mentioned(line) for line in shootme.without_replay(text.splitlines())]
+    vars(deal)["stated_rules"] = tuple(dict.fromkeys(chain(*said)))  # the class is frozen
+    return deal

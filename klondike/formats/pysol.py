@@ -5,15 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from klondike.engine.cards import find_card
+from klondike.engine.deals import STOCK
 from klondike.engine.moves import COLUMNS
-from klondike.formats.dealt_cards import (
-    STOCK,
-    WORD,
-    Piles,
-    share_of_cards,
-    under_way,
-    wrong_faces,
-)
+from klondike.formats.dealt_cards import WORD, Piles, share_of_cards, under_way, wrong_faces
 
 _STOCK_LINE = re.compile(r"\b(?:talon|stock)\b[\s:]*(.*)", re.IGNORECASE)
 _OTHER_PILE = re.compile(

@@ -3,24 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from klondike.engine.deals import Deal, Position
+from klondike.engine.deals import Deal, StartPosition
 from klondike.engine.moves import Move
 from klondike.engine.rules import Rules
 from klondike.engine.view import View, position_of
 from klondike.support.files import MAX_INPUT, FilePath, encode_json, read_json, required
 
 FORMAT = "klondike-game"
-FROM_DEAL, FROM_POSITION = 1, 2  # the format's versions
+VERSION = 3
 
 
 def to_document(deal: Deal, rules: Rules, moves: Sequence[Move]) -> dict[str, Any]:
     """The game as a JSON object."""
-    start: dict[str, Any]
-    if isinstance(deal, Position):
-        version, start = FROM_POSITION, {"position": tuple(str(deal).splitlines())}
-    else:
-        version, start = FROM_DEAL, {"columns": deal.columns, "stock": deal.stock}
-    header = {"format": FORMAT, "version": version, "rules": rules.to_dict(), "seed": deal.seed}
+    start: dict[str, Any] = {"columns": deal.columns, "stock": deal.stock}
+    if isinstance(deal, StartPosition):
+        start = {"position": tuple(str(deal).splitlines())}
+    header = {"format": FORMAT, "version": VERSION, "rules": rules.to_dict(), "seed": deal.seed}
     return {**header, **start, "moves": moves}
 
 
@@ -35,13 +33,13 @@ def encode(document: dict[str, Any]) -> bytes:
 
 def read(source: FilePath | bytes) -> dict[str, Any]:
     """The JSON object in a saved game's file."""
-    return read_json(source, FORMAT, FROM_POSITION, "a saved game")
+    return read_json(source, FORMAT, VERSION, "a saved game (for a deal, use Deal.parse)")
 
 
 def decode(document: dict[str, Any]) -> tuple[Deal, Rules, list[Any]]:
     """The deal, the rules, and the moves, which are yet to be checked by playing them."""
     rules = Rules.from_dict(required(document, "rules", dict))
-    if document["version"] == FROM_POSITION:
+    if "position" in document:
         text = "\n".join(map(str, required(document, "position", list)))
         deal: Deal = position_of(View.parse(text, rules))
     else:

@@ -24,7 +24,7 @@ VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
 _FIRST_TRY = 20_000  # states for each move that is judged
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, eq=False)
 class Answer:
     """What ``solve`` found out about a position.
 
@@ -33,48 +33,42 @@ class Answer:
     """
 
     winnable: bool | None
-    moves: list[Move]
     states: int
+    _game: Game
+    _find_moves: Callable[[], list[Move]] = list
 
-    def __init__(
-        self,
-        winnable: bool | None,
-        moves: list[Move] | Callable[[], list[Move]],
-        states: int,
-        game: Game | None = None,
-    ) -> None:
-        vars(self).update(winnable=winnable, _moves=moves, states=states, _game=game)
-
-    @cached_property  # type: ignore[no-redef]
+    @cached_property
     def moves(self) -> list[Move]:
         """A win from that position, or an empty list. It is worked out when first read."""
-        moves: list[Move] | Callable[[], list[Move]] = vars(self)["_moves"]
-        return moves() if callable(moves) else moves
+        return self._find_moves()
 
     @property
     def game(self) -> Game:
         """A fresh copy of the game as it was asked about, in which ``moves`` can be played."""
-        game: Game | None = vars(self)["_game"]
-        if game is None:
-            raise AttributeError("this answer was not made by solve, so it has no game")
-        return game.copy()
+        return self._game.copy()
 
     @property
     def deal(self) -> Deal:
         """The deal of the game that was asked about."""
-        return self.game.deal
+        return self._game.deal
 
     @property
     def rules(self) -> Rules:
         """The rules of the game that was asked about."""
-        return self.game.rules
+        return self._game.rules
 
     def __repr__(self) -> str:
         if self.winnable and not self.moves:
-            return say("answer.already_won")
+            return say("answer.already_won", rules=self.rules)
         opening = " ".join(self.moves[:8] + (["..."] if len(self.moves) > 8 else []))
         key = f"answer.{VERDICTS[self.winnable]}"
-        return say(key, moves=len(self.moves), states=self.states, opening=opening)
+        counts = {"moves": len(self.moves), "states": self.states}
+        return say(key, rules=self.rules, opening=opening, **counts)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Answer):
+            return NotImplemented
+        return all(getattr(self, n) == getattr(other, n) for n in ("winnable", "states", "moves"))
 
     def __bool__(self) -> bool:
         raise TypeError("an answer is neither true nor false: look at its .winnable")
@@ -114,12 +108,12 @@ def solve(
     limits, search = Limits(seconds, states, memory), Search(start)
     winnable = search.run(limits)
     if not winnable:
-        return Answer(winnable, [], search.states, game)
+        return Answer(winnable, search.states, game)
     if short:
         path = shortened(start, search.path, limits.seconds_left)
-        return Answer(True, short_win(game, path, limits), search.states, game)
+        return Answer(True, search.states, game, short_win(game, path, limits).copy)
     moves = partial(solution, game.view, game.deal, search.path, limits.seconds_left)
-    return Answer(True, moves, search.states, game)
+    return Answer(True, search.states, game, moves)
 
 
 def judge_moves(

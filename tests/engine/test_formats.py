@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from klondike import Deal, Game
+from klondike import Deal, Game, Rules
 from support import DATA
 
 PYSOL, SOLVITAIRE, SHOOTME = FORMS = [
@@ -71,7 +71,6 @@ ANY_FORM = {
     "emoji suits": lambda text: symbols(text, [suit + "\ufe0f" for suit in "♣♦♥♠"]),
     "UTF-8 bytes": lambda text: symbols(text).encode("utf-8-sig"),
     "UTF-16 bytes": lambda text: symbols(text).encode("utf-16"),
-    "title in an old encoding": lambda text: f"Žaidimas\n{text}".encode("cp1257"),
 }
 ONE_FORM = {
     "commas": PYSOL.replace(" ", ", "),
@@ -133,6 +132,29 @@ def test_text_serves_where_a_deal_is_wanted(text):
     assert Game(text).deal == Game(text.encode()).deal == DEAL
 
 
+@pytest.mark.parametrize(
+    ("heading", "rules"),
+    [
+        ("Klondike, draw 3", Rules(3)),
+        ("Monday's deal (turn three, no redeals)", Rules(3, 1)),
+        ("$ solve --draw 3 <<END", Rules(3)),
+        ("KlondikeSolver.exe /DC 3", Rules(3)),
+        ('{"draw": 3}', Rules(3)),
+        ("No take-back this week", Rules(take_back=False)),
+    ],
+)
+def test_a_deal_is_played_only_under_the_rules_that_its_text_states(heading, rules):
+    text = f"{heading}\n{PYSOL}"
+    assert Game(text, rules).rules == rules
+    for deal in (text, Deal.parse(text)):
+        with pytest.raises(ValueError, match=r"text says \w+=\w+, but the rules in use are draw 1"):
+            Game(deal)
+
+
+def test_the_draws_of_a_replay_state_no_rule():
+    assert Deal.parse(DIAGRAM + "-" * 40 + "\nDraw 2 times.\n").stated_rules == ()
+
+
 @pytest.mark.parametrize("text", ["deal.txt", "7", TALON])
 def test_other_text_in_place_of_a_deal_points_to_parse(text):
     with pytest.raises(TypeError, match=r"Deal\.parse"):
@@ -174,7 +196,8 @@ WRONG = [
     (SOLVITAIRE.replace("stock", "talon"), "it has no 'stock'"),
     (SOLVITAIRE.replace("{", '{"stock": [], '), "'stock' more than once"),
     ("Title\n" + SOLVITAIRE[:100], "damaged or cut short"),
-    (solvitaire(foundation=[["AS"]]), "a game under way"),
+    (solvitaire(foundation=[["AS"]]), "only a deal before its first move can be read"),
+    (f"Žaidimas\n{PYSOL}".encode("cp1257"), "it is not UTF-8 text"),
     (SHOOTME.replace("032", "142", 1), "'142' (card 1 of column 1) is not a card; 3D is missing"),
     (SHOOTME.replace("043", "O43", 1), "'O43' (card 1 of column 2) is not a card"),
     (SHOOTME[:6] + SHOOTME[7:], "156 digits, 3 a card, not 155; it goes wrong by card 3"),

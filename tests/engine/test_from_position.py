@@ -1,7 +1,6 @@
 """Games that start from a position."""
 
 import copy
-import json
 import pickle
 import random
 
@@ -11,7 +10,8 @@ from klondike import Game, Rules, View
 from support import DATA, NEW_RULES, face_down, played, reference, wander
 
 ENDGAME = """\
-An endgame, draw 3, pass 2 of 3
+title: An endgame
+draw 3, pass 2 of 3
 stock KC
 waste KD QS
 foundations QC QD JH JS
@@ -33,12 +33,32 @@ def test_a_typed_endgame_is_played_to_a_win():
         game.play(move)
     assert game.status == "won"
     game.restart()
-    assert game.view == View.parse(ENDGAME) == Game(View.parse(ENDGAME)).view
+    assert game.view == Game(View.parse(ENDGAME)).view
 
 
 def test_a_game_keeps_its_face_down_cards_from_the_player():
     view = Game.from_position(ENDGAME).view
     assert view.unknown_cards == ["KH"] and "KH" not in repr(view) + str(view)
+
+
+def test_a_view_that_names_face_down_cards_equals_none_that_knows_less():
+    named, plain = View.parse(ENDGAME), View.parse(ENDGAME.replace("<KH>", "##"))
+    assert plain == Game.from_position(ENDGAME).view and named == View.parse(ENDGAME)
+    assert named != plain and plain != named
+    assert len({named, plain, View.parse(ENDGAME)}) == len({named.key, plain.key}) == 2
+
+
+def test_a_stock_that_was_unseen_stays_unseen():
+    game = played(7, Rules(3), "draw AS>F")
+    start = Game.from_position(game)
+    assert start.view == game.view and start.view.stock == (None,) * 21
+    assert played(start.deal, None, "draw").view == played(7, Rules(3), "draw AS>F draw").view
+
+
+def test_a_position_s_deal_keeps_its_rules_unless_others_are_given():
+    deal = Game.from_position(ENDGAME).deal
+    assert Game(deal).rules == Rules(3, 3)
+    assert Game.from_position(str(Game(deal, Rules(2)).deal)).rules == Rules(2)
 
 
 def test_a_parsed_view_keeps_its_named_cards_when_copied():
@@ -87,13 +107,13 @@ def test_it_saves_and_loads(rules, tmp_path):
     wander(game, 30, rng).save(tmp_path / "game.json")
     loaded = Game.load(tmp_path / "game.json")
     assert (loaded.deal, loaded.views, loaded.moves) == (game.deal, game.views, game.moves)
-    assert json.loads((tmp_path / "game.json").read_bytes())["version"] == 2
     assert eval(repr(game.deal)) == game.deal
 
 
-def test_a_game_under_the_first_rules_is_written_as_it_always_was(tmp_path):
-    Game.load(DATA / "saved-game-v1.json").save(tmp_path / "game.json")
-    assert (tmp_path / "game.json").read_text() == (DATA / "saved-game-v1.json").read_text()
+def test_the_second_format_still_loads():
+    game = Game.load(DATA / "saved-game-v2.json")
+    assert game.view == played(7, Rules(3, 3), ["draw"] * 10 + ["AS>F", "draw"]).view
+    assert game.moves == ["AS>F", "draw"]
 
 
 @pytest.mark.parametrize(("name", "call"), [("board.PNG", "picture"), ("win.gif", "replay")])

@@ -294,7 +294,7 @@ def test_a_win_can_be_undone():
 
 def test_a_game_prints_as_text():
     assert str(played(7, Rules(draw=3), "draw AS>F")).splitlines()[:5] == [
-        "Deal 7 (draw 3, unlimited passes), 2 moves, playing",
+        "Deal 7 (draw 3, unlimited passes), pass 1, 2 moves, playing",
         "stock 21   waste 4C 3H   foundations -- -- -- AS",
         " 1   2   3   4   5   6   7",
         "9H  ##  ##  ##  ##  ##  ##",

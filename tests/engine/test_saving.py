@@ -34,6 +34,7 @@ def test_a_game_comes_back_the_same(rules, tmp_path):
         game.save(str(path))
         loaded = Game.load(path)
         assert (loaded.views, loaded.moves) == (game.views, game.moves)
+        assert json.loads(path.read_bytes())["version"] == 3
         assert repr(loaded.deal) == repr(game.deal)
     assert list(tmp_path.iterdir()) == [path]
 
@@ -50,7 +51,7 @@ DAMAGED = [
     (str(Deal.from_seed(7)), "use Deal.parse"),
     ('[{"cells": []}]', "not a saved game"),
     (changed(format="klondike-results"), "not a saved game"),
-    (changed(version=3, rules=None), "version is 3, and the newest known is 2: upgrade"),
+    (changed(version=4, rules=None), "version is 4, and the newest known is 3: upgrade"),
     (changed(version=True), "'version' must be a whole number, not True"),
     (TEXT.replace('"moves"', '"steps"'), "it has no 'moves'"),
     (changed(moves="draw"), "'moves' must be a list"),

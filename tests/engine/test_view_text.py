@@ -2,11 +2,14 @@ import random
 import textwrap
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from klondike import Deal, Game, Rules, View
-from support import EVERY_RULE, NEW_RULES, longest_column, played, reference, wander
+from support import longest_column, played, reference, wander
 
 PRINTED = """\
+draw 3, unlimited passes, pass 1
 stock 12   waste 9C KD 5H   foundations AC -- -- --
  1   2   3   4   5   6   7
     ##  ##  ##  ##  ##  ##
@@ -17,7 +20,7 @@ stock 12   waste 9C KD 5H   foundations AC -- -- --
                 2H  JS  ##
                         3C"""
 TYPED = """\
-My kitchen table, draw 3
+draw 3
 Stock: 12 cards
 Waste: 9♣, k♦, 5♥
 Foundations: A♣
@@ -32,27 +35,39 @@ Column 4: ## ## ## 8h
 PILES = TYPED.split("\n", 1)[1]
 
 
-def on_the_table(view):
-    return view.rules, view.columns, view.hidden, view.foundations, len(view.stock), len(view.waste)
+ANY_RULES = st.builds(
+    Rules,
+    draw=st.integers(1, 7),
+    passes=st.sampled_from([None, 1, 2, 3, 1000]),
+    take_back=st.booleans(),
+    spaces=st.sampled_from(["kings", "any"]),
+    split_runs=st.booleans(),
+)
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
-def test_what_is_printed_reads_back_and_no_more(rules):
-    game = wander(Game(7, rules), 120, random.Random(0))
-    for count in range(len(game.moves), -1, -6):
-        game.rewind(count)
-        view = game.view
-        read = View.parse(repr(game), pass_number=view.pass_number)
-        assert read == View.parse(str(view), rules, pass_number=view.pass_number)
-        assert (on_the_table(read), str(read)) == (on_the_table(view), str(view))
-        assert read.legal_moves() == view.legal_moves()
-        assert set(read.stock + read.waste[: -rules.draw]) <= {None}
+@given(st.integers(0, 10**6), ANY_RULES, st.integers(0, 150))
+def test_whatever_is_printed_reads_back_as_the_same_position(seed, rules, steps):
+    game = wander(Game(seed, rules), steps, random.Random(seed))
+    start = Game.from_position(game)
+    for text in (str(game), str(game.view), str(start)):
+        assert View.parse(text) == start.view and start.view.key == game.view.key
+    again = Game.from_position(str(start.deal))
+    assert (again.deal, again.view, again.rules) == (start.deal, start.view, rules)
+    named = View.parse(str(start.deal))
+    assert View.parse(str(named)) == named
 
 
 def test_a_won_game_and_a_long_column_read_back():
     record = reference(3)[0]
     for game in (played(record["deal"], Rules(3), record["solution"]), longest_column()):
-        assert on_the_table(View.parse(repr(game))) == on_the_table(game.view)
+        assert View.parse(repr(game)) == game.view
+
+
+def test_pasted_output_that_states_no_rules_needs_them():
+    text = PRINTED.split("\n", 1)[1]
+    with pytest.raises(ValueError, match=r"does not state its rules: .* rules=Rules\(draw=3\)"):
+        View.parse(text)
+    assert View.parse(text, Rules(3)) == View.parse(PRINTED)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +78,7 @@ def test_a_won_game_and_a_long_column_read_back():
         TYPED.replace("k♦", "\x1b[31mk♦\x1b[0m"),
         PRINTED.lower().replace("\n", "\r\n\r\n"),
         PRINTED.replace("TD ", "10D").replace(" ", "\N{NO-BREAK SPACE}"),
-        f"Look at this:\n```\n{textwrap.indent(PRINTED, '    ')}\n```\nWhat would you play?",
+        f"Title: draw 1 is easy, 7H\n```\n{textwrap.indent(PRINTED, '    ')}\n```",
     ],
 )
 def test_other_ways_to_write_it(text):
@@ -76,7 +91,7 @@ SPELLINGS = {
     Rules(1, 1): ["Draw 1, one pass", "a single pass", "no redeals", "once through the deck"],
     Rules(3): [
         *("draw three", "turn 3", "3-card draw", "Draw-3", "draw: 3", "three cards at a time"),
-        *("Klondike (draw 3)", "# Puzzle 4: turn three", "Week 3 - draw 3", "flip 3 cards"),
+        *("Klondike (draw 3)", "title: Puzzle 4; turn three", "Draw 3.", "flip 3 cards"),
         *("draw 3, unlimited redeals", "draw 3 with no pass limit", "draw=3, passes=None"),
         *("drawing 3", "three at a time", "Klondike by threes", "three-card Klondike"),
     ],
@@ -92,7 +107,7 @@ SPELLINGS = {
         "draw 2, any card fills a space, no split runs",
         repr(Rules(2, spaces="any", split_runs=False)),
     ],
-    Rules(): ["My kitchen table", "Puzzle 3", "Monday 5 May: what would you play?", "Ąžuolo ranka"],
+    Rules(): ["", "title: Monday 5 May: what would you play?", "Title: Ąžuolo ranka"],
 }
 
 
@@ -100,7 +115,7 @@ SPELLINGS = {
     ("line", "rules"), [(line, rules) for rules, lines in SPELLINGS.items() for line in lines]
 )
 def test_ordinary_spellings_of_the_rules(line, rules):
-    view = View.parse(f"{line}\n{PILES}")
+    view = View.parse(f"{line}\npass 1\n{PILES}")
     assert (view.rules, len(view.stock)) == (rules, 12)
 
 
@@ -121,6 +136,15 @@ def test_a_pass_after_the_stock_is_neither_its_size_nor_a_limit(words):
         ("draw 3, 2 pases", "2"),
         ("draw 1 or 3", "or"),
         ("draw 3.5", "draw"),
+        ("turn twice", "turn"),
+        ("2 pass", "2"),
+        ("passes: none", "passes"),
+        ("My kitchen table", "My"),
+        ("versti po 3", "versti"),
+        ("draw 1, unlimited passes, no moving cards off the foundations", "no"),
+        ("cards stay up", "cards"),
+        ("As dealt", "As"),
+        ("whole runs only", "whole"),
         ("draw 1, 3", "3"),
         ("Vegas rules", "Vegas"),
         ("last pass", "last"),
@@ -135,23 +159,14 @@ def test_a_pass_after_the_stock_is_neither_its_size_nor_a_limit(words):
     ],
 )
 def test_a_word_that_might_change_the_game_is_never_skipped(line, word):
-    with pytest.raises(ValueError, match=f"'{word}' in the line '{line}' is not understood"):
+    with pytest.raises(ValueError, match=f"'{word}' in the line '{line}' .* with 'title:'"):
         View.parse(f"{line}\n{PILES}")
-
-
-def test_a_title_that_may_have_meant_a_rule_is_named_with_the_rules_played(capsys):
-    View.parse(f"versti po 3\n{PILES}")
-    assert "'versti po 3' as a title, and playing draw 1, unlimited" in capsys.readouterr().err
-    View.parse(f"My table\n{PILES}", Rules(3))
-    View.parse(repr(Game(7)))
-    View.parse(PILES)
-    assert not capsys.readouterr().err
 
 
 def test_cards_that_are_named_are_known():
     view = played(7, Rules(3), ["draw"] * 11).view
     top = f"stock {' '.join(view.stock)}\nwaste {' '.join(view.waste)}\n"
-    read = View.parse(top + str(view).split("\n", 1)[1], view.rules, pass_number=2)
+    read = View.parse(top + "\n".join(str(view).splitlines()[2:-2]), view.rules, pass_number=2)
     assert read == view._replace(turn_overs=0)
 
 
@@ -160,11 +175,11 @@ def test_an_unknown_card_of_the_fan_prints_and_reads_back():
     assert "waste ## ## 5H" in str(view) and View.parse(str(view)) == view
 
 
-def test_a_pass_that_is_not_given_is_not_assumed_in_silence(capsys):
-    assert View.parse(PRINTED, Rules(3, passes=3)).pass_number == 1
-    assert "pass 1 of 3" in capsys.readouterr().err
+def test_a_pass_that_is_not_given_is_asked_for():
+    with pytest.raises(ValueError, match="which of the 3 passes this is"):
+        View.parse(PILES, Rules(3, passes=3))
     with pytest.raises(ValueError, match="pass_number must be a whole number from 1 to 3"):
-        View.parse(PRINTED, Rules(3, passes=3), pass_number=4)
+        View.parse(PILES, Rules(3, passes=3), pass_number=4)
 
 
 @pytest.mark.parametrize(
@@ -190,6 +205,14 @@ def test_a_pass_that_is_not_given_is_not_assumed_in_silence(capsys):
         ("x x 3s 2h", "3s", "the columns or the foundations lack 2"),
         ("? ? 9d", "??? 9d", "could be one card or several"),
         ("? ? 9d", "?? 9d", "could be one card or several"),
+        ("? ? 9d", "xx 9d", "could be one card or several"),
+        ("? ? 9d", "-- -- 9d", "means an empty pile, so it must stand alone"),
+        ("12 cards", "...", r"'\.\.\.' \(stock\) is not a card"),
+        ("12 cards", "", "for an empty one, write 'stock 0'"),
+        ("12 cards", "<QS> KS", "seen or unseen as a whole"),
+        ("9♣", "<9♣>", "is not a card"),
+        ("3c\n", "3c\nseen in the stock: QS", "must name all of its 12 cards"),
+        ("3c\n", "3c\nunder the waste: QS", "it has 45 cards, not 52"),
         ("12 cards", "?", "how many cards the stock has"),
         ("Waste", "Wast", "'Wast' in the line"),
         ("3c\n", "3c\nsomething else", "'something' in the line"),
