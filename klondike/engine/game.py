@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from klondike.engine.dead_ends import is_lost
 from klondike.engine.deals import Deal, StartPosition, as_deal
@@ -39,6 +39,7 @@ class Game:
     """
 
     player: str | None = None  # the strategy that made every move, until anything changes
+    _kept: Any = None  # a board's notes on this game, which any other board that gets it shares
 
     def __init__(self, deal: Deal | int | str | View, rules: Rules | None = None) -> None:
         if isinstance(deal, View):
@@ -193,7 +194,8 @@ class Game:
 
     def __getstate__(self) -> dict[str, object]:
         """A copy or a pickle gets lists of its own, and no boards."""
-        return {name: copy.copy(value) for name, value in vars(self).items()} | {"_watchers": []}
+        state = vars(self) | {"_watchers": [], "_kept": None}
+        return {name: copy.copy(value) for name, value in state.items()}
 
     def __repr__(self) -> str:
         name = "Game" if self._deal.seed is None else f"Deal {self._deal.seed}"
