@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from klondike.experiments.statistics.clustered import Wins, difference, rate
+from klondike.experiments.statistics.clustered import Sample, contrast, mean
 
 DEAL_SPREAD = 2.0  # on the logit scale: many deals are nearly sure, or nearly hopeless
 
@@ -19,15 +19,15 @@ class Classroom(NamedTuple):
     skill: float  # the average student's, on the logit scale; the strategy's is 0
     skill_spread: float = 0.7
 
-    def hands(self, rng: np.random.Generator) -> tuple[Wins, Wins]:
+    def hands(self, rng: np.random.Generator) -> tuple[Sample, Sample]:
         ease, talent = rng.normal(0, DEAL_SPREAD, self.deals), rng.normal(size=self.students)
         pace = expit(0.5 + talent + rng.normal(size=self.students))
         finished = np.arange(self.deals) < np.ceil(self.deals * pace)[:, None]
         player, deal = np.nonzero(finished)
         theirs = np.arange(self.deals)
         won = rng.random(len(deal)) < self._chance(ease[deal], talent[player])
-        strategy = Wins(theirs, 0 * theirs, rng.random(self.deals) < expit(ease))
-        return Wins(deal, player, won), strategy
+        strategy = Sample(theirs, 0 * theirs, rng.random(self.deals) < expit(ease))
+        return Sample(deal, player, won), strategy
 
     def coverage(self, classes: int) -> tuple[float, float, float]:
         """Of the class's rate, and of its gap to the strategy; and that interval's mean width."""
@@ -37,8 +37,8 @@ class Classroom(NamedTuple):
         rows = []
         for _ in range(classes):
             people, strategy = self.hands(rng)
-            _, low, high = rate(people)
-            gap = difference("class", "strategy", people, strategy)
+            _, low, high = mean(people)
+            gap = contrast("class", "strategy", [people, strategy._replace(weight=-1)])
             rows.append(
                 (low <= truth <= high, gap.low <= truth - 0.5 <= gap.high, gap.high - gap.low)
             )

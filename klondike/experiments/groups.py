@@ -20,14 +20,13 @@ from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS, WON
-from klondike.experiments.parallel.batches import Batch, batch_of, deal_numbers, distinct
-from klondike.experiments.statistics.clustered import Wins, rate
+from klondike.experiments.parallel.batches import Batch, batch_of, distinct
 
 ENDS = ("won", "lost", "given up", "unfinished", "under way")  # the last is not counted
 PERSONAL = ["player", "end", "aids"]  # the columns that are empty for a strategy
 
 
-class Outcome(NamedTuple):
+class HandRecord(NamedTuple):
     """The figures of a person's game, which take far less memory than the game."""
 
     deal: Deal
@@ -38,7 +37,7 @@ class Outcome(NamedTuple):
     aids: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, game: Game, aids: Iterable[str] = (), open_end: str = "") -> Outcome:
+    def of(cls, game: Game, aids: Iterable[str] = (), open_end: str = "") -> HandRecord:
         """``open_end``, one of ENDS, is what to call a game that is neither won nor lost."""
         open_end = open_end or ("given up" if game.player else "unfinished")
         end = open_end if game.status == "playing" else game.status
@@ -46,15 +45,21 @@ class Outcome(NamedTuple):
         return cls(game.deal, game.rules, cards, len(game.moves), end, tuple(aids))
 
 
-Games = Iterable[Game | Outcome] | pd.DataFrame  # one player's; the table is klondike.hands()
+Outcome = HandRecord
+Games = Iterable[Game | HandRecord] | pd.DataFrame  # one player's; the table is klondike.hands()
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """``rows`` has the columns deal, won and counted, and those of FIELDS and PERSONAL."""
+    """``rows`` has the columns deal, won and counted, and those of FIELDS and PERSONAL.
+
+    Where ``compare`` had a dict of rules, ``strategy`` and ``rule_set`` name those two apart.
+    """
 
     rules: Rules
     rows: pd.DataFrame
+    strategy: str = ""
+    rule_set: str = ""
 
     @property
     def is_people(self) -> bool:
@@ -65,14 +70,11 @@ class Group:
         """The rows that the statistics rest on."""
         return self.rows if self.rows["counted"].all() else self.rows[self.rows["counted"]]
 
-    def summary(self) -> dict[str, float]:
-        """A row of ``Results.summary``."""
+    def tallies(self) -> dict[str, float]:
+        """What ``Results.summary`` gives beside the win rate."""
         rows = self.counted
         aids = rows["aids"].value_counts()
         return {
-            "games": len(rows),
-            "wins": rows["won"].sum(),
-            **dict(zip(("win_rate", "low", "high"), rate(*wins(self)), strict=True)),
             "foundation": rows["foundation"].mean(),
             "moves": rows["moves"].mean(),
             "capped": rows["capped"].sum(),
@@ -82,28 +84,18 @@ class Group:
         }
 
 
-def wins(*groups: Group) -> list[Wins]:
-    """What the statistics need of each group, with a deal numbered alike in all of them."""
-    tables = [group.counted for group in groups]
-    numbers = deal_numbers(*(rows["deal"].to_numpy() for rows in tables))
-    return [
-        Wins(deal, rows["player"].cat.codes.to_numpy(), rows["won"].to_numpy())
-        for deal, rows in zip(numbers, tables, strict=True)
-    ]
-
-
-def of_strategy(deals: Batch, outcomes: NDArray[np.int32], rules: Rules) -> Group:
+def of_strategy(deals: Batch, outcomes: NDArray[np.int32], rules: Rules, *names: str) -> Group:
     """``outcomes`` runs by FIELDS, then by deal. A repeated deal counts once."""
     rows = pd.DataFrame({"deal": deals, **dict(zip(FIELDS, outcomes, strict=True))}, copy=False)
     empty = pd.Categorical.from_codes(np.zeros(len(deals), np.int8), pd.Index([""]))
     rows["won"], rows["counted"] = rows["foundation"] == WON, distinct(deals)
-    return Group(rules, rows.assign(**dict.fromkeys(PERSONAL, empty)))
+    return Group(rules, rows.assign(**dict.fromkeys(PERSONAL, empty)), *names)
 
 
 def of_people(name: str, games: Games | Mapping[str, Games]) -> Group:
     """``games`` are one player's, or a dict of them by player."""
     players = games if isinstance(games, Mapping) else {"": games}
-    hands = [(str(player), hand) for player, own in players.items() for hand in _outcomes(own)]
+    hands = [(str(player), hand) for player, own in players.items() for hand in _records(own)]
     if all(hand.end == "under way" for _, hand in hands):
         raise ValueError(f"{name!r} has no games")
     rules = Counter(hand.rules for _, hand in hands)
@@ -123,15 +115,15 @@ def of_people(name: str, games: Games | Mapping[str, Games]) -> Group:
     return Group(next(iter(rules)), rows)
 
 
-def _outcomes(games: Any) -> Iterator[Outcome]:
+def _records(games: Any) -> Iterator[HandRecord]:
     if isinstance(games, pd.DataFrame) and {"hand", "game", "aids"} <= set(games):
         # Of a hand's lines take the player's own win, or else the one that play went on in.
         games = games[games["won"] | (games["status"] != "won")]
         best = games.sort_values(["won", "set_aside"], ascending=[False, True], kind="stable")
         best = best.drop_duplicates("hand").sort_index()
-        yield from map(Outcome.of, best["game"], best["aids"])
+        yield from map(HandRecord.of, best["game"], best["aids"])
         return
     for game in games if isinstance(games, Iterable) else [games]:
-        if not isinstance(game, Game | Outcome):
+        if not isinstance(game, Game | HandRecord):
             raise TypeError(f"{reprlib.repr(game)} is not a Game; Game.load reads a saved one")
-        yield game if isinstance(game, Outcome) else Outcome.of(game)
+        yield game if isinstance(game, HandRecord) else HandRecord.of(game)

@@ -6,16 +6,17 @@ Names and titles are the user's text, so none is read as mathematics.
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from klondike.experiments.outcomes import WON
 from klondike.experiments.statistics.intervals import Difference
+from klondike.experiments.statistics.scale import WINS, Scale
 from klondike.experiments.verdicts import Verdicts
 from klondike.languages.catalogue import Words, say
 
@@ -25,82 +26,114 @@ if TYPE_CHECKING:
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, SKY, GREY = "#0072B2", "#D55E00", "#009E73", "#56B4E9", "#666666"
 LINES = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "black")
+BARS = (SKY, "#E69F00", GREEN, "#CC79A7", BLUE, VERMILION, "#BBBBBB")
 DASHES = ("-", "--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 3)))
 
 WIDTH, TEXT_WIDTH = 7.5, 6.2  # inches: the narrowest figure, and the longest line of a title
 LEGEND_INSIDE = 6  # more names than this would cover the lines
 
+Place = tuple[str, str]  # a row's label and, if the row has several, the name of one's colour
 
-def win_rates(
-    summary: pd.DataFrame, ceiling: Verdicts | None, caption: str, ax: Axes | None, title: str
+
+def bars(
+    table: pd.DataFrame,
+    ceiling: Verdicts | None,
+    caption: str,
+    ax: Axes | None,
+    title: str,
+    scale: Scale = WINS,
 ) -> Axes:
-    rate, low, high = (100 * summary[column].to_numpy() for column in ("win_rate", "low", "high"))
-    names = [str(name) for name in summary.index]
-    ax = _rows(ax, names)
-    ax.barh(range(len(names)), rate, height=0.62, color=SKY)
+    """``table`` has means and their low and high, by name or by Place, and may count the capped."""
+    means, low, high = scale.factor * table.filter(["win_rate", "mean", "low", "high"]).to_numpy().T
+    capped = table.get("capped", 0 * means)
     labels = [
-        say("results.capped_bar" if capped else "results.bar", rate=percent / 100, n=capped)
-        for percent, capped in zip(rate, summary["capped"], strict=True)
+        scale.figure(mean / scale.factor) + (f" ({say('results.capped_bar', n=n)})" if n else "")
+        for mean, n in zip(means, capped, strict=True)
     ]
-    _intervals(ax, low, high, labels, ["black"] * len(names))
-    widest = high.max()
+    places = [key if isinstance(key, tuple) else (str(key), "") for key in table.index]
+    ax, heights, thickness, colours = _rows(ax, places)
+    ax.barh(heights, means, height=thickness, color=colours)
+    _intervals(ax, heights, low, high, labels, ["black"] * len(places))
+    left, right = min(low.min(), 0), max(high.max(), 0)
     if ceiling is not None:
-        widest = max(widest, 100 * ceiling.high)
+        right = max(right, 100 * ceiling.high)
         ax.axvspan(100 * ceiling.low, 100 * ceiling.high, color=VERMILION, alpha=0.18, linewidth=0)
         ax.axvline(100 * ceiling.share, color=VERMILION, linestyle="--")
         label = say("results.ceiling_line", share=ceiling.share)
         if ceiling.unknown:
             label += f" ({say('results.unknown', n=ceiling.unknown)})"
-        side, edge = ("right", ceiling.share) if ceiling.share > widest / 200 else ("left", 0.0)
+        side, edge = ("right", ceiling.share) if ceiling.share > right / 200 else ("left", 0.0)
         ax.text(100 * edge, -0.85, f" {label} ", ha=side, va="center", color=VERMILION)
         ax.set_ylim(top=-1.3)
-    ax.set_xlim(0, widest * (1.45 if summary["capped"].any() else 1.14))
-    ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(100, ax.get_xlim()[1])])
-    return _finish(ax, title, say("results.rate_axis"), caption)
+    ax.set_xlim(1.05 * left, right + (right - left) * (0.45 if any(capped) else 0.14) or 1)
+    if scale.is_share:
+        ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(100, ax.get_xlim()[1])])
+    elif left < 0:
+        ax.axvline(0, color="black", linewidth=0.8)
+    return _finish(ax, title, scale.say("axis", unit=" (%)" * scale.is_share), caption)
 
 
-def differences(rows: list[Difference], caption: str, ax: Axes | None, title: str | None) -> Axes:
-    gain, low, high = 100 * np.array([(row.estimate, row.low, row.high) for row in rows]).T
-    ax = _rows(ax, [row.first for row in rows])
-    colours = [BLUE if row.low > 0 else VERMILION if row.high < 0 else GREY for row in rows]
+win_rates = bars
+
+
+def differences(
+    rows: Mapping[Place, Difference],
+    baseline: str,
+    caption: str,
+    ax: Axes | None,
+    title: str | None,
+    scale: Scale,
+) -> Axes:
+    gaps = list(rows.values())
+    gain, low, high = scale.factor * np.array([(g.estimate, g.low, g.high) for g in gaps]).T
+    ax, heights, _, colours = _rows(ax, list(rows))
+    if not ax.get_legend():
+        colours = [BLUE if gap.low > 0 else VERMILION if gap.high < 0 else GREY for gap in gaps]
     ax.axvline(0, color="black", linewidth=0.8)
-    ax.scatter(gain, range(len(rows)), color=colours, s=24, zorder=3)
-    _intervals(ax, low, high, [Words().number(points, "+.1f") for points in gain], colours)
+    ax.scatter(gain, heights, color=colours, s=24, zorder=3)
+    _intervals(ax, heights, low, high, [scale.gap(gap.estimate) for gap in gaps], colours)
     left, right = min(low.min(), 0), max(high.max(), 0)
-    ax.set_xlim(left - 0.05 * (right - left), right + 0.16 * (right - left))
+    ax.set_xlim(left - 0.05 * (right - left), right + 0.16 * (right - left) or 1)
 
-    better = [row for row in rows if row.low > 0]
-    best = max(better or rows, key=lambda row: row.estimate)
-    kind = "none_better" if not better else "one_better" if len(rows) == 1 else "some_better"
-    values = {"name": best.first, "baseline": best.second, "gap": 100 * best.estimate}
-    finding = say(f"results.{kind}", n=len(better), total=len(rows), **values)
-    return _finish(ax, title or finding, say("results.difference_axis", **values), caption)
+    better = [gap for gap in gaps if gap.low > 0]
+    best = max(better or gaps, key=lambda gap: gap.estimate)
+    kind = "none_better" if not better else "one_better" if len(gaps) == 1 else "some_better"
+    lead = scale.in_points(scale.gap(best.estimate, sign="-"))
+    values = {"name": best.first, "baseline": baseline, "gap": lead}
+    finding = scale.say(kind, n=len(better), total=len(gaps), **values)
+    unit = f" ({say('results.points_unit')})" * scale.is_share
+    return _finish(ax, title or finding, scale.say("difference_axis", unit=unit, **values), caption)
 
 
 def foundations(
-    cards: dict[str, NDArray[np.int32]], caption: str, ax: Axes | None, title: str | None
+    cards: Mapping[str, NDArray[np.int32]],
+    places: Sequence[Place],
+    caption: str,
+    ax: Axes | None,
+    title: str,
 ) -> Axes:
+    """Where there are several strategies under several rules, each set of rules has its dash."""
     names = list(cards)
     beside = len(names) > LEGEND_INSIDE or _inches(names) > TEXT_WIDTH / 3
     ax = _axes(ax, max(4, 1.2 + 0.24 * len(names)), _inches(names) + 1.6 if beside else 0)
+    dashes, colours = _assign(places, 0, DASHES), _assign(places, 1, LINES)
+    styles = [(dashes[row], colours[name]) for row, name in places if name]
     lines = []
-    styles = cycle(product(DASHES, LINES))
-    for counts, (style, colour) in zip(cards.values(), styles, strict=False):
+    for counts, (dash, colour) in zip(
+        cards.values(), styles or cycle(product(DASHES, LINES)), strict=False
+    ):
         reached = np.bincount(counts, minlength=WON + 1)[::-1].cumsum()[::-1] / len(counts)
-        lines += ax.plot(100 * reached, linestyle=style, color=colour, linewidth=2)
-    outside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "handlelength": 4}
-    for text in ax.legend(lines, names, frameon=False, **(outside if beside else {})).get_texts():
-        text.set_parse_math(False)
+        lines += ax.plot(100 * reached, linestyle=dash, color=colour, linewidth=2)
+    _legend(ax, lines, names, beside, handlelength=4 if beside else 2)
     ax.set(xlim=(0, WON), ylim=(0, 101), xticks=range(0, WON + 1, 13))
     ax.set_ylabel(say("results.reached_axis"))
     ax.grid(color="#e8e8e8")
+    return _finish(ax, title, say("results.cards_axis"), caption)
 
-    not_won = np.concatenate([counts[counts < WON] for counts in cards.values()])
-    finding = say("results.all_won")
-    if len(not_won):
-        half = np.quantile(not_won, 0.5, method="inverted_cdf")
-        finding = say("results.half_stop", n=int(half))
-    return _finish(ax, title or finding, say("results.cards_axis"), caption)
+
+def _assign(places: Sequence[Place], part: int, styles: Sequence[Any]) -> dict[str, Any]:
+    """A style for each row's label (part 0), or for each colour's name (part 1)."""
+    return dict(zip(dict.fromkeys(place[part] for place in places), cycle(styles)))
 
 
 def _axes(ax: Axes | None, height: float, margin: float) -> Axes:
@@ -131,25 +164,45 @@ def _wrapped(text: str, inches: float, **font: Any) -> str:
     return wrapped
 
 
-def _rows(ax: Axes | None, names: list[str]) -> Axes:
-    """Axes with a labelled row for each name, from the top down."""
-    ax = _axes(
-        ax, 1.5 + 0.38 * min(len(names), 10) + 0.24 * max(len(names) - 10, 0), _inches(names) + 0.4
+def _rows(ax: Axes | None, places: list[Place]) -> tuple[Axes, list[float], float, list[Any]]:
+    """Axes with labelled rows, from the top down; each place's height, thickness and colour."""
+    from matplotlib import colormaps
+    from matplotlib.patches import Patch
+
+    rows, names = (_assign(places, part, range(len(places))) for part in (0, 1))
+    palette = (
+        BARS if len(names) <= len(BARS) else colormaps["viridis"](np.linspace(0.2, 1, len(names)))
     )
-    ax.set_yticks(range(len(names)), names, parse_math=False)
-    ax.set_ylim(len(names) - 0.4, -0.6)
+    colours, count = _assign(places, 1, list(palette)), len(rows) * len(names)
+    height = 1.5 + 0.38 * min(count, 10) + 0.24 * max(count - 10, 0)
+    legend = _inches([*names]) + 0.8 if any(names) else 0
+    ax = _axes(ax, height, _inches([*rows]) + 0.4 + legend)
+    ax.set_yticks(range(len(rows)), [*rows], parse_math=False)
+    ax.set_ylim(len(rows) - 0.4, -0.6)
     ax.tick_params(left=False)
     ax.grid(axis="x", color="#e8e8e8")
     ax.set_axisbelow(True)
-    return ax
+    if legend:
+        _legend(ax, [Patch(color=colour) for colour in colours.values()], [*names], beside=True)
+    thickness = 0.8 / len(names) if len(names) > 1 else 0.62
+    heights = [rows[row] + thickness * (names[name] - (len(names) - 1) / 2) for row, name in places]
+    return ax, heights, thickness, [colours[name] for _, name in places]
+
+
+def _legend(ax: Axes, marks: Sequence[Any], names: list[str], beside: bool, **more: Any) -> None:
+    more |= {"loc": "upper left", "bbox_to_anchor": (1.01, 1)} if beside else {}
+    for text in ax.legend(marks, names, frameon=False, **more).get_texts():
+        text.set_parse_math(False)
 
 
 def _intervals(
-    ax: Axes, low: ArrayLike, high: NDArray[np.float64], labels: list[str], colours: Sequence[str]
+    ax: Axes, heights: list[float], low: Any, high: Any, labels: list[str], colours: list[Any]
 ) -> None:
-    ax.hlines(range(len(labels)), low, high, colours, linewidth=1.8)
-    for row, (label, end) in enumerate(zip(labels, high, strict=True)):
-        text = ax.annotate(label, (end, row), (6, 0), textcoords="offset points")
+    """Each label stands to the right of its interval and, where there are bars, of its bar."""
+    ax.hlines(heights, low, high, colours, linewidth=1.8)
+    ends = np.maximum(high, 0) if ax.containers else high
+    for label, end, height in zip(labels, ends, heights, strict=True):
+        text = ax.annotate(label, (end, height), (6, 0), textcoords="offset points")
         text.set(va="center_baseline", bbox={"color": "white", "pad": 0.5})  # hides a line behind
 
 

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from math import isfinite
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from klondike.engine.rules import Rules
-from klondike.experiments import plots, storage
-from klondike.experiments.groups import PERSONAL, Games, Group, of_people, wins
+from klondike.experiments import findings, measures, plots, storage
+from klondike.experiments.groups import PERSONAL, Games, Group, of_people
+from klondike.experiments.measures import Feature, Measure, Samples
 from klondike.experiments.outcomes import UNRECORDED
 from klondike.experiments.parallel.batches import batch_of, caption, deal_numbers, distinct
 from klondike.experiments.statistics import clustered
+from klondike.experiments.statistics.clustered import Sample
 from klondike.experiments.statistics.intervals import Difference
+from klondike.experiments.statistics.scale import WINS, Scale
 from klondike.experiments.verdicts import Verdicts
 from klondike.languages.catalogue import Words, say
 from klondike.support.files import FilePath
@@ -88,8 +92,15 @@ class Results:
 
     @property
     def caption(self) -> str:
-        """The number of deals and the rules, in words, for the label of a table or plot."""
-        return caption(self.deals, len(self._run.deals), self._run.requested, *self._rule_sets)
+        """The number of deals, the rules and what was held fixed, for a table's or plot's label."""
+        text = caption(self.deals, len(self._run.deals), self._run.requested, *self._rule_sets)
+        first, *others = (Words().rules(rules).split(", ") for rules in self._rule_sets)
+        if others and (fixed := [part for part in first if all(part in o for o in others)]):
+            text += f" ({say('results.fixed', rules=', '.join(fixed))})"
+        strategy, *rest = {group.strategy for group in self._groups.values()}
+        return (
+            f"{text}; {say('results.played_by', name=strategy)}" if strategy and not rest else text
+        )
 
     @property
     def given_up(self) -> pd.Series[int]:
@@ -112,50 +123,104 @@ class Results:
         games.insert(0, "strategy", names.repeat([len(rows) for rows in tables]))
         return games.astype({"capped": bool} | dict.fromkeys(personal, str))
 
-    def summary(self) -> pd.DataFrame:
+    def summary(self, measure: Measure = "won", *, by: Feature | None = None) -> pd.DataFrame:
         """A row per strategy: wins, the win rate with its 95% interval (low, high), mean cards on
         the foundations, mean moves, and how many games the move cap stopped.
 
+        Another ``measure`` gives its mean and interval. It is a column of ``games``, "vegas", or a
+        function of that table. ``by``, a function of a Deal, gives a row for each of its values.
         A repeated deal counts once, here and in every interval and plot. With people, it also says
         how many hands were aided, restarted and unfinished.
+
+        >>> results = klondike.compare(klondike.strategies.expert, 100)
+        >>> results.summary("vegas", by=lambda deal: deal.stock[0].colour).games.sum().item()
+        100
         """
-        table = pd.DataFrame([group.summary() for group in self._groups.values()], self._index)
+        table = self._means(self._samples(measure)[0], by)
+        if measure != "won":
+            return table.drop(columns="wins")
+        table = table.rename(columns={"mean": "win_rate"})
+        if by is not None:
+            return table
+        table = table.join(pd.DataFrame([g.tallies() for g in self._groups.values()], self._index))
         return table if self._has_people else table.drop(columns=_PERSONAL_COUNTS)
 
-    def difference(self, first: str, second: str) -> Difference:
-        """How much more often ``first`` wins than ``second``, deal for deal."""
-        for name in (first, second):
-            if name not in self._groups:
-                raise ValueError(f"there is no strategy called {name!r}, only {list(self._groups)}")
-        return clustered.difference(first, second, *wins(self._groups[first], self._groups[second]))
+    def difference(self, first: str, second: str, measure: Measure = "won") -> Difference:
+        """How much more often ``first`` wins than ``second``, or is higher in ``measure``."""
+        return _difference(*self._samples(measure), first, second)
+
+    def contrast(self, weights: Mapping[str, float], measure: Measure = "won") -> Difference:
+        """The sum of each name's win rate or ``measure`` times its weight, deal for deal.
+
+        >>> players = {"a": klondike.strategies.expert, "b": klondike.strategies.tips()}
+        >>> rules = {"1": klondike.Rules(1), "3": klondike.Rules(3)}
+        >>> results = klondike.compare(players, 200, rules)
+        >>> results.contrast({"a, 1": 1, "b, 1": -1, "a, 3": -1, "b, 3": 1}).deals
+        200
+        """
+        numbers = list(weights.values()) if isinstance(weights, Mapping) else []
+        if not all(isinstance(n, Real) and isfinite(n) for n in numbers) or not any(numbers):
+            example = '{"expert": 1, "control": -1}'
+            raise ValueError(f"give weights by name, as in {example}, not {reprlib.repr(weights)}")
+        return _contrast(*self._samples(measure), list(weights.items()))
 
     def plot(
-        self, ax: Axes | None = None, *, ceiling: Verdicts | None = None, title: str | None = None
+        self,
+        ax: Axes | None = None,
+        *,
+        measure: Measure = "won",
+        by: Feature | None = None,
+        ceiling: Verdicts | None = None,
+        title: str | None = None,
     ) -> Axes:
-        """Win rates with intervals. ``ceiling``, from ``solve_many``, adds what can be won."""
-        ceiling = self.ceiling if ceiling is None else ceiling
-        if ceiling is not None and not isinstance(ceiling, Verdicts):
-            raise TypeError(f"ceiling must come from solve_many, not {ceiling!r}")
-        if ceiling is not None and {ceiling.rules} != self._rule_sets:
-            played = " and ".join(sorted(map(str, self._rule_sets)))
-            raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {played}")
-        summary = self.summary()
-        title = title or self._finding(summary["win_rate"])
-        return plots.win_rates(summary, ceiling, self.caption, ax, title)
+        """``summary`` as bars. ``ceiling``, from ``solve_many``, adds what can be won."""
+        ceiling = self._ceiling_for(ceiling, measure == "won" and by is None)
+        samples, scale = self._samples(measure)
+        table, test = self._means(samples, by), partial(_difference, samples, scale)
+        if by is not None:
+            feature = str(table.index.names[1])
+            finding = findings.dependence(table, feature, scale)
+            several = len(self._groups) > 1
+            table = table.sort_index(level=1, sort_remaining=False)
+            places = [
+                (f"{feature} = {value}", name if several else "") for name, value in table.index
+            ]
+            table.index = pd.Index(places)
+        else:
+            table["capped"] = [group.counted["capped"].sum() for group in self._groups.values()]
+            finding = self._lead(table["mean"], test, scale)
+            table.index = pd.Index(self._places.values())
+        return plots.bars(table, ceiling, self.caption, ax, title or finding, scale)
 
     def plot_differences(
-        self, baseline: str, ax: Axes | None = None, *, title: str | None = None
+        self,
+        baseline: str,
+        ax: Axes | None = None,
+        *,
+        measure: Measure = "won",
+        title: str | None = None,
     ) -> Axes:
-        """Each other strategy's paired difference from ``baseline``, with its interval."""
-        others = [self.difference(name, baseline) for name in self._groups if name != baseline]
-        if not others:
+        """Each other strategy's paired difference from ``baseline``, with its interval.
+
+        Under several sets of rules, a strategy's own name compares under each set by itself.
+        """
+        samples, scale = self._samples(measure)
+        test, places = partial(_difference, samples, scale), self._places
+        bases = {row: name for name, (row, strategy) in places.items() if strategy == baseline}
+        pairs = {name: bases.get(row, baseline) for name, (row, _) in places.items()}
+        rows = {places[name]: test(name, base) for name, base in pairs.items() if name != base}
+        if not rows:
             raise ValueError(f"there is no other strategy to set against {baseline!r}")
-        return plots.differences(others, self.caption, ax, title)
+        return plots.differences(rows, baseline, self.caption, ax, title, scale)
 
     def plot_foundations(self, ax: Axes | None = None, *, title: str | None = None) -> Axes:
         """How far games get: the share that reaches each number of cards on the foundations."""
         cards = {name: g.counted["foundation"].to_numpy() for name, g in self._groups.items()}
-        return plots.foundations(cards, self.caption, ax, title)
+        title = title or findings.stopping_point(
+            np.concatenate([cards[name] for name, g in self._groups.items() if g.rules == rules])
+            for rules in self._rule_sets
+        )
+        return plots.foundations(cards, [*self._places.values()], self.caption, ax, title)
 
     def join(self, other: Results) -> Results:
         """The strategies of both runs together, so that they can be paired and plotted.
@@ -211,18 +276,56 @@ class Results:
         requested = max(main.requested, rest.requested)
         return replace(main, requested=requested, package_version=", ".join(sorted(versions)))
 
-    def _finding(self, rates: pd.Series[float]) -> str:
-        """A lead is clear if the paired test tells the leader from each of the others."""
-        best, kind = str(rates.idxmax()), "unclear_lead"
-        if len(rates) == 1:
-            kind = "only_one"
-        elif np.isclose(rates, rates.max(), rtol=0).sum() > 1:
-            kind = "shared_lead"
-        else:
-            with suppress(ValueError):  # two groups of people with no deal in common
-                if all(self.difference(best, name).low > 0 for name in rates.index.drop(best)):
-                    kind = "clear_lead"
-        return say(f"results.{kind}", name=best, rate=rates.max())
+    def _samples(self, measure: Measure) -> tuple[Samples, Scale]:
+        """What the statistics need of each group, with a deal numbered alike in all of them."""
+        tables = {name: group.counted for name, group in self._groups.items()}
+        numbers = deal_numbers(*(rows["deal"].to_numpy() for rows in tables.values()))
+        samples = {
+            name: Sample(deals, rows["player"].cat.codes.to_numpy(), rows["won"].to_numpy())
+            for (name, rows), deals in zip(tables.items(), numbers, strict=True)
+        }
+        if isinstance(measure, str) and measure == "won":
+            return samples, WINS
+        counted = np.concatenate([group.rows["counted"] for group in self._groups.values()])
+        return measures.measured(measure, self.games, counted, samples)
+
+    def _means(self, samples: Samples, by: Feature | None) -> pd.DataFrame:
+        parts, index = list(samples.values()), self._index
+        if by is not None:
+            deals = np.concatenate([group.counted["deal"] for group in self._groups.values()])
+            split = measures.split(samples, deals, by)
+            names = ["strategy", measures.name_of(by) or say("results.feature").lower()]
+            parts, index = list(split.values()), pd.MultiIndex.from_tuples(split, names=names)
+        rows = [(len(part.value), part.value.sum(), *clustered.mean(part)) for part in parts]
+        return pd.DataFrame(rows, index, ["games", "wins", "mean", "low", "high"])
+
+    def _ceiling_for(self, ceiling: Verdicts | None, has_room: bool) -> Verdicts | None:
+        if ceiling is not None and not has_room:
+            raise ValueError("a ceiling is a share of all the deals won: leave out measure and by")
+        ceiling = self.ceiling if ceiling is None and has_room else ceiling
+        if ceiling is not None and not isinstance(ceiling, Verdicts):
+            raise TypeError(f"ceiling must come from solve_many, not {ceiling!r}")
+        if ceiling is not None and {ceiling.rules} != self._rule_sets:
+            played = " and ".join(sorted(map(str, self._rule_sets)))
+            raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {played}")
+        return ceiling
+
+    def _lead(self, means: pd.Series[float], test: findings.Test, scale: Scale) -> str:
+        """Who leads: of all, or under each set of rules by itself."""
+        places = self._places
+        if not any(strategy for _, strategy in places.values()):
+            return findings.lead(means, test, scale)
+        rows = means.groupby(lambda name: places[name][0], sort=False)
+        leaders = [findings.clear_leader(own, test) for _, own in rows]
+        return findings.leads([places[name][1] for name in leaders if name], len(rows), scale)
+
+    @property
+    def _places(self) -> dict[str, plots.Place]:
+        """With several strategies under named rules, a row for each set; or else for each name."""
+        places = {name: (group.rule_set, group.strategy) for name, group in self._groups.items()}
+        rule_sets, strategies = map(set, zip(*places.values(), strict=True))
+        is_grid = all(rule_sets) and len(strategies) > 1 and len(places) > len(rule_sets) > 1
+        return places if is_grid else {name: (name, "") for name in places}
 
     @property
     def _rule_sets(self) -> set[Rules]:
@@ -234,8 +337,9 @@ class Results:
 
     def __repr__(self) -> str:
         width, lines = max(map(len, self._groups)), [self.caption]
+        rates = self._means(self._samples("won")[0], None).to_dict("index")
         for name, group in self._groups.items():
-            described = _describe(group, with_rules=len(self._rule_sets) > 1)
+            described = _describe(group, rates[name], with_rules=len(self._rule_sets) > 1)
             lines.append(f"{name:{width}}  " + f"\n{'':{width}}  ".join(described))
         if self.ceiling:
             lines.append(say("results.ceiling", share=self.ceiling.share))
@@ -247,20 +351,41 @@ class Results:
 _PERSONAL_COUNTS = ["aided", "restarted", "unfinished"]
 
 
-def _describe(group: Group, with_rules: bool) -> list[str]:
+def _difference(samples: Samples, scale: Scale, first: str, second: str) -> Difference:
+    return _contrast(samples, scale, [(first, 1), (second, -1)])
+
+
+def _contrast(samples: Samples, scale: Scale, terms: list[tuple[str, float]]) -> Difference:
+    """It is named as the terms with a weight above zero, minus the rest."""
+    for name, _ in terms:
+        if name not in samples:
+            raise ValueError(f"there is no strategy called {name!r}, only {list(samples)}")
+    names = []
+    for sign in (1, -1):
+        parts = [
+            n if w == sign else f"{Words().number(abs(w), 'g')} × {n}"
+            for n, w in terms
+            if sign * w > 0
+        ]
+        names.append(f"({' + '.join(parts)})" if len(parts) > 1 else "".join(parts) or "0")
+    sides = [samples[name]._replace(weight=w) for name, w in sorted(terms, reverse=True) if w]
+    return replace(clustered.contrast(names[0], names[1], sides), _scale=scale)
+
+
+def _describe(group: Group, rate: Mapping[Any, float], with_rules: bool) -> list[str]:
     """A group's lines in the printed results: its win rate, and what a reader should know."""
-    row: dict[str, Any] = group.summary()
+    row: dict[str, Any] = group.tallies()
     rows, ends = group.counted, group.rows["end"].value_counts()
     row |= {"given_up": rows["given_up"].sum()}
     row |= {"unfinished": ends.get("unfinished", 0), "under_way": ends.get("under way", 0)}
     kinds = "capped", "aided", "restarted", "given_up", "unfinished", "under_way"
     remarks = [say(f"results.{kind}", n=int(row[kind])) for kind in kinds if row[kind] > 0]
-    rate = say("results.wins", **row)
-    lines = [", ".join([rate, *remarks])]
+    wins = say("results.wins", **rate)
+    lines = [", ".join([wins, *remarks])]
     if group.is_people:
         players = rows["player"].nunique()
         hands = "results.hands_by_players" if players > 1 else "results.hands"
-        lines = [rate, "; ".join([say(hands, n=len(rows), players=players), *remarks])]
+        lines = [wins, "; ".join([say(hands, n=len(rows), players=players), *remarks])]
     return [*lines, Words().rules(group.rules)] if with_rules else lines
 
 

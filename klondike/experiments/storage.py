@@ -10,7 +10,7 @@ import numpy as np
 from klondike import __version__
 from klondike.engine.deals import as_deal
 from klondike.engine.rules import Rules
-from klondike.experiments.groups import ENDS, Group, Outcome, of_people, of_strategy
+from klondike.experiments.groups import ENDS, Group, HandRecord, of_people, of_strategy
 from klondike.experiments.outcomes import FIELDS, UNRECORDED, WON
 from klondike.experiments.parallel import batches
 from klondike.experiments.parallel.resources import memory_limit
@@ -19,10 +19,9 @@ from klondike.strategies.autoplay import MAX_MOVES, as_max_moves
 from klondike.support.files import FilePath, encode_json, read_json, required, write_atomically
 from klondike.support.validation import as_seed
 
-FORMAT = "klondike-results"
-# A file gets the lowest version that can hold it, so that older installs open all that they can.
-STRATEGIES_ONLY, WITH_HANDS, NEWEST = 1, 2, 3  # the last has several sets of rules, or positions
+FORMAT, VERSION = "klondike-results", 3
 _HAND = ["player", "deal", "foundation", "moves", "end", "aids"]
+_NAMES = "strategy", "rule_set"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +52,11 @@ def write(
                 hands.append({"group": name, **hand, "aids": hand["aids"].split(), **own})
         else:
             known = {f: rows[f].tolist() for f in FIELDS if rows[f].iloc[0] != UNRECORDED}
-            strategies.append({"name": name, **own, **known})
-    new = batches.has_position(run.deals) or any(group.rules != rules for group in groups.values())
+            names = {key: getattr(group, key) for key in _NAMES if group.rule_set}
+            strategies.append({"name": name, **names, **own, **known})
     parts = {
         "format": FORMAT,
-        "version": NEWEST if new else WITH_HANDS if hands else STRATEGIES_ONLY,
+        "version": VERSION,
         "package_version": run.package_version,
         "rules": rules.to_dict(),
         "seed": run.seed,
@@ -73,7 +72,7 @@ def write(
 
 def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[str, str]]:
     """What ``write`` was given."""
-    parts = read_json(path, FORMAT, NEWEST, "a file of results", limit=memory_limit() // 4)
+    parts = read_json(path, FORMAT, VERSION, "a file of results", limit=memory_limit() // 4)
     parts = {"hands": [], "problems": {}} | parts
     run = Run(
         batches.deals_from_json(required(parts, "deals", list)),
@@ -84,7 +83,7 @@ def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[s
     )
     if not 0 < len(run.deals) <= run.requested:
         raise ValueError(f"it has {len(run.deals):,} deals, of {run.requested:,} requested")
-    people: dict[str, dict[str, list[Outcome]]] = {}
+    people: dict[str, dict[str, list[HandRecord]]] = {}
     for hand in _objects(parts, "hands"):
         players = people.setdefault(required(hand, "group", str), {})
         players.setdefault(required(hand, "player", str), []).append(_hand(hand))
@@ -106,8 +105,8 @@ def _objects(parts: dict[str, Any], name: str) -> list[dict[str, Any]]:
     return [{"rules": required(parts, "rules", dict)} | item for item in parts[name]]
 
 
-def _hand(hand: dict[str, Any]) -> Outcome:
-    outcome = Outcome(
+def _hand(hand: dict[str, Any]) -> HandRecord:
+    outcome = HandRecord(
         as_deal(batches.deals_from_json([hand.get("deal")])[0]),
         Rules.from_dict(required(hand, "rules", dict)),
         required(hand, "foundation", int),
@@ -132,4 +131,6 @@ def _strategy(strategy: dict[str, Any], run: Run) -> Group:
                     f"from 0 to {most:,}, one for each deal"
                 )
             row[:] = values
-    return of_strategy(run.deals, outcomes, Rules.from_dict(required(strategy, "rules", dict)))
+    rules = Rules.from_dict(required(strategy, "rules", dict))
+    names = [required(strategy, key, str) for key in _NAMES if "rule_set" in strategy]
+    return of_strategy(run.deals, outcomes, rules, *names)

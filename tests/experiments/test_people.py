@@ -7,7 +7,7 @@ import klondike
 from benchmarks.class_interval import Classroom
 from boards import press, send
 from klondike import Game, Results, Rules, autoplay, compare, solve_many, strategies
-from klondike.experiments.groups import Outcome
+from klondike.experiments.groups import HandRecord
 from support import DATA, played
 
 RULES = Rules(3)
@@ -70,7 +70,7 @@ def test_people_are_plotted_saved_and_exported(class_, tmp_path):
         assert ax.get_yticklabels()[0].get_text() == "class"
     assert len(class_.plot_foundations().lines) == 2
     class_.save(tmp_path / "class.json")
-    assert json.loads((tmp_path / "class.json").read_text())["version"] == 2
+    assert json.loads((tmp_path / "class.json").read_text())["version"] == 3
     loaded = Results.load(tmp_path / "class.json")
     assert repr(loaded) == repr(class_) and loaded.games.equals(class_.games)
     class_.to_csv(tmp_path / "class.csv")
@@ -102,9 +102,9 @@ def test_from_games_says_what_is_wrong(given, complaint):
         Results.from_games(given)
 
 
-def test_a_version_2_file_opens_whole_and_is_saved_as_it_was(tmp_path):
+def test_a_version_2_file_opens_whole_and_loses_nothing_when_saved_again(tmp_path):
     results = Results.load(DATA / "results-v2.json")
-    assert repr(results).splitlines()[:5] == [  # as version 1.0 printed it
+    assert repr(results).splitlines()[:5] == [
         "13 distinct deals (1 repeat not counted); draw 3, unlimited passes",
         "class     wins  13.3%  (95% interval 0.0% to 47.6%)",
         "          from 18 hands by 4 players, who count equally; 4 unfinished, so not won",
@@ -113,7 +113,8 @@ def test_a_version_2_file_opens_whole_and_is_saved_as_it_was(tmp_path):
     ]
     results.save(tmp_path / "again.json")
     released = (DATA / "results-v2.json").read_text("utf-8")  # Git may have changed its line ends
-    assert (tmp_path / "again.json").read_bytes() == released.encode()
+    newest = released.replace('"version": 2', '"version": 3')
+    assert (tmp_path / "again.json").read_bytes() == newest.encode()
 
 
 def test_the_ceiling_and_the_problems_are_saved(tmp_path):
@@ -128,8 +129,8 @@ def test_the_ceiling_and_the_problems_are_saved(tmp_path):
 
 def test_only_hands_that_count_are_counted_and_each_ending_has_its_own_word():
     game = played(7, RULES, "draw")
-    under_way = Outcome.of(game, ["hint"], "under way")
-    results = Results.from_games({"me": [Outcome.of(game, open_end="given up"), under_way]})
+    under_way = HandRecord.of(game, ["hint"], "under way")
+    results = Results.from_games({"me": [HandRecord.of(game, open_end="given up"), under_way]})
     assert repr(results).endswith("from 1 hand; 1 given up; 1 more under way, and not counted")
     assert list(results.games.end) == ["given up", "under way"]
     assert repr(Results.from_games({"me": [game]})).endswith("1 hand; 1 unfinished, so not won")

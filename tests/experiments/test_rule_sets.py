@@ -53,14 +53,14 @@ def test_rules_that_the_kernel_lacks_are_played_in_the_plain_engine(capsys):
     assert list(results.games.moves[:8]) != list(results.games.moves[8:])
 
 
-def test_only_a_file_with_several_sets_of_rules_needs_a_newer_reader(results, tmp_path):
+def test_several_sets_of_rules_are_saved(results, tmp_path):
     path = tmp_path / "rules.json"
     mine = {f"me {draw}": [autoplay(expert, 4, Rules(draw))] for draw in (1, 3)}
     alike = compare(tips(), 5, {"a": Rules(3), "b": Rules(3)})
-    for saved, version in (results, 3), (Results.from_games(mine).join(results), 3), (alike, 1):
+    for saved in results, Results.from_games(mine).join(results), alike:
         saved.save(path)
         loaded = Results.load(path)
-        assert json.loads(path.read_bytes())["version"] == version
+        assert json.loads(path.read_bytes())["version"] == 3
         assert loaded.rules == saved.rules and loaded.games.equals(saved.games)
 
 

@@ -1,4 +1,4 @@
-"""Intervals for hands that are not independent: many players on a deal, many deals for a player.
+"""Intervals for any measure, and for games that are not independent, such as those of a class.
 
 Each player counts equally, or the quick would outvote the slow. The variance is a jackknife's:
 what leaving out one deal does to the estimate, plus what leaving out one player does. With few
@@ -6,7 +6,8 @@ deals that can be far too small, so deals at the extremes are imagined too, as i
 intervals. How many was chosen by simulation, and docs/internals/statistics.md gives the coverage.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import reduce
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -17,102 +18,116 @@ from scipy.special import stdtr, stdtrit  # Student's distribution, and its inve
 from klondike.experiments.statistics.intervals import Difference, paired, wilson
 
 _IMAGINED = 0.25  # of a deal at each extreme
+_IMAGINED_FOR_A_MEAN = 1  # which, unlike a gap, may be as lopsided as Vegas money
 
 
-class Wins(NamedTuple):
-    """An item for each hand. Players are numbered from 0, and deals in any way."""
+class Sample(NamedTuple):
+    """An item for each game. Players are numbered from 0, and deals in any way."""
 
     deal: NDArray[Any]
     player: NDArray[Any]
-    won: NDArray[np.bool_]
+    value: NDArray[Any]  # numbers, or booleans such as whether the game was won
+    extremes: tuple[float, float] = (0, 1)  # of what a game's value could have been
+    weight: float = 1  # in a contrast
+
+    @property
+    def is_share(self) -> bool:
+        return bool(self.value.dtype == bool)
 
     @property
     def independent(self) -> bool:
         """One player, once on each deal, as a strategy is."""
         return bool(np.ptp(self.player) == 0 and np.diff(np.sort(self.deal, kind="stable")).all())
 
-    def where(self, chosen: NDArray[Any]) -> "Wins":
-        return Wins(self.deal[chosen], self.player[chosen], self.won[chosen])
+    def where(self, chosen: NDArray[Any]) -> "Sample":
+        deal, player, value = self.deal[chosen], self.player[chosen], self.value[chosen]
+        return self._replace(deal=deal, player=player, value=value)
 
 
-def rate(wins: Wins) -> tuple[float, float, float]:
-    """The win rate of the average player, and its interval."""
-    if wins.independent:
-        return float(wins.won.mean()), *wilson(int(wins.won.sum()), len(wins.won))
-    estimate, error, freedom = _jackknife(lambda w: _mean(w, w.won), [_in_order(wins)], lowest=0)
-    margin = error * float(stdtrit(freedom, 0.975))
-    return estimate, max(estimate - margin, 0), min(estimate + margin, 1)
+def mean(sample: Sample) -> tuple[float, float, float]:
+    """The mean of the average player, and its interval."""
+    if sample.is_share and sample.independent:
+        return float(sample.value.mean()), *wilson(int(sample.value.sum()), len(sample.value))
+    imagined = _IMAGINED if sample.is_share else _IMAGINED_FOR_A_MEAN
+    return _student(_in_order([sample]), imagined)[:3]
 
 
-def difference(first: str, second: str, ours: Wins, theirs: Wins) -> Difference:
-    """How much more often one side wins than the other, on the deals that both have played."""
-    if not np.array_equal(ours.deal, theirs.deal):
-        ours, theirs = map(_in_order, _shared(ours, theirs))
-    if not len(ours.deal):
+def contrast(first: str, second: str, sides: Sequence[Sample]) -> Difference:
+    """The weighted sum of the sides, on the deals that all have played, as "first minus second"."""
+    sides = _in_order(_shared(sides))
+    if not len(sides[0].deal):
         raise ValueError(f"{first!r} and {second!r} have no deal in common")
-    if ours.independent and theirs.independent:
-        return paired(first, second, ours.won, theirs.won)
-    sign = -1 if (len(ours.deal), first) < (len(theirs.deal), second) else 1
-    sides = [_in_order(ours), _in_order(theirs)][::sign]  # the larger side gives the weights
-    gap, error, freedom = _jackknife(_mean_gap, sides, lowest=-1)
-    margin = error * float(stdtrit(freedom, 0.975))
-    low, high = max(sign * gap - margin, -1), min(sign * gap + margin, 1)
-    p_value = 2 * float(stdtr(freedom, -abs(gap) / error))
-    gaps = sign * _gaps(*sides)
-    counts = int(np.sum(gaps == 1)), int(np.sum(gaps == -1)), len(np.unique(ours.deal))
-    return Difference(first, second, sign * gap, low, high, p_value, *counts)
+    is_plain = [side.weight for side in sides] == [1, -1] or [s.weight for s in sides] == [-1, 1]
+    if is_plain and all(side.is_share and side.independent for side in sides):
+        return paired(first, second, *(s.value for s in sorted(sides, key=lambda s: -s.weight)))
+    sides.sort(key=lambda side: -len(side.deal))  # the side with most games gives the weights
+    figures = _student(sides, _IMAGINED if len(sides) > 1 else _IMAGINED_FOR_A_MEAN)
+    sums, deals = _sums(sides).round(12), int(sides[0].deal[-1]) + 1
+    return Difference(first, second, *figures, int(np.sum(sums > 0)), int(np.sum(sums < 0)), deals)
 
 
-def _in_order(wins: Wins) -> Wins:
-    """Sorted by deal, with the deals numbered from 0."""
-    numbered = wins._replace(deal=np.unique(wins.deal, return_inverse=True)[1])
-    return numbered.where(np.argsort(wins.deal, kind="stable"))
+def _shared(sides: Sequence[Sample]) -> list[Sample]:
+    kept = [reduce(np.logical_and, (np.isin(a.deal, b.deal) for b in sides)) for a in sides]
+    return [side.where(chosen) for side, chosen in zip(sides, kept, strict=True)]
 
 
-def _shared(ours: Wins, theirs: Wins) -> list[Wins]:
-    return [a.where(np.isin(a.deal, b.deal)) for a, b in ((ours, theirs), (theirs, ours))]
+def _in_order(sides: Sequence[Sample]) -> list[Sample]:
+    """Each sorted by deal, with the deals numbered from 0."""
+    sides = [side.where(np.argsort(side.deal, kind="stable")) for side in sides]
+    return [s._replace(deal=np.cumsum(np.diff(s.deal, prepend=s.deal[:1]) != 0)) for s in sides]
 
 
-def _gaps(ours: Wins, theirs: Wins) -> NDArray[np.float64]:
-    """Each of our hands, less their share of wins on its deal."""
-    shares = np.bincount(theirs.deal, theirs.won) / np.bincount(theirs.deal).clip(1)
-    return np.asarray(ours.won - shares[ours.deal])
+def _sums(sides: Sequence[Sample]) -> NDArray[np.float64]:
+    """Each game of the first side, with the other sides' means on its deal, all weighted."""
+    sums = sides[0].weight * sides[0].value.astype(float)
+    for side in sides[1:]:
+        means = np.bincount(side.deal, side.value) / np.bincount(side.deal).clip(1)
+        sums += side.weight * means[sides[0].deal]
+    return sums
 
 
-def _mean_gap(ours: Wins, theirs: Wins) -> float:
-    ours, theirs = _shared(ours, theirs)
-    return _mean(ours, _gaps(ours, theirs)) if len(ours.deal) else np.nan
-
-
-def _weights(wins: Wins) -> NDArray[np.float64]:
-    weights = 1 / np.bincount(wins.player)[wins.player]
+def _weights(sample: Sample) -> NDArray[np.float64]:
+    weights = 1 / np.bincount(sample.player)[sample.player]
     return np.asarray(weights / weights.sum())
 
 
-def _mean(wins: Wins, values: NDArray[Any]) -> float:
-    return float(_weights(wins) @ values)
+def _estimate(sides: Sequence[Sample]) -> float:
+    sides = _shared(sides)
+    return float(_weights(sides[0]) @ _sums(sides)) if len(sides[0].deal) else np.nan
 
 
-def _jackknife(
-    statistic: Callable[..., float], sides: list[Wins], lowest: int
-) -> tuple[float, float, float]:
-    """A statistic that runs from ``lowest`` to 1, its standard error and its degrees of freedom."""
+def _jackknife(sides: list[Sample]) -> tuple[float, list[tuple[float, float]]]:
+    """The variance from the deals; and from each side's players, with its degrees of freedom."""
+    if all(side.independent for side in sides):  # the same, without leaving each deal out
+        return float(_sums(sides).var()) / max(len(sides[0].deal) - 1, 1), []
 
-    def spread(samples: list[list[Wins]]) -> float:
-        values = [statistic(*rest) for rest in samples if all(len(side.deal) for side in rest)]
+    def spread(samples: list[list[Sample]]) -> float:
+        values = [_estimate(rest) for rest in samples if all(len(side.deal) for side in rest)]
         return float(np.nanvar(values)) * (len(values) - 1) if len(values) > 1 else 0
 
-    def without(player: int, side: Wins) -> list[Wins]:
-        return [side.where(side.player != player) if s is side else s for s in sides]
-
-    estimate = statistic(*sides)
-    deals = 1 / float(np.sum(np.bincount(sides[0].deal, _weights(sides[0])) ** 2))  # in effect
-    imagined = ((estimate - lowest) ** 2 + (1 - estimate) ** 2) * _IMAGINED / deals**2
-    by_deal = spread([[s.where(s.deal != d) for s in sides] for d in np.unique(sides[0].deal)])
-    parts = [(by_deal + imagined, deals + 3)]  # which are worth some degrees of freedom
+    by_player: list[tuple[float, float]] = []
     for side in sides:
         players = np.unique(side.player)
-        parts.append((spread([without(p, side) for p in players]), len(players) - 1))
+        rests = [[s.where(s.player != p) if s is side else s for s in sides] for p in players]
+        by_player.append((spread(rests), len(players) - 1))
+    by_deal = spread([[s.where(s.deal != d) for s in sides] for d in np.unique(sides[0].deal)])
+    return by_deal, by_player
+
+
+def _student(sides: list[Sample], imagined: float) -> tuple[float, float, float, float]:
+    """The weighted sum of the sides' means, the ends of its interval, and its p-value."""
+    estimate = _estimate(sides)
+    extremes = np.sum([sorted(side.weight * np.array(side.extremes)) for side in sides], axis=0)
+    deals = 1 / float(np.sum(np.bincount(sides[0].deal, _weights(sides[0])) ** 2))  # in effect
+    by_deal, by_player = _jackknife(sides)
+    by_deal += float(np.sum((extremes - estimate) ** 2)) * imagined / deals**2
+    parts = [(by_deal, deals + 3), *by_player]  # imagined deals are worth some degrees of freedom
     variance = sum(part for part, _ in parts)
+    if not variance:  # the measure is the same in every game
+        return estimate, estimate, estimate, float(estimate == 0)
     freedom = variance**2 / sum(part**2 / max(n, 1) for part, n in parts)  # Satterthwaite's
-    return estimate, sqrt(variance), freedom
+    margin = sqrt(variance) * float(stdtrit(freedom, 0.975))
+    low, high = estimate - margin, estimate + margin
+    if sides[0].is_share:
+        low, high = np.clip([low, high], *extremes).tolist()
+    return estimate, low, high, 2 * float(stdtr(freedom, -abs(estimate) / sqrt(variance)))

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri  # scipy.stats would add a second to the first comparison
 
-from klondike.languages.catalogue import Words, say
+from klondike.experiments.statistics.scale import WINS, Scale
+from klondike.languages.catalogue import Words
 
 _Z = float(ndtri(0.975))
 
@@ -27,7 +28,8 @@ class Difference:
 
     ``estimate`` lies in the 95% interval from ``low`` to ``high``; 0.01 is one point. ``p_value``
     is the chance of a gap this wide if the two were equally good. ``only_first`` counts the deals
-    that the first won and the second did not, and ``only_second`` the reverse.
+    that the first won and the second did not, and ``only_second`` the reverse. For another measure,
+    the figures are in its own units, and those two count the deals on which each side is higher.
 
     >>> results = klondike.compare([klondike.strategies.tips(), klondike.strategies.expert], 500)
     >>> results.difference("expert", "control").p_value < 0.05
@@ -43,13 +45,20 @@ class Difference:
     only_first: int
     only_second: int
     deals: int
+    _scale: Scale = WINS
 
     def __repr__(self) -> str:
         digits = 4 if round(self.p_value, 3) == 0.05 else 2  # show which side of 0.05 it is on
         sign = "<" if self.p_value < 0.0001 else "="
         p = f"p {sign} {Words().number(max(self.p_value, 0.0001), f'.{digits}g')}"
-        points = {"gap": 100 * self.estimate, "low": 100 * self.low, "high": 100 * self.high}
-        return say("results.difference", first=self.first, second=self.second, p=p, **points)
+        scale, places = self._scale, self._scale.places + 1
+        while any(
+            1e-9 < abs(end) * scale.factor < 0.5 / 10**places for end in (self.low, self.high)
+        ):
+            places += 1  # and which side of zero
+        gap, low, high = (scale.gap(x, places) for x in (self.estimate, self.low, self.high))
+        names = {"first": self.first, "second": self.second}
+        return scale.say("difference", gap=scale.in_points(gap), low=low, high=high, p=p, **names)
 
 
 def paired(first: str, second: str, won: NDArray[np.bool_], other: NDArray[np.bool_]) -> Difference:
