@@ -25,6 +25,7 @@ from .engine.rules import Rules as Rules
 from .engine.rules import UnsupportedRule as UnsupportedRule
 from .engine.view import View as View
 from .experiments.compare import compare as compare
+from .experiments.interrupts import interrupted as interrupted
 from .experiments.results import Results as Results
 from .experiments.statistics.intervals import Difference as Difference
 from .experiments.verdicts import Verdicts as Verdicts

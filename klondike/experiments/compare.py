@@ -9,13 +9,14 @@ import numpy as np
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
 from klondike.experiments.groups import of_strategy
+from klondike.experiments.interrupts import keeping
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.parallel.batches import as_batch, mention_repeats
 from klondike.experiments.parallel.runner import Job
-from klondike.experiments.playing import play_games
+from klondike.experiments.playing import mention_unrepeatable, play_games
 from klondike.experiments.results import Results, missing_returns
 from klondike.experiments.storage import Run
-from klondike.experiments.trial import Player
+from klondike.experiments.trial import Contender, Trial
 from klondike.strategies.autoplay import MAX_MOVES, Strategy, as_max_moves, name_of
 from klondike.support.notices import notice
 from klondike.support.validation import as_seed
@@ -40,7 +41,7 @@ def compare(
     dict by name: the results then go by those names or, with several strategies, by
     "strategy, rules". ``seed`` steers the strategies' random choices, and ``max_moves`` stops a
     game that goes on. All cores are used, or ``executor``; the result is the same. If the run is
-    interrupted, the deals finished so far come back, marked as partial.
+    interrupted, ``klondike.interrupted()`` gives the deals that were finished.
 
     >>> rules = {"draw 1": klondike.Rules(1), "draw 3": klondike.Rules(3)}
     >>> results = klondike.compare(klondike.strategies.tips(), 500, rules, progress=False)
@@ -50,24 +51,29 @@ def compare(
     players = _players(strategies, rules)
     seed, max_moves, batch = as_seed(seed), as_max_moves(max_moves), as_batch(deals, len(players))
     into = np.empty((len(players), len(FIELDS), len(batch)), np.int32)
-    job = Job(batch, into, executor, progress)
-    with job.interruptible():
-        play_games(job, players, seed, max_moves)
-    kept = slice(None) if job.finished.all() else job.finished
-    run = Run(batch[kept], len(batch), seed, max_moves)
-    groups = {
-        name: of_strategy(run.deals, outcomes[:, kept], player.rules)
-        for (name, player), outcomes in zip(players.items(), into, strict=True)
-    }
-    mention_repeats(run.deals)
-    for remark in missing_returns(groups):
-        notice(remark)
-    return Results(groups, run)
+    job, trial = Job(batch, into, executor, progress), Trial(players, seed, max_moves)
+
+    def results() -> Results:
+        kept = slice(None) if job.finished.all() else job.finished
+        run = Run(batch[kept], len(batch), seed, max_moves)
+        groups = {
+            name: of_strategy(run.deals, outcomes[:, kept], player.rules)
+            for (name, player), outcomes in zip(players.items(), into, strict=True)
+        }
+        mention_repeats(run.deals)
+        for remark in missing_returns(groups):
+            notice(remark)
+        return Results(groups, run)
+
+    with keeping(results, job.finished.sum, "deals"):
+        play_games(job, trial)
+        mention_unrepeatable(job, trial)
+        return results()
 
 
 def _players(
     strategies: Strategies, rules: Rules | Mapping[str, Rules] | None
-) -> dict[str, Player]:
+) -> dict[str, Contender]:
     """Each strategy under each set of rules, by name."""
     if isinstance(strategies, Mapping):
         pairs = list(strategies.items())
@@ -78,7 +84,7 @@ def _players(
         raise ValueError('there is no strategy to compare: pass {"a name": a_strategy, ...}')
     if isinstance(rules, list | tuple) or rules == {}:
         raise TypeError('to compare rules, name them: rules={"usual": Rules(3), "easy": Rules(1)}')
-    players: dict[str, Player] = {}
+    players: dict[str, Contender] = {}
     for name, strategy in pairs:
         name_of(strategy)  # refuses what is no strategy
         for label, each in rules.items() if isinstance(rules, Mapping) else [(name, rules)]:
@@ -87,5 +93,5 @@ def _players(
             key = f"{name}, {label}" if isinstance(rules, Mapping) and len(pairs) > 1 else label
             if key in players:
                 raise ValueError(f"two strategies are called {key!r}: name them in a dict")
-            players[key] = Player(strategy, as_rules(each))
+            players[key] = Contender(strategy, as_rules(each))
     return players

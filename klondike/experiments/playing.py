@@ -1,16 +1,19 @@
 """The one place that decides whether a strategy plays in compiled code or in the plain engine."""
 
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+import io
+from collections.abc import Callable
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
 
+from klondike.engine.game import Game
 from klondike.engine.rules import Rules
-from klondike.experiments.parallel.batches import Batch, batch_of, has_position
+from klondike.experiments.parallel.batches import Batch, has_position
 from klondike.experiments.parallel.runner import Job
-from klondike.experiments.trial import Player, Trial
+from klondike.experiments.parallel.workers import Failure
+from klondike.experiments.trial import Contender, Trial
 from klondike.kernels.jit import announced
 from klondike.languages.catalogue import say
-from klondike.strategies.autoplay import MAX_MOVES, StrategyError, exit_as_error
+from klondike.strategies.autoplay import StrategyError, deal_name, exit_as_error
 from klondike.strategies.scored.lookup import SUPPORTED_RULES, ScoreTable
 from klondike.strategies.scored.scoring import Scored, Uncompilable
 from klondike.support.notices import notice, quiet
@@ -21,9 +24,7 @@ _DEALS_TO_FIND_ERROR = 50
 
 def play_games(
     job: Job,
-    players: Mapping[str, Player],
-    seed: int = 0,
-    max_moves: int = MAX_MOVES,
+    plain: Trial,
     *,
     workers: int | None = None,
     on_slow: Callable[[str], object] = notice,
@@ -32,7 +33,7 @@ def play_games(
 
     It then plays the same games in the plain engine, and ``on_slow`` is told why.
     """
-    plain, tables = Trial(players, seed, max_moves), dict[str, ScoreTable]()
+    players, tables = plain.players, dict[str, ScoreTable]()
     scored = {name: p.strategy for name, p in players.items() if isinstance(p.strategy, Scored)}
     obstacles = {name: _obstacle(players[name].rules, job.deals) for name in scored}
     scored = {name: strategy for name, strategy in scored.items() if not obstacles[name]}
@@ -44,29 +45,47 @@ def play_games(
                 with Watch() as watch, exit_as_error(name):
                     watch.on(name, lambda: "while it scored moves before the first deal")
                     tables[name] = ScoreTable(scored[name], name, players[name].rules)
-            compiled = {name: Player(table, table.rules) for name, table in tables.items()}
+            compiled = {name: Contender(table, table.rules) for name, table in tables.items()}
             trial = replace(plain, players={**players, **compiled})
             with announced() if job.progress else nullcontext():
                 trial(job.deals[:0], Link())  # compile before the clock starts
-            return job.run(trial, releases_gil=len(tables) == len(players), workers=workers)
+            failure = job.run(trial, releases_gil=len(tables) == len(players), workers=workers)
+            break
         except Uncompilable as error:
             name, reason = error.args
             on_slow(say("results.slow", name=name, reason=reason))
             del scored[name]
             tables.pop(name, None)
-        except StrategyError as error:
-            failure = error
+        except StrategyError as error:  # while its table was made
+            failure = Failure(error, error.name, job.deals[:_DEALS_TO_FIND_ERROR])
             break
-    # An error from compiled play names no move, and one from a worker has lost its traceback.
-    # Meeting it again here, in the plain engine, gives both.
-    has_traceback = failure.__cause__ and failure.__cause__.__traceback__
-    if failure.name in players and not (failure.deal and has_traceback):
-        deals = batch_of([failure.deal]) if failure.deal else job.deals[:_DEALS_TO_FIND_ERROR]
+    if failure:
+        # An error from compiled play names no move, and one from a worker has lost its cause.
+        # Meeting it again here, in the plain engine, gives both.
+        if failure.name in scored or not failure.error.__cause__:
+            again = replace(plain, players={failure.name: players[failure.name]})(
+                failure.deals, Link()
+            )
+            failure = again if isinstance(again, Failure) else failure
+        raise failure.error.with_traceback(None)  # its cause has the user's own frames
+
+
+def mention_unrepeatable(job: Job, trial: Trial) -> None:
+    """Say so if a user's ``(view, rng)`` strategy does not repeat its game of the first deal.
+
+    This comes after the run, so that it changes none of the run's games.
+    """
+    for rows, (name, (strategy, rules)) in zip(job.into, trial.players.items(), strict=True):
+        if not callable(strategy) or type(strategy).__module__.startswith("klondike."):
+            continue
+        first, second = Game(job.deals[0], rules), Game(job.deals[0], rules)
         try:
-            replace(plain, players={failure.name: players[failure.name]})(deals, Link())
-        except StrategyError as error:
-            failure = error
-    raise failure.with_traceback(None)  # its cause has the frames that matter, the user's own
+            with Watch() as watch, redirect_stdout(io.StringIO()):
+                outcomes = {trial.play(name, strategy, game, watch) for game in (first, second)}
+        except StrategyError:
+            outcomes = set()
+        if outcomes != {tuple(rows[:, 0])} or first.moves != second.moves:
+            notice(say("progress.unrepeatable", name=name, deal=deal_name(first.deal)))
 
 
 def _obstacle(rules: Rules, deals: Batch) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS, GIVEN_UP
 from klondike.experiments.parallel.batches import Batch
+from klondike.experiments.parallel.workers import Failure
 from klondike.strategies.autoplay import Strategy, StrategyError, deal_name, exit_as_error, play_out
 from klondike.strategies.scored.scoring import Scored
 from klondike.support.watchdog import Link, Watch
@@ -24,53 +25,48 @@ if TYPE_CHECKING:  # a worker that plays no scored strategy need not load Numba
     from klondike.strategies.scored.lookup import ScoreTable
 
 
-class Player(NamedTuple):
+class Contender(NamedTuple):
     strategy: Strategy | ScoreTable
     rules: Rules
 
 
 @dataclass(frozen=True)
 class Trial:
-    players: Mapping[str, Player]
+    players: Mapping[str, Contender]
     seed: int
     max_moves: int
 
-    def __call__(self, deals: Batch, link: Link) -> NDArray[np.int32]:
+    def __call__(self, deals: Batch, link: Link) -> NDArray[np.int32] | Failure:
         """The games' outcomes, by strategy, then by FIELDS, then by deal."""
         outcomes = np.zeros((len(self.players), len(FIELDS), len(deals)), np.int32)
-        decks = None
+        decks, log = cache(partial(_decks, deals)), np.empty(self.max_moves, np.uint8)
         with Watch(link) as watch:
             for rows, (name, (strategy, rules)) in zip(outcomes, self.players.items(), strict=True):
                 if not callable(strategy):
-                    decks = _decks(deals) if decks is None else decks
                     watch.on(name, partial(_among, deals))
-                    rows[:GIVEN_UP] = self._compiled(name, strategy, deals, decks)
+                    try:
+                        with exit_as_error(name):
+                            rows[:GIVEN_UP] = strategy.play(decks(), self.seed, log)
+                    except StrategyError as error:
+                        return Failure(
+                            error, name, deals[list(getattr(error, "games", ())) or slice(None)]
+                        )
                     continue
                 for i, deal in enumerate(deals):
                     if link.stop.is_set():
                         break
-                    rows[:, i] = self._plain(name, strategy, Game(deal, rules), watch)
+                    try:
+                        rows[:, i] = self.play(name, strategy, Game(deal, rules), watch)
+                    except StrategyError as error:
+                        return Failure(error, name, deals[i : i + 1])
         return outcomes
 
-    def _plain(self, name: str, strategy: Strategy, game: Game, watch: Watch) -> tuple[int, ...]:
+    def play(self, name: str, strategy: Strategy, game: Game, watch: Watch) -> tuple[int, ...]:
+        """One game in the plain engine, and its FIELDS."""
         ending = play_out(strategy, name, game, self.seed, self.max_moves, watch)
         # A scored strategy stops only when it is offered no move, which is no choice of its own.
         given_up = ending == "given up" and not isinstance(strategy, Scored)
         return sum(game.view.foundations), len(game.moves), ending == "capped", given_up
-
-    def _compiled(
-        self, name: str, table: ScoreTable, deals: Batch, decks: NDArray[np.int8]
-    ) -> NDArray[np.int32]:
-        """If the strategy fails, the deals are played again one by one, to learn on which."""
-        try:
-            with exit_as_error(name):
-                return table.play(decks, self.seed, np.empty(self.max_moves, np.uint8))
-        except StrategyError as error:
-            if len(deals) == 1:
-                raise StrategyError(str(error), name, as_deal(deals[0])) from None
-            for i in range(len(deals)):
-                self._compiled(name, table, deals[i : i + 1], decks[i : i + 1])
-            raise
 
 
 def _among(deals: Batch) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules, as_rules
+from klondike.experiments.interrupts import keeping
 from klondike.experiments.parallel.batches import (
     Batch,
     as_batch,
@@ -33,7 +34,6 @@ from klondike.languages.catalogue import Words, say
 from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
 from klondike.support.files import (
     FilePath,
-    check_version,
     encode_json,
     read_json,
     required,
@@ -46,7 +46,18 @@ from klondike.support.watchdog import Link
 FORMAT, VERSION = "klondike-verdicts", 1
 FAIR_SHARE = 250 * 10**6  # bytes for a search: rather than give it less, use fewer cores
 _NAMES = tuple(VERDICTS.values())
-_LISTS = "deals", "verdicts", "states"  # in a file
+
+
+@dataclass(frozen=True, repr=False)
+class _OpenDifference(Difference):
+    """Unknown deals leave it anywhere in a range, so no one estimate or p-value is printed."""
+
+    _range: tuple[float, float] = (0, 0)
+
+    def __repr__(self) -> str:
+        least, most, low, high = (100 * x for x in (*self._range, self.low, self.high))
+        figures = {"least": least, "most": most, "low": low, "high": high}
+        return say("solve_many.difference", first=self.first, second=self.second, **figures)
 
 
 class Verdicts:
@@ -56,7 +67,7 @@ class Verdicts:
     ``unwinnable`` and ``unknown`` count the verdicts, and add up to ``deals``: a repeated deal
     counts once. ``share`` is the part that was proved winnable. Its 95% interval, from ``low`` to
     ``high``, allows for every unknown deal being lost, and for every one being won. ``partial``
-    is True if the run was interrupted.
+    is True for what ``klondike.interrupted()`` gives.
 
     >>> solved = klondike.solve_many(20, klondike.Rules(draw=5), seconds=None)
     >>> solved.save("draw5.json")
@@ -82,7 +93,8 @@ class Verdicts:
     def difference(self, other: Verdicts) -> Difference:
         """This ``share`` minus the ``other``'s, paired deal by deal. Both need the same deals.
 
-        The interval and the p-value hold whichever way the unknown deals would go.
+        The interval and the p-value hold whichever way the unknown deals would go. If any are
+        unknown, it prints as the range that they leave open.
         ``only_first`` and ``only_second`` count the deals that were proved winnable on one side
         and unwinnable on the other.
 
@@ -102,31 +114,20 @@ class Verdicts:
         ours, theirs = (each.table["verdict"].array[distinct(deals)] for each in (self, other))
         least = paired(*names, ours == "winnable", theirs != "unwinnable")
         most = paired(*names, ours != "unwinnable", theirs == "winnable")
+        if least.estimate == most.estimate:
+            return least
         in_doubt = least.estimate <= 0 <= most.estimate
-        return replace(
-            least,
-            estimate=self.share - other.share,
-            high=most.high,
-            p_value=1.0 if in_doubt else max(least.p_value, most.p_value),
-            only_second=most.only_second,
-        )
+        either_way = {
+            "estimate": self.share - other.share,
+            "high": most.high,
+            "p_value": 1.0 if in_doubt else max(least.p_value, most.p_value),
+            "only_second": most.only_second,
+        }
+        return _OpenDifference(**vars(least) | either_way, _range=(least.estimate, most.estimate))
 
     def save(self, path: FilePath) -> None:
         """Write the rules and every verdict as JSON. A failure leaves an old file whole."""
-        write_atomically(path, encode_json(self.to_dict(), margin=0, separators=(",", ":")))
-
-    @classmethod
-    def load(cls, path: FilePath) -> Verdicts:
-        """Read a file that ``save`` wrote. A ValueError says what is wrong with a damaged one."""
-        try:
-            what, limit = "a file of the solver's verdicts", memory_limit() // 4
-            return cls.from_dict(read_json(path, FORMAT, VERSION, what, limit=limit))
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"cannot load {path}: {error}") from None
-
-    def to_dict(self) -> dict[str, Any]:
-        """What ``save`` writes."""
-        return {
+        document = {
             "format": FORMAT,
             "version": VERSION,
             "rules": self.rules.to_dict(),
@@ -135,27 +136,35 @@ class Verdicts:
             "verdicts": self.table["verdict"].tolist(),
             "states": self.table["states"].tolist(),
         }
+        write_atomically(path, encode_json(document, margin=0, separators=(",", ":")))
 
     @classmethod
-    def from_dict(cls, document: Mapping[str, Any]) -> Verdicts:
-        """The reverse of ``to_dict``."""
-        check_version(document, VERSION)
-        deals, verdicts, states = (required(document, key, list) for key in _LISTS)
-        requested = required(document, "requested", int)
-        if not 0 < len(deals) == len(verdicts) == len(states) <= requested:
-            raise ValueError(
-                f"it has {len(deals):,} deals of {requested:,} requested, with "
-                f"{len(verdicts):,} verdicts and {len(states):,} counts of states"
-            )
-        codes = [_NAMES.index(one_of(verdict, "a verdict", _NAMES)) for verdict in verdicts]
-        states = [whole_number(n, "a count of states", 0, 2**63 - 1) for n in states]
-        rules = Rules.from_dict(required(document, "rules", dict))
-        return cls(_table(deals_from_json(deals), codes, states), rules, requested)
+    def load(cls, path: FilePath) -> Verdicts:
+        """Read a file that ``save`` wrote. A ValueError says what is wrong with a damaged one."""
+        try:
+            what, limit = "a file of the solver's verdicts", memory_limit() // 4
+            return _from_json(read_json(path, FORMAT, VERSION, what, limit=limit))
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"cannot load {path}: {error}") from None
 
     def __repr__(self) -> str:
         figures = vars(self)
         lines = say("solve_many.counts", **figures), say("solve_many.share", **figures)
         return "\n".join((self.caption, *lines))
+
+
+def _from_json(document: dict[str, Any]) -> Verdicts:
+    deals, verdicts, states = (required(document, k, list) for k in ("deals", "verdicts", "states"))
+    requested = required(document, "requested", int)
+    if not 0 < len(deals) == len(verdicts) == len(states) <= requested:
+        raise ValueError(
+            f"it has {len(deals):,} deals of {requested:,} requested, with "
+            f"{len(verdicts):,} verdicts and {len(states):,} counts of states"
+        )
+    codes = [_NAMES.index(one_of(verdict, "a verdict", _NAMES)) for verdict in verdicts]
+    states = [whole_number(n, "a count of states", 0, 2**63 - 1) for n in states]
+    rules = Rules.from_dict(required(document, "rules", dict))
+    return Verdicts(_table(deals_from_json(deals), codes, states), rules, requested)
 
 
 def _table(deals: Batch, codes: Any, states: Any) -> pd.DataFrame:
@@ -188,8 +197,8 @@ def solve_many(
     """Solve each deal, on all cores or on ``executor``. The limits are ``solve``'s, for each deal.
 
     ``deals`` is a count (seeds 0 to n - 1), or an iterable of seeds or Deals. If the run is
-    interrupted, the deals finished so far come back, marked as partial. ``progress=False`` hides
-    the progress bar. Without an ``executor``, the searches together use at most half of the
+    interrupted, ``klondike.interrupted()`` gives the deals that were finished. ``progress=False``
+    hides the progress bar. Without an ``executor``, the searches together use at most half of the
     machine's memory.
 
     >>> solved = klondike.solve_many(20, klondike.Rules(draw=3), seconds=None, states=50_000)
@@ -201,14 +210,18 @@ def solve_many(
     decide(Game(0, rules), states=1, memory=memory)  # check and compile before the clock starts
     workers, share = (None, memory) if executor else _divide_memory(memory, len(batch))
     work = partial(_solve_batch, rules=rules, seconds=seconds, states=states, memory=share)
-    with job.interruptible():
+
+    def verdicts() -> Verdicts:
+        kept = batch[job.finished]
+        solved = Verdicts(_table(kept, *job.into[:, job.finished]), rules, len(batch))
+        mention_repeats(kept)
+        if share < min(memory, FAIR_SHARE) and solved.unknown:
+            notice(say("solve_many.little_memory", megabytes=share // 10**6))
+        return solved
+
+    with keeping(verdicts, job.finished.sum, "deals"):
         job.run(work, releases_gil=True, workers=workers)
-    batch = batch[job.finished]
-    verdicts = Verdicts(_table(batch, *job.into[:, job.finished]), rules, len(job.deals))
-    mention_repeats(batch)
-    if share < min(memory, FAIR_SHARE) and verdicts.unknown:
-        notice(say("solve_many.little_memory", megabytes=share // 10**6))
-    return verdicts
+        return verdicts()
 
 
 def _divide_memory(memory: int, deals: int) -> tuple[int, int]:

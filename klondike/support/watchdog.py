@@ -106,20 +106,20 @@ def _stacks() -> dict[int, list[FrameType]]:
 
 
 class Link:
-    """Between whoever waits for some work and the threads that do it."""
+    """Between whoever waits for some work and the threads that do it.
 
-    def __init__(self) -> None:
+    In a worker process, ``send`` passes what there is to tell on to the parent's own link.
+    """
+
+    def __init__(self, send: Callable[[tuple[str, str]], object] | None = None) -> None:
         self.stop = threading.Event()  # set once the work is no longer wanted
-        self._topics: set[str] = set()
+        self._send, self._topics = send or (lambda news: notice(news[1])), set[str]()
 
     def tell(self, topic: str, text: str) -> None:
         """Many workers may meet the same trouble, and only the first is heard."""
         if topic not in self._topics:
             self._topics.add(topic)
-            self.show(topic, text)
-
-    def show(self, topic: str, text: str) -> None:
-        notice(text)
+            self._send((topic, text))
 
 
 class Watch(Watchdog):

@@ -12,7 +12,7 @@ def slow(view, rng):
     return "draw"
 
 print("before")
-interrupted = klondike.compare(slow, 100_000, max_moves=2)
+whole = klondike.compare(slow, 100_000, max_moves=2)
 print("after")"""
 
 LOOP = """
@@ -45,22 +45,23 @@ def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
     lab.open("long.ipynb", nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()]))
     bar = start(lab, SLOW, "queued = True")
     lab.command("kernelmenu:interrupt")
-    expect(lab.page.get_by_text("have not been run")).to_be_visible(timeout=60_000)
+    expect(lab.page.get_by_text("klondike.interrupted() gives")).to_be_visible(timeout=60_000)
     lab.wait_for_kernel()
-    assert lab.python("(interrupted.partial, 'queued' in dir())") == (True, False)
+    assert lab.python("(klondike.interrupted().partial, 'queued' in dir())") == (True, False)
     expect(bar).to_have_count(0)
 
     lab.command("docmanager:save")
     outputs = nbformat.read(lab.folder / "long.ipynb", 4).cells[0].outputs
-    assert [output.data for output in outputs if output.output_type != "stream"] == [{}]
-    assert "".join(o.text for o in outputs if o.get("name") == "stdout") == "before\nafter\n"
+    assert [output.data for output in outputs if output.output_type == "display_data"] == [{}]
+    assert "".join(o.text for o in outputs if o.get("name") == "stdout") == "before\n"
 
     start(lab, LOOP, "queued = True")  # one interrupt ends a loop, and a second loses nothing
     lab.command("kernelmenu:interrupt")
     lab.command("kernelmenu:interrupt")
-    expect(lab.page.get_by_text("this one was not started")).to_be_visible(timeout=60_000)
+    expect(lab.page.get_by_text("klondike.interrupted() gives")).to_be_visible(timeout=60_000)
     lab.wait_for_kernel()
-    assert lab.python("([t.partial for t in trials], 'queued' in dir())") == ([True], False)
+    assert lab.python("(trials, 'queued' in dir())") == ([], False)
+    assert lab.python("'control' in repr(klondike.interrupted())")
     lab.run("again = klondike.compare(klondike.strategies.tips(), 10)", "second = 2")
-    assert lab.python("(again.deals, second)") == (10, 2)  # only that cell counted as interrupted
+    assert lab.python("(again.deals, second)") == (10, 2)
     lab.command("docmanager:open", path="solitaire.ipynb")

@@ -142,7 +142,8 @@ def test_a_script_that_is_stopped_leaves_nothing_behind(tmp_path, ending):
     # One at a time, so the first has ended when the second runs. That one never lets go of the GIL.
     files = {"a.py": EXPERT} if ending == "interrupt" else {}
     folder = write(tmp_path / "in", files | {"b.py": LEAVES_A_CHILD + "sum(range(10**18))"})
-    script = "import klondike\nprint(klondike.tournament('in', range(9), seconds=900))"
+    script = "import klondike\ntry: klondike.tournament('in', range(9), seconds=900)\n"
+    script += "except KeyboardInterrupt: print(klondike.interrupted())"
     scratch = write(tmp_path / "scratch", {})
     env = {"PYTHONPATH": str(ROOT), "LOKY_MAX_CPU_COUNT": "1", "TMPDIR": str(scratch)}
     write(tmp_path, {"unguarded.py": script})

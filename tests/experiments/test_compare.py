@@ -1,6 +1,7 @@
 """Comparing strategies: the games, the statistics and the errors."""
 
 import itertools
+import random
 import sys
 import traceback
 
@@ -187,6 +188,37 @@ def test_games_given_up_are_counted_and_a_missing_return_is_asked_about(capsys):
     for text in (capsys.readouterr().err, repr(results)):
         assert text.count("`return` missing") == 1
         assert "'forgetful' gave up every game" in text
+
+
+def remembering():
+    seen = set()
+
+    def strategy(view, rng):
+        move = None if view in seen else expert(view, rng)
+        seen.add(view)
+        return move
+
+    return strategy
+
+
+def gambling(generator):
+    return lambda view, rng: generator.choice(view.legal_moves())
+
+
+@pytest.mark.parametrize("strategy", [gambling(random.Random(1)), gambling(random), remembering()])
+def test_a_strategy_that_does_not_repeat_its_games_is_told_so(strategy, capsys):
+    compare({"honest": any_move, "mine": strategy, "expert": expert}, [5, 6], max_moves=40)
+    [said] = capsys.readouterr().err.splitlines()
+    assert said.startswith("Strategy 'mine' played deal 5 twice, in different ways")
+
+
+def test_looking_for_that_changes_no_game_and_prints_nothing(capsys):
+    def chatty(view, rng):
+        print("asked")
+
+    compare(chatty, 3)
+    assert capsys.readouterr().out == "asked\n" * 3
+    assert compare(remembering(), 2, max_moves=9).games.moves.tolist() == [9, 9]
 
 
 def test_stopping_in_a_lost_game_is_not_giving_up():

@@ -1,73 +1,70 @@
 """Interrupts in a script. tests/browser/test_long_runs.py has them in a notebook."""
 
 import signal
+import subprocess
+import sys
 from itertools import count
-from types import SimpleNamespace
 
 import pytest
 
-from klondike import compare
-from klondike.experiments import interrupts
-from klondike.experiments.parallel import runner
+from klondike import Results, StrategyError, compare, interrupted
+from klondike.strategies import expert
+
+SCRIPT = """
+import signal, klondike
+
+def mine(view, rng):
+    if view == klondike.Game(5).view:
+        signal.raise_signal(signal.SIGINT)
+
+klondike.compare(mine, 100).save("r.json")
+"""
 
 
-@pytest.fixture(autouse=True)
-def clock(monkeypatch):
-    clock = SimpleNamespace(monotonic=lambda: 100.0)
-    monkeypatch.setattr(interrupts, "time", clock)
-    monkeypatch.setattr(interrupts, "_quiet_until", 0.0)
-    monkeypatch.setattr(interrupts, "_pressed_again", False)
-    yield clock
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def press(*_):
-    signal.raise_signal(signal.SIGINT)
-
-
-def interrupted_run():
+def presses_at(call):
     calls = count()
-    return compare(lambda view, rng: press() if next(calls) == 10 else None, 100)
+    return lambda view, rng: signal.raise_signal(signal.SIGINT) if next(calls) == call else None
 
 
-def quits(view, rng):
-    return None
-
-
-def test_after_one_press_a_script_goes_on():
-    assert interrupted_run().partial
-    assert not compare(quits, 5).partial
-
-
-def test_a_second_press_loses_nothing_and_stops_the_next_run(monkeypatch, clock):
-    monkeypatch.setattr(runner, "notice", press)  # while the first is being dealt with
-    results = interrupted_run()
-    press()  # and a third, before the result can be saved
-    assert results.partial and results.deals > 0
-    with pytest.raises(KeyboardInterrupt, match="was not started"):
-        compare(quits, 5)
-
-    clock.monotonic = lambda: 200.0
-    assert compare(quits, 5).deals == 5
+def test_an_interrupt_propagates_and_says_where_the_finished_deals_are(tmp_path):
+    with pytest.raises(KeyboardInterrupt) as caught:
+        compare({"expert": expert, "impatient": presses_at(25)}, 100)
+    results = interrupted()
+    assert results.partial and 0 < results.deals <= 25
+    assert caught.value.__notes__ == [
+        f"Deals finished: {results.deals}. "
+        "klondike.interrupted() gives their result, marked as partial."
+    ]
+    assert len(results.games) == 2 * results.deals
+    assert results.games[: results.deals].moves.equals(compare(expert, results.deals).games.moves)
+    results.save(tmp_path / "run.json")
+    assert "(partial: 100 were asked for)" in repr(Results.load(tmp_path / "run.json"))
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
-def test_a_later_press_is_heard(clock):
-    interrupted_run()
-    clock.monotonic = lambda: 200.0
+def test_the_part_outlasts_other_runs_but_not_another_interrupt():
     with pytest.raises(KeyboardInterrupt):
-        press()
+        compare(presses_at(1), 100)
+    assert not compare(expert, 5).partial
+    with pytest.raises(StrategyError) as failed:
+        compare(
+            lambda view, rng: "draw" if view.waste or "KS" not in view.columns[0] else 1,
+            500,
+            max_moves=1,
+        )
+    assert interrupted().deals == 1 and not hasattr(failed.value, "__notes__")
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        compare(presses_at(0), 100)
+    assert not hasattr(caught.value, "__notes__")
+    with pytest.raises(RuntimeError, match="finished nothing"):
+        interrupted()
 
 
-def test_a_press_is_heard_in_a_run_that_began_just_after_the_last_press():
-    assert interrupted_run().partial
-    assert interrupted_run().partial
-    with pytest.raises(KeyboardInterrupt, match="was not started"):  # they were two quick ones
-        compare(quits, 5)
-
-
-def test_a_programs_own_handler_is_left_alone():
-    heard = []
-    signal.signal(signal.SIGINT, lambda *_: heard.append(True))
-    assert not interrupted_run().partial
-    assert heard == [True]
+@pytest.mark.slow
+def test_an_interrupted_script_fails_and_overwrites_nothing(tmp_path):
+    (tmp_path / "r.json").write_text("a whole result", "utf-8")
+    command = [sys.executable, "-c", SCRIPT]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode and "klondike.interrupted() gives" in run.stderr.splitlines()[-1]
+    assert (tmp_path / "r.json").read_text("utf-8") == "a whole result"

@@ -8,13 +8,14 @@ import sys
 import threading
 import time
 import traceback
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
 
 import loky
 import numpy as np
 import pytest
 
-from klondike import Game, Results, Rules, StrategyError, compare, scored, solve_many
+from klondike import Game, Rules, StrategyError, compare, interrupted, scored, solve_many
 from klondike.experiments import verdicts
 from klondike.experiments.parallel import runner
 from klondike.strategies import expert, tips
@@ -139,26 +140,6 @@ def test_an_error_in_a_worker_has_its_own_traceback(eager):
     assert "".join(traceback.format_exception(info.value)).count("ZeroDivisionError: div") == 2
 
 
-def test_an_interrupt_keeps_the_deals_that_every_strategy_finished(capsys, tmp_path):
-    calls = iter(range(25))
-
-    def impatient(view, rng):
-        if next(calls, None) is None:
-            raise KeyboardInterrupt
-
-    results = compare({"expert": expert, "impatient": impatient}, 100)
-    kept = results.summary().games.expert
-    assert results.partial
-    assert 0 < kept <= 25
-    assert len(results.games) == 2 * kept
-    assert results.games[:kept].moves.equals(compare(expert, kept).games.moves)
-    assert f"partial, with {kept} of 100 deals" in capsys.readouterr().err
-    results.save(tmp_path / "run.json")
-    assert "(partial: 100 were asked for)" in repr(Results.load(tmp_path / "run.json"))
-    with pytest.raises(KeyboardInterrupt):  # nothing to keep
-        compare(impatient, 100)
-
-
 def test_an_interrupt_stops_the_solvers_threads(eager, monkeypatch):
     stopped, started = [], threading.Event()
 
@@ -170,7 +151,9 @@ def test_an_interrupt_stops_the_solvers_threads(eager, monkeypatch):
 
     monkeypatch.setattr(verdicts, "decide", endless)
     interrupt_when(monkeypatch, started.is_set)
-    assert solve_many(100).partial
+    with pytest.raises(KeyboardInterrupt):
+        solve_many(100)
+    assert interrupted().partial
     assert set(stopped) == {True}
 
 
@@ -226,10 +209,11 @@ def test_a_killed_worker_costs_no_finished_deal(always, request, monkeypatch, tm
     monkeypatch.setattr(runner, "MAX_DEATHS", 2)
     names = {"os": os, "marker": str(tmp_path / "died"), "play": PLAYERS["mine"]}
     fatal = cell(FATAL, victim=Game(40, RULES).view.columns, always=always, **names)
-    results = compare({"mine": fatal}, 60, RULES, max_moves=200)
-    said = capsys.readouterr().err
-    assert "its deals are played again" in said
-    assert results.partial == always == ("(TerminatedWorkerError): the result is partial" in said)
+    with pytest.raises(BrokenExecutor, match="Deals finished") if always else nullcontext():
+        results = compare({"mine": fatal}, 60, RULES, max_moves=200)
+    results = interrupted() if always else results
+    assert "its deals are played again" in capsys.readouterr().err
+    assert results.partial == always
     assert results.deals > 10
     moves = whole[whole.strategy == "mine"].set_index("deal").moves
     assert list(results.games.moves) == list(moves[results.games.deal])
@@ -272,7 +256,8 @@ def mine(view, rng):
     monkeypatch.setattr(watchdog, "WARN_AFTER", watchdog.WARN_AFTER)  # restored afterwards
     monkeypatch.setattr(watchdog, "notice", said.append)
     interrupt_when(monkeypatch, lambda: said)
-    assert compare(cell(source, watchdog=watchdog, victim=Game(9).view.columns), 30).partial
+    with pytest.raises(KeyboardInterrupt):
+        compare(cell(source, watchdog=watchdog, victim=Game(9).view.columns), 30)
     assert re.match(r"Strategy 'mine' has not answered .* on deal 9 .* at move 1, in line", said[0])
     assert not multiprocessing.active_children()
 
@@ -293,7 +278,8 @@ def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeyp
     monkeypatch.setattr(watchdog, "WARN_AFTER", 1)
     monkeypatch.setattr(watchdog, "notice", said.append)
     interrupt_when(monkeypatch, lambda: said)
-    assert compare(mine, range(9000, 9500)).partial
+    with pytest.raises(KeyboardInterrupt):
+        compare(mine, range(9000, 9500))
     assert left.is_set()
     assert said[-1].startswith("Strategy 'mine' was interrupted on one of the deals from 9")
 
@@ -302,6 +288,18 @@ def test_a_rare_error_in_a_scored_function_names_its_deal_and_move(eager):
     mine = scored(lambda move: 1 / (move.card != "KS" or move.foundations != (0, 5, 0, 2)))
     with pytest.raises(StrategyError, match=r"on deal 9391 .* at move \d+: ZeroDivisionError"):
         compare(mine, range(9000, 9500))
+
+
+def test_a_game_that_fails_in_a_worker_is_played_once_more_here(eager):
+    source = """
+def mine(view, rng):
+    if view.columns == victim:
+        here.append(True)
+        return 1 / 0"""
+    mine = cell(source, victim=Game(25).view.columns, here=(here := []))
+    with pytest.raises(StrategyError, match="on deal 25"):
+        compare(mine, 30)
+    assert len(here) == 1
 
 
 def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(tmp_path):

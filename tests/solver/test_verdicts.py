@@ -8,6 +8,7 @@ import pytest
 
 from klondike import Deal, Rules, Verdicts, set_language, solve_many
 from klondike.experiments.statistics.intervals import paired
+from klondike.experiments.verdicts import _from_json
 from support import DATA
 
 NAMES = {"W": "winnable", "L": "unwinnable", "?": "unknown"}
@@ -27,7 +28,7 @@ def document(letters, **changes):
 
 
 def verdicts(letters, **changes):
-    return Verdicts.from_dict(document(letters, **changes))
+    return _from_json(document(letters, **changes))
 
 
 def test_a_saved_file_gives_the_same_verdicts(tmp_path):
@@ -95,6 +96,21 @@ def test_a_difference_holds_however_the_unknown_deals_go(lead):
     assert (found.low, found.high) == (min(d.low for d in settled), max(d.high for d in settled))
     assert found.p_value == max(d.p_value for d in settled)
     assert (found.only_first, found.only_second) == (lead + 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "printed"),
+    [
+        ("W" * 90 + "?" * 10, "W" * 93 + "L" * 7, "-3.00 to +7.00 points, depending on"),
+        ("W" * 100, "W" * 50 + "L" * 49 + "?", "+49.00 to +50.00 points, depending on"),
+        ("?" * 100, "?" * 100, "-100.00 to +100.00 points, depending on"),
+        ("W" * 100, "W" * 50 + "L" * 50, "+50.00 points (95% interval"),
+    ],
+)
+def test_with_unknown_deals_a_difference_prints_a_range_and_no_p_value(first, second, printed):
+    text = repr(verdicts(first).difference(verdicts(second)))
+    assert printed in text
+    assert (", p " in text) == ("?" not in first + second)
 
 
 def test_a_repeated_deal_counts_once_in_a_difference():

@@ -24,8 +24,8 @@ from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.playing import play_games
-from klondike.experiments.trial import Player
-from klondike.strategies.autoplay import Strategy, name_of
+from klondike.experiments.trial import Contender, Trial
+from klondike.strategies.autoplay import MAX_MOVES, Strategy, name_of
 from klondike.strategies.builtin import tips
 from klondike.strategies.scored.scoring import Scored
 from klondike.support.files import decode_text
@@ -46,7 +46,9 @@ def main(
         stuck = frame and place(frame.f_code.co_filename, frame.f_lineno or 1)
         report(done=int(job.finished.sum()), stuck=stuck)
 
-    play_games(_job(deals[:1]), {name: Player(tips(), Rules())})  # what all need is free
+    play_games(
+        _job(deals[:1]), Trial({name: Contender(tips(), Rules())}, 0, MAX_MOVES)
+    )  # what all need is free
     gc.freeze()
     random.seed(0)
     np.random.seed(0)
@@ -59,7 +61,7 @@ def main(
             advice = "A @klondike.scored function is far faster than one of (view, rng)."
             advice = "Do less work for each move." if isinstance(strategy, Scored) else advice
             report(doing=(doing := "playing"), statement=None, advice=advice)
-            players = {name: Player(strategy, rules)}
+            players = Trial({name: Contender(strategy, rules)}, 0, MAX_MOVES)
             play_games(job, players, workers=1, on_slow=lambda why: report(advice=why))
         report(outcomes=job.into[0])
     except BaseException as error:

@@ -10,10 +10,9 @@ from klondike.classroom.tournament import entries, referee
 from klondike.classroom.tournament.standings import UNPLAYED, Tournament
 from klondike.engine.deals import Deal
 from klondike.engine.rules import Rules, as_rules
-from klondike.experiments.interrupts import long_call, stop_cell
+from klondike.experiments.interrupts import keeping
 from klondike.experiments.parallel.batches import as_batch, mention_repeats
 from klondike.experiments.progress import progress_bar
-from klondike.support.notices import notice
 from klondike.support.validation import as_seconds, whole_number
 from klondike.warmup import warm_up
 
@@ -59,19 +58,17 @@ def tournament(
     terms = referee.Terms(batch, rules, seconds, max(seconds, LOAD_SECONDS), megabytes)
     warm_up()  # so that no entry is charged for compiling
     ended: dict[str, referee.Ending] = {}
-    try:
-        with (
-            long_call(),
-            progress_bar(len(playing), "entries", progress) as advance,
-            closing(referee.run(playing, terms, path)) as endings,
-        ):
-            for ending in endings:
-                ended[ending.name] = ending
-                advance(1)
-    except KeyboardInterrupt:
-        if not ended:
-            raise
-        notice(f"Interrupted: {len(ended)} of {len(playing)} entries are kept.")
-        stop_cell()
-    unplayed = {name: referee.Ending(name, e.problem or UNPLAYED) for name, e in found.items()}
-    return Tournament(list((unplayed | ended).values()), terms)
+
+    def standings() -> Tournament:
+        unplayed = {name: referee.Ending(name, e.problem or UNPLAYED) for name, e in found.items()}
+        return Tournament(list((unplayed | ended).values()), terms)
+
+    with (
+        keeping(standings, lambda: len(ended), "entries"),
+        progress_bar(len(playing), "entries", progress) as advance,
+        closing(referee.run(playing, terms, path)) as endings,
+    ):
+        for ending in endings:
+            ended[ending.name] = ending
+            advance(1)
+        return standings()

@@ -1,4 +1,4 @@
-"""Workers: this machine's threads or processes, and their task."""
+"""Workers: this machine's threads or processes, and the work that they are given."""
 
 import multiprocessing
 import os
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import loky
 from numpy.typing import NDArray
@@ -19,18 +19,27 @@ from klondike.support.processes import end_with_parent
 from klondike.support.watchdog import Link
 
 Outcomes = NDArray[Any]  # the last axis runs over the deals
-Work = Callable[[Batch, Link], Outcomes]  # may give up once link.stop is set
-
 _link_to_parent: Link | None = None  # in a worker of process_pool
 
 
-class Task:
-    """Timed work, which reaches any process. It is pickled once, so all play the same version."""
+class Failure(NamedTuple):
+    """What work gives in place of outcomes, if a user's function failed on one of ``deals``."""
+
+    error: Exception  # from another process, it arrives without its cause and its traceback
+    name: str
+    deals: Batch
+
+
+Work = Callable[[Batch, Link], Outcomes | Failure]  # may give up once link.stop is set
+
+
+class TimedWork:
+    """Work that reaches any process. It is pickled once, so all play the same version."""
 
     def __init__(self, work: Work | bytes, link: Link) -> None:
         self.work, self.link = work, link
 
-    def __call__(self, deals: Batch) -> tuple[Outcomes, float]:
+    def __call__(self, deals: Batch) -> tuple[Outcomes | Failure, float]:
         work = pickling.loads(self.work) if isinstance(self.work, bytes) else self.work
         start = time.perf_counter()
         return work(deals, self.link), time.perf_counter() - start
@@ -43,12 +52,12 @@ class Task:
         return _unpickled, (self.pickled,)
 
 
-def _unpickled(pickled: bytes) -> Task:
-    return Task(pickled, _link_to_parent or Link())
+def _unpickled(pickled: bytes) -> TimedWork:
+    return TimedWork(pickled, _link_to_parent or Link())
 
 
 @contextmanager
-def thread_pool(workers: int, task: Task) -> Iterator[Executor]:
+def thread_pool(workers: int) -> Iterator[Executor]:
     pool = ThreadPoolExecutor(workers)
     try:
         yield pool
@@ -57,15 +66,15 @@ def thread_pool(workers: int, task: Task) -> Iterator[Executor]:
 
 
 @contextmanager
-def process_pool(workers: int, task: Task) -> Iterator[Executor]:
-    """What the workers have to tell, such as that a strategy is stuck, reaches ``task.link``."""
+def process_pool(workers: int, work: TimedWork) -> Iterator[Executor]:
+    """What the workers have to tell, such as that a strategy is stuck, reaches ``work.link``."""
 
     def relay() -> None:
         with reader, suppress(EOFError, OSError):  # the last worker has ended
             while True:
-                task.link.tell(*reader.recv())
+                work.link.tell(*reader.recv())
 
-    task.pickled  # noqa: B018 (raises Unsendable here, where the pool would hide it)
+    work.pickled  # noqa: B018 (raises Unsendable here, where the pool would hide it)
     reader, writer = multiprocessing.Pipe(duplex=False)  # a killed worker could keep a queue's lock
     threading.Thread(target=relay, daemon=True).start()
     pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(writer, os.getpid()))
@@ -79,5 +88,4 @@ def process_pool(workers: int, task: Task) -> Iterator[Executor]:
 def _start(pipe: Any, parent: int) -> None:
     global _link_to_parent
     end_with_parent(parent)
-    _link_to_parent = Link()
-    _link_to_parent.show = lambda *news: pipe.send(news)  # type: ignore[method-assign]
+    _link_to_parent = Link(pipe.send)
