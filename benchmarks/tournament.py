@@ -28,7 +28,7 @@ def play(folder: Path, entries: int, deals: int) -> pd.DataFrame:
     for i in range(entries):
         text = ENTRY.format(i % 7, i % 5, i % 4, EXTRAS[i % 3])
         (folder / "entries" / f"team-{i + 1:02}.py").write_text(text, "utf-8")
-    command = [sys.executable, "-m", "klondike", "--tournament", str(folder / "entries")]
+    command = [sys.executable, "-m", "klondike", "tournament", str(folder / "entries")]
     command += ["--deals", str(deals), "--draw", "3", "--out", str(folder)]
     subprocess.run(command, check=True, capture_output=True)
     return pd.read_csv(folder / "standings.csv")

@@ -7,11 +7,11 @@ from concurrent.futures import Executor
 import numpy as np
 
 from klondike.engine.deals import Deal
-from klondike.engine.rules import Rules, as_rules
+from klondike.engine.rules import Rules
 from klondike.experiments.groups import of_strategy
 from klondike.experiments.interrupts import keeping
 from klondike.experiments.outcomes import FIELDS
-from klondike.experiments.parallel.batches import as_batch, mention_repeats
+from klondike.experiments.parallel.batches import Batch, as_batch, mention_repeats, rules_of
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.playing import mention_unrepeatable, play_games
 from klondike.experiments.results import Results, missing_returns
@@ -48,8 +48,9 @@ def compare(
     >>> results.difference("draw 1", "draw 3").low > 0
     True
     """
-    players = _players(strategies, rules)
-    seed, max_moves, batch = as_seed(seed), as_max_moves(max_moves), as_batch(deals, len(players))
+    named = _named(strategies)
+    batch = as_batch(deals, len(named) * (len(rules) if isinstance(rules, Mapping) else 1))
+    players, seed, max_moves = _players(named, rules, batch), as_seed(seed), as_max_moves(max_moves)
     into = np.empty((len(players), len(FIELDS), len(batch)), np.int32)
     job, trial = Job(batch, into, executor, progress), Trial(players, seed, max_moves)
 
@@ -57,7 +58,7 @@ def compare(
         kept = slice(None) if job.finished.all() else job.finished
         run = Run(batch[kept], len(batch), seed, max_moves)
         groups = {
-            name: of_strategy(run.deals, outcomes[:, kept], player.rules)
+            name: of_strategy(run.deals, outcomes[:, kept], player.rules, *player.names)
             for (name, player), outcomes in zip(players.items(), into, strict=True)
         }
         mention_repeats(run.deals)
@@ -71,10 +72,7 @@ def compare(
         return results()
 
 
-def _players(
-    strategies: Strategies, rules: Rules | Mapping[str, Rules] | None
-) -> dict[str, Contender]:
-    """Each strategy under each set of rules, by name."""
+def _named(strategies: Strategies) -> list[tuple[str, Strategy]]:
     if isinstance(strategies, Mapping):
         pairs = list(strategies.items())
     else:
@@ -82,6 +80,13 @@ def _players(
         pairs = [(name_of(strategy), strategy) for strategy in listed]
     if not pairs:
         raise ValueError('there is no strategy to compare: pass {"a name": a_strategy, ...}')
+    return pairs
+
+
+def _players(
+    pairs: list[tuple[str, Strategy]], rules: Rules | Mapping[str, Rules] | None, deals: Batch
+) -> dict[str, Contender]:
+    """Each strategy under each set of rules, by name."""
     if isinstance(rules, list | tuple) or rules == {}:
         raise TypeError('to compare rules, name them: rules={"usual": Rules(3), "easy": Rules(1)}')
     players: dict[str, Contender] = {}
@@ -93,5 +98,6 @@ def _players(
             key = f"{name}, {label}" if isinstance(rules, Mapping) and len(pairs) > 1 else label
             if key in players:
                 raise ValueError(f"two strategies are called {key!r}: name them in a dict")
-            players[key] = Contender(strategy, as_rules(each))
+            names = (name, label) if isinstance(rules, Mapping) else ()
+            players[key] = Contender(strategy, rules_of(deals, each), names)
     return players

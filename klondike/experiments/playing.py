@@ -75,7 +75,7 @@ def mention_unrepeatable(job: Job, trial: Trial) -> None:
 
     This comes after the run, so that it changes none of the run's games.
     """
-    for rows, (name, (strategy, rules)) in zip(job.into, trial.players.items(), strict=True):
+    for rows, (name, (strategy, rules, _)) in zip(job.into, trial.players.items(), strict=True):
         if not callable(strategy) or type(strategy).__module__.startswith("klondike."):
             continue
         first, second = Game(job.deals[0], rules), Game(job.deals[0], rules)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # a worker that plays no scored strategy need not load Numba
 class Contender(NamedTuple):
     strategy: Strategy | ScoreTable
     rules: Rules
+    names: tuple[str, ...] = ()  # of the strategy and the rules, where rules are compared
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class Trial:
         outcomes = np.zeros((len(self.players), len(FIELDS), len(deals)), np.int32)
         decks, log = cache(partial(_decks, deals)), np.empty(self.max_moves, np.uint8)
         with Watch(link) as watch:
-            for rows, (name, (strategy, rules)) in zip(outcomes, self.players.items(), strict=True):
-                if not callable(strategy):
+            for rows, (name, player) in zip(outcomes, self.players.items(), strict=True):
+                if not callable(strategy := player.strategy):
                     watch.on(name, partial(_among, deals))
                     try:
                         with exit_as_error(name):
@@ -56,7 +57,7 @@ class Trial:
                     if link.stop.is_set():
                         break
                     try:
-                        rows[:, i] = self.play(name, strategy, Game(deal, rules), watch)
+                        rows[:, i] = self.play(name, strategy, Game(deal, player.rules), watch)
                     except StrategyError as error:
                         return Failure(error, name, deals[i : i + 1])
         return outcomes

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game
-from klondike.engine.rules import Rules, as_rules
+from klondike.engine.rules import Rules
 from klondike.experiments.interrupts import keeping
 from klondike.experiments.parallel.batches import (
     Batch,
@@ -25,6 +25,7 @@ from klondike.experiments.parallel.batches import (
     deals_to_json,
     distinct,
     mention_repeats,
+    rules_of,
     same_deals,
 )
 from klondike.experiments.parallel.resources import cores, memory_limit
@@ -205,7 +206,8 @@ def solve_many(
     >>> solved.winnable + solved.unwinnable + solved.unknown
     20
     """
-    rules, batch = as_rules(rules), as_batch(deals)
+    batch = as_batch(deals)
+    rules = rules_of(batch, rules)
     job = Job(batch, np.empty((2, len(batch)), np.int64), executor, progress)
     decide(Game(0, rules), states=1, memory=memory)  # check and compile before the clock starts
     workers, share = (None, memory) if executor else _divide_memory(memory, len(batch))

@@ -112,7 +112,7 @@ def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
         "loops.py": "def strategy(view, rng):\n    while True: print('x' * 999)",
         "sleeps.py": "import time\ntime.sleep(900)",
     }
-    command = ["--tournament", str(write(tmp_path / "in", files)), "--out", str(tmp_path / "out")]
+    command = ["tournament", str(write(tmp_path / "in", files)), "--out", str(tmp_path / "out")]
     rules = ["--draw", "2", "--spaces", "any", "--no-split-runs"]
     cli.main([*command, "--seconds", "2.5", "--deals", "9", "--first-seed", "5", *rules])
     terms, loops, sleeps = capsys.readouterr().out.splitlines()

@@ -32,6 +32,19 @@ def test_every_game_can_be_played_again():
         assert (row.foundation, row.moves) == (sum(game.view.foundations), len(game.moves))
 
 
+def test_positions_keep_their_rules_and_a_deal_is_not_played_against_its_heading():
+    three, five = (Game.from_position(played(1, Rules(draw), "draw")).deal for draw in (3, 5))
+    assert compare(expert, [three]).rules == solve_many([three], states=9).rules == Rules(3)
+    assert compare(expert, [three, 7], Rules(3)).deals == 2
+    headed = Deal.parse(f"Klondike, draw 3\n{Deal.from_seed(15)}")
+    for run in (lambda deals: compare(expert, deals), solve_many):
+        for deals in ([three, five], [three, 7]):
+            with pytest.raises(ValueError, match="different rules"):
+                run(deals)
+        with pytest.raises(ValueError, match="says draw=3"):
+            run([headed])
+
+
 def test_a_game_does_not_depend_on_its_neighbours_but_does_on_the_seed():
     forwards = compare(tips(), range(50)).games.set_index("deal").moves
     backwards = compare([expert, tips()], range(49, -1, -1)).games[50:].set_index("deal").moves

@@ -53,15 +53,6 @@ def run(options: argparse.Namespace) -> int:
     return INTERRUPTED if cup.partial else 0
 
 
-def main(arguments: list[str]) -> None:
-    add_arguments(parser := argparse.ArgumentParser())
-    try:
-        if code := run(parser.parse_args(arguments)):
-            sys.exit(code)
-    except (OSError, ValueError) as error:
-        sys.exit(f"klondike: {error}")
-
-
 def _check_free(out: Path) -> None:
     """Learn before the games, and not after, that their results could not be kept."""
     if (out / "standings.csv").exists():

@@ -95,7 +95,7 @@ class Tournament:
         ranked = self.table.dropna(subset="rank")
         ranked.index = pd.Index([f"{name}  #{rank}" for name, rank in ranked["rank"].items()])
         title = title or self._render("finding.txt")
-        return plots.win_rates(ranked, None, self.results.caption, ax, title)
+        return plots.bars(ranked, None, self.results.caption, ax, title)
 
     def to_csv(self, path: FilePath) -> None:
         """Write ``table``, with the seeds and rules. A name that could be a formula gets a '."""

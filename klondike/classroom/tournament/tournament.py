@@ -9,9 +9,9 @@ from pathlib import Path
 from klondike.classroom.tournament import entries, referee
 from klondike.classroom.tournament.standings import UNPLAYED, Tournament
 from klondike.engine.deals import Deal
-from klondike.engine.rules import Rules, as_rules
+from klondike.engine.rules import Rules
 from klondike.experiments.interrupts import keeping
-from klondike.experiments.parallel.batches import as_batch, mention_repeats
+from klondike.experiments.parallel.batches import as_batch, mention_repeats, rules_of
 from klondike.experiments.progress import progress_bar
 from klondike.support.validation import as_seconds, whole_number
 from klondike.warmup import warm_up
@@ -43,7 +43,7 @@ def tournament(
     >>> klondike.tournament("entries", deals=100, progress=False).table["rank"].to_dict()
     {'ann': 1}
     """
-    rules, seconds = as_rules(rules), as_seconds(seconds)
+    seconds = as_seconds(seconds)
     megabytes = whole_number(megabytes, "megabytes", 1, 10**7)
     path = Path(folder).expanduser().resolve()
     found = entries.find(path)
@@ -55,7 +55,9 @@ def tournament(
     if not isinstance(deals, Iterable):
         batch += FRESH_SEEDS + secrets.randbelow(FRESH_SEEDS)
     mention_repeats(batch)
-    terms = referee.Terms(batch, rules, seconds, max(seconds, LOAD_SECONDS), megabytes)
+    terms = referee.Terms(
+        batch, rules_of(batch, rules), seconds, max(seconds, LOAD_SECONDS), megabytes
+    )
     warm_up()  # so that no entry is charged for compiling
     ended: dict[str, referee.Ending] = {}
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.deals import Deal, Position, as_deal
+from klondike.engine.deals import Deal, StartPosition, as_deal, rules_for
 from klondike.engine.game import Game
-from klondike.engine.rules import Rules
+from klondike.engine.rules import Rules, as_rules
 from klondike.experiments.parallel.resources import memory_limit
 from klondike.languages.catalogue import Words, say
 from klondike.support.notices import notice
@@ -73,12 +73,22 @@ def deals_from_json(deals: Iterable[Any]) -> Batch:
 
 
 def _parsed(text: str) -> Deal:
-    return Game.from_position(text).deal if text.startswith("pass ") else Deal.parse(text)
+    return Deal.parse(text) if text.startswith("Talon:") else Game.from_position(text).deal
 
 
 def has_position(deals: Batch) -> bool:
     """Does a game start part of the way through? See ``Game.from_position``."""
-    return deals.dtype == object and any(isinstance(deal, Position) for deal in deals)
+    return deals.dtype == object and any(isinstance(deal, StartPosition) for deal in deals)
+
+
+def rules_of(deals: Batch, rules: Rules | None) -> Rules:
+    """The rules for all of these deals: those given, or else the positions' own, or the usual."""
+    listed = deals if deals.dtype == object else ()
+    found = {rules_for(d, rules) if isinstance(d, Deal) else as_rules(rules) for d in listed}
+    if len(found) > 1:
+        names = "; ".join(sorted(map(str, found)))
+        raise ValueError(f"these deals have different rules ({names}): choose one with rules=")
+    return found.pop() if found else as_rules(rules)
 
 
 def deal_numbers(*batches: Batch) -> list[NDArray[np.int64]]:
