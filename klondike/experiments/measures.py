@@ -1,8 +1,9 @@
-"""What a student may ask of the games: a measure of each game, and a feature of each deal."""
+"""Any measure of the games, such as wins or money: its means, by any feature, and its gaps."""
 
 import reprlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from math import floor, log10
 from typing import Any
 
@@ -12,51 +13,100 @@ from numpy.typing import ArrayLike, NDArray
 
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.score import vegas
+from klondike.experiments.groups import Group
 from klondike.experiments.outcomes import WON
-from klondike.experiments.statistics.clustered import Sample
-from klondike.experiments.statistics.scale import Scale
+from klondike.experiments.parallel.batches import deal_numbers
+from klondike.experiments.statistics.clustered import Sample, contrast, mean
+from klondike.experiments.statistics.intervals import WINS, Difference, Scale
+from klondike.languages.catalogue import Words
 from klondike.support.validation import one_of
 
 Measure = str | Callable[[pd.DataFrame], ArrayLike]
 Feature = Callable[[Deal], Any]
-Samples = dict[str, Sample]
 
 MOST_GROUPS = 20
 
 
-def name_of(asked: Measure | Feature) -> str:
-    """A column's or a function's name. A lambda has none."""
-    name = asked if isinstance(asked, str) else getattr(asked, "__name__", "")
-    return "" if name == "<lambda>" else name
+class Measured:
+    """A measure of each counted game, by name. Only one other than wins needs ``games()``."""
+
+    def __init__(
+        self, groups: Mapping[str, Group], measure: Measure, games: Callable[[], pd.DataFrame]
+    ) -> None:
+        tables = [group.counted for group in groups.values()]
+        self._deals, self.scale = [rows["deal"].to_numpy() for rows in tables], WINS
+        self._samples = {
+            name: Sample(deals, rows["player"].cat.codes.to_numpy(), rows["won"].to_numpy())
+            for name, rows, deals in zip(groups, tables, deal_numbers(*self._deals), strict=True)
+        }
+        if not (isinstance(measure, str) and measure == "won"):
+            counted = np.concatenate([group.rows["counted"] for group in groups.values()])
+            self._measure(measure, games(), counted)
+
+    def means(self, by: Feature | None = None) -> pd.DataFrame:
+        """A row for each name or, with ``by``, for each name and each value of that feature."""
+        parts = self._samples if by is None else self._split(by)
+        rows = [(len(s.value), s.value.sum(), *mean(s)) for s in parts.values()]
+        table = pd.DataFrame(rows, pd.Index([*parts]), ["games", "wins", "mean", "low", "high"])
+        return table.rename_axis(["strategy", name_of(by) or "feature"] if by else ["strategy"])
+
+    def difference(self, first: str, second: str) -> Difference:
+        return self.contrast([(first, 1), (second, -1)])
+
+    def contrast(self, terms: Sequence[tuple[str, float]]) -> Difference:
+        """It is called the names with a weight above zero, minus those with one below."""
+        if unknown := [name for name, _ in terms if name not in self._samples]:
+            raise ValueError(f"there is no strategy called {unknown[0]!r}, only {[*self._samples]}")
+        sides = [self._samples[name]._replace(weight=w) for name, w in sorted(terms)[::-1] if w]
+        first, second = (_sum([(name, sign * w) for name, w in terms]) for sign in (1, -1))
+        return replace(contrast(first, second, sides), _scale=self.scale)
+
+    def _measure(self, measure: Measure, games: pd.DataFrame, counted: NDArray[np.bool_]) -> None:
+        """The measure is also asked about the games as if all were won, and as if none sent a card
+        up. That tells an interval what a few deals may have missed, such as a win in Vegas.
+        """
+        values = _values(measure, games)[counted]
+        if missing := np.sum(~np.isfinite(values)):
+            raise ValueError(
+                f"the measure is missing or infinite for {missing:,} games. Every game needs a "
+                "number, which fillna can give: to leave some out would compare different deals"
+            )
+        imagined = [games.assign(won=cards == WON, foundation=cards) for cards in (0, WON)]
+        possible = np.array([values, *(_values(measure, g)[counted] for g in imagined)], float)
+        possible = np.where(np.isfinite(possible), possible, values)
+        is_share, end = values.dtype == bool, 0
+        for name, sample in self._samples.items():
+            own = slice(end, end := end + len(sample.deal))
+            extremes = (0, 1) if is_share else (possible[:, own].min(), possible[:, own].max())
+            self._samples[name] = sample._replace(value=values[own], extremes=extremes)
+        places = 1 if is_share else max(1, 2 - floor(log10(np.ptp(possible) or 10)))
+        self.scale = Scale(name_of(measure), is_share, places)
+
+    def _split(self, by: Feature) -> dict[Any, Sample]:
+        if not callable(by):
+            raise TypeError(f"by must be a function of a Deal, not {reprlib.repr(by)}")
+        numbers = np.concatenate([sample.deal for sample in self._samples.values()]).tolist()
+        groups = defaultdict(list)
+        for number, deal in dict(zip(numbers, np.concatenate(self._deals), strict=True)).items():
+            value = by(as_deal(deal))
+            if not pd.api.types.is_scalar(value) or pd.isna(value):
+                found = f"{reprlib.repr(value)}, as it did for {as_deal(deal)!r}"
+                raise TypeError(f"by must return one number, text, True or False, not {found}")
+            groups[value].append(number)
+            if len(groups) > MOST_GROUPS:
+                raise ValueError(
+                    f"by gives more than {MOST_GROUPS} groups, which is the limit. Put its values "
+                    "into bins: value // 10 * 10 gives 0 for 0 to 9, 10 for 10 to 19, and so on"
+                )
+        return {
+            (name, value): sample.where(chosen)
+            for name, sample in self._samples.items()
+            for value in sorted(groups, key=lambda value: (isinstance(value, str), value))
+            if (chosen := np.isin(sample.deal, groups[value])).any()
+        }
 
 
-def measured(
-    measure: Measure, games: pd.DataFrame, counted: NDArray[np.bool_], wins: Samples
-) -> tuple[Samples, Scale]:
-    """The samples with this measure in place of wins. They hold the ``counted`` games, in order.
-
-    The measure is also asked about the same games as if all were won, and as if none sent a card
-    up. That tells an interval what a few deals may have missed, such as a win in Vegas.
-    """
-    values = _values(measure, games, len(counted))[counted]
-    if missing := np.sum(~np.isfinite(values)):
-        raise ValueError(
-            f"the measure is missing or infinite for {missing:,} games. Every game needs a "
-            "number, which fillna can give: to leave some out would compare different deals"
-        )
-    imagined = [games.assign(won=cards == WON, foundation=cards) for cards in (0, WON)]
-    possible = np.array([values, *(_values(measure, g, len(counted))[counted] for g in imagined)])
-    possible = np.where(np.isfinite(possible), possible, values).astype(float)
-    samples, end, is_share = {}, 0, values.dtype == bool
-    for name, sample in wins.items():
-        own = slice(end, end := end + len(sample.deal))
-        extremes = (0, 1) if is_share else (possible[:, own].min(), possible[:, own].max())
-        samples[name] = sample._replace(value=values[own], extremes=extremes)
-    places = 1 if is_share else max(1, 2 - floor(log10(np.ptp(possible) or 10)))
-    return samples, Scale(name_of(measure), is_share, places)
-
-
-def _values(measure: Measure, games: pd.DataFrame, count: int) -> NDArray[Any]:
+def _values(measure: Measure, games: pd.DataFrame) -> NDArray[Any]:
     """Booleans or floats, in the order in which the games were played."""
     if callable(measure):
         values: Any = measure(games.copy())
@@ -64,40 +114,24 @@ def _values(measure: Measure, games: pd.DataFrame, count: int) -> NDArray[Any]:
         columns = games.select_dtypes(["number", "bool"]).columns.difference(["deal"])
         column = one_of(measure, "measure, if it is no function,", [*columns, "vegas"])
         values = games[column] if column in games else games["foundation"].map(vegas)
-    if np.shape(values) != (count,):
+    if np.shape(values) != (len(games),):
         raise TypeError(
-            f"a measure must give a number for each of the {count:,} games, as "
+            f"a measure must give a number for each of the {len(games):,} games, as "
             f"lambda games: games.moves / 10 does, not {reprlib.repr(values)}"
         )
     values = pd.Series(values, games.index).sort_index().convert_dtypes()
     if not pd.api.types.is_numeric_dtype(values):
-        raise TypeError(f"a measure must give numbers, not such as {reprlib.repr(values.iloc[0])}")
+        raise TypeError(f"a measure must give numbers, not {reprlib.repr(values.iloc[0])}")
     is_share = pd.api.types.is_bool_dtype(values) and not values.hasnans
     return np.asarray(values.to_numpy(bool if is_share else float))
 
 
-def split(samples: Samples, deals: NDArray[Any], by: Feature) -> dict[tuple[str, Any], Sample]:
-    """Each sample's part for each value of the feature. ``deals`` are those of all their games."""
-    if not callable(by):
-        raise TypeError(f"by must be a function of a Deal, not {reprlib.repr(by)}")
-    groups = defaultdict(list)
-    numbers = np.concatenate([sample.deal for sample in samples.values()])
-    for number, deal in dict(zip(numbers.tolist(), deals, strict=True)).items():
-        value = by(as_deal(deal))
-        if not pd.api.types.is_scalar(value) or pd.isna(value):
-            raise TypeError(
-                f"by must return one number, text or True or False, but for {as_deal(deal)!r} "
-                f"it returned {reprlib.repr(value)}"
-            )
-        groups[value].append(number)
-        if len(groups) > MOST_GROUPS:
-            raise ValueError(
-                f"by gives more than {MOST_GROUPS} groups, which is the limit. Put its values "
-                "into bins: value // 10 * 10 gives 0 for 0 to 9, 10 for 10 to 19, and so on"
-            )
-    parts = {
-        (name, value): sample.where(np.isin(sample.deal, groups[value]))
-        for name, sample in samples.items()
-        for value in sorted(groups, key=lambda value: (isinstance(value, str), value))
-    }
-    return {key: part for key, part in parts.items() if len(part.deal)}
+def name_of(asked: object) -> str:
+    """A column's or a function's name. A lambda has none."""
+    name = asked if isinstance(asked, str) else getattr(asked, "__name__", "")
+    return "" if name == "<lambda>" else name
+
+
+def _sum(terms: list[tuple[str, float]]) -> str:
+    parts = [name if w == 1 else f"{Words().number(w, 'g')} × {name}" for name, w in terms if w > 0]
+    return f"({' + '.join(parts)})" if len(parts) > 1 else "".join(parts) or "0"

@@ -15,8 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from klondike.experiments.outcomes import WON
-from klondike.experiments.statistics.intervals import Difference
-from klondike.experiments.statistics.scale import WINS, Scale
+from klondike.experiments.statistics.intervals import WINS, Difference, Scale
 from klondike.experiments.verdicts import Verdicts
 from klondike.languages.catalogue import Words, say
 
@@ -32,7 +31,7 @@ DASHES = ("-", "--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 3)
 WIDTH, TEXT_WIDTH = 7.5, 6.2  # inches: the narrowest figure, and the longest line of a title
 LEGEND_INSIDE = 6  # more names than this would cover the lines
 
-Place = tuple[str, str]  # a row's label and, if the row has several, the name of one's colour
+Place = tuple[Any, str]  # a row's label and, if the row is a group, the name of one member
 
 
 def bars(
@@ -51,9 +50,11 @@ def bars(
         for mean, n in zip(means, capped, strict=True)
     ]
     places = [key if isinstance(key, tuple) else (str(key), "") for key in table.index]
-    ax, heights, thickness, colours = _rows(ax, places)
-    ax.barh(heights, means, height=thickness, color=colours)
-    _intervals(ax, heights, low, high, labels, ["black"] * len(places))
+    ax, heights, colours = _rows(ax, places)
+    thickness = 0.8 / len(colours) if len(colours) > 1 else 0.62
+    ax.barh([*heights.values()], means, thickness, color=[colours[name] for _, name in places])
+    _intervals(ax, [*heights.values()], low, high, labels, ["black"] * len(places))
+    ax.set_ylabel(table.index.names[0] if table.index.nlevels > 1 else "", parse_math=False)
     left, right = min(low.min(), 0), max(high.max(), 0)
     if ceiling is not None:
         right = max(right, 100 * ceiling.high)
@@ -77,30 +78,33 @@ win_rates = bars
 
 
 def differences(
-    rows: Mapping[Place, Difference],
-    baseline: str,
+    gaps: Mapping[Place, Difference],
+    places: list[Place],
     caption: str,
     ax: Axes | None,
     title: str | None,
     scale: Scale,
+    baseline: str,
 ) -> Axes:
-    gaps = list(rows.values())
-    gain, low, high = scale.factor * np.array([(g.estimate, g.low, g.high) for g in gaps]).T
-    ax, heights, _, colours = _rows(ax, list(rows))
-    if not ax.get_legend():
-        colours = [BLUE if gap.low > 0 else VERMILION if gap.high < 0 else GREY for gap in gaps]
+    """In a group the baseline keeps its place, so that each strategy has its usual colour."""
+    rows = list(gaps.values())
+    gain, low, high = scale.factor * np.array([(r.estimate, r.low, r.high) for r in rows]).T
+    ax, height, colour = _rows(ax, [place for place in places if place[1] or place in gaps])
+    heights, colours = [height[place] for place in gaps], [colour[name] for _, name in gaps]
+    if len(colour) == 1:
+        colours = [BLUE if row.low > 0 else VERMILION if row.high < 0 else GREY for row in rows]
     ax.axvline(0, color="black", linewidth=0.8)
     ax.scatter(gain, heights, color=colours, s=24, zorder=3)
-    _intervals(ax, heights, low, high, [scale.gap(gap.estimate) for gap in gaps], colours)
+    _intervals(ax, heights, low, high, [scale.gap(row.estimate) for row in rows], colours)
     left, right = min(low.min(), 0), max(high.max(), 0)
     ax.set_xlim(left - 0.05 * (right - left), right + 0.16 * (right - left) or 1)
 
-    better = [gap for gap in gaps if gap.low > 0]
-    best = max(better or gaps, key=lambda gap: gap.estimate)
-    kind = "none_better" if not better else "one_better" if len(gaps) == 1 else "some_better"
+    better = [row for row in rows if row.low > 0]
+    best = max(better or rows, key=lambda row: row.estimate)
+    kind = "none_better" if not better else "one_better" if len(rows) == 1 else "some_better"
     lead = scale.in_points(scale.gap(best.estimate, sign="-"))
     values = {"name": best.first, "baseline": baseline, "gap": lead}
-    finding = scale.say(kind, n=len(better), total=len(gaps), **values)
+    finding = scale.say(kind, n=len(better), total=len(rows), **values)
     unit = f" ({say('results.points_unit')})" * scale.is_share
     return _finish(ax, title or finding, scale.say("difference_axis", unit=unit, **values), caption)
 
@@ -118,10 +122,8 @@ def foundations(
     ax = _axes(ax, max(4, 1.2 + 0.24 * len(names)), _inches(names) + 1.6 if beside else 0)
     dashes, colours = _assign(places, 0, DASHES), _assign(places, 1, LINES)
     styles = [(dashes[row], colours[name]) for row, name in places if name]
-    lines = []
-    for counts, (dash, colour) in zip(
-        cards.values(), styles or cycle(product(DASHES, LINES)), strict=False
-    ):
+    styles, lines = styles or list(product(DASHES, LINES)), []
+    for counts, (dash, colour) in zip(cards.values(), cycle(styles)):
         reached = np.bincount(counts, minlength=WON + 1)[::-1].cumsum()[::-1] / len(counts)
         lines += ax.plot(100 * reached, linestyle=dash, color=colour, linewidth=2)
     _legend(ax, lines, names, beside, handlelength=4 if beside else 2)
@@ -164,29 +166,28 @@ def _wrapped(text: str, inches: float, **font: Any) -> str:
     return wrapped
 
 
-def _rows(ax: Axes | None, places: list[Place]) -> tuple[Axes, list[float], float, list[Any]]:
-    """Axes with labelled rows, from the top down; each place's height, thickness and colour."""
+def _rows(ax: Axes | None, places: list[Place]) -> tuple[Axes, dict[Place, float], dict[str, Any]]:
+    """Axes with labelled rows, from the top down; each place's height; and each name's colour."""
     from matplotlib import colormaps
     from matplotlib.patches import Patch
 
     rows, names = (_assign(places, part, range(len(places))) for part in (0, 1))
-    palette = (
-        BARS if len(names) <= len(BARS) else colormaps["viridis"](np.linspace(0.2, 1, len(names)))
-    )
-    colours, count = _assign(places, 1, list(palette)), len(rows) * len(names)
+    shades = colormaps["viridis"](np.linspace(0.3, 1, len(names)))
+    colours = _assign(places, 1, BARS if len(names) <= len(BARS) else list(shades))
+    count = len(rows) * len(names)
     height = 1.5 + 0.38 * min(count, 10) + 0.24 * max(count - 10, 0)
     legend = _inches([*names]) + 0.8 if any(names) else 0
-    ax = _axes(ax, height, _inches([*rows]) + 0.4 + legend)
-    ax.set_yticks(range(len(rows)), [*rows], parse_math=False)
+    labels = [str(row) for row in rows]
+    ax = _axes(ax, height, _inches(labels) + 0.4 + legend)
+    ax.set_yticks(range(len(rows)), labels, parse_math=False)
     ax.set_ylim(len(rows) - 0.4, -0.6)
     ax.tick_params(left=False)
     ax.grid(axis="x", color="#e8e8e8")
     ax.set_axisbelow(True)
     if legend:
         _legend(ax, [Patch(color=colour) for colour in colours.values()], [*names], beside=True)
-    thickness = 0.8 / len(names) if len(names) > 1 else 0.62
-    heights = [rows[row] + thickness * (names[name] - (len(names) - 1) / 2) for row, name in places]
-    return ax, heights, thickness, [colours[name] for _, name in places]
+    offsets = {name: 0.8 * ((i + 0.5) / len(names) - 0.5) for name, i in names.items()}
+    return ax, {(row, name): rows[row] + offsets[name] for row, name in places}, colours
 
 
 def _legend(ax: Axes, marks: Sequence[Any], names: list[str], beside: bool, **more: Any) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from math import isfinite
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -14,15 +14,12 @@ import numpy as np
 import pandas as pd
 
 from klondike.engine.rules import Rules
-from klondike.experiments import findings, measures, plots, storage
+from klondike.experiments import findings, plots, storage
 from klondike.experiments.groups import PERSONAL, Games, Group, of_people
-from klondike.experiments.measures import Feature, Measure, Samples
+from klondike.experiments.measures import Feature, Measure, Measured, name_of
 from klondike.experiments.outcomes import UNRECORDED
 from klondike.experiments.parallel.batches import batch_of, caption, deal_numbers, distinct
-from klondike.experiments.statistics import clustered
-from klondike.experiments.statistics.clustered import Sample
-from klondike.experiments.statistics.intervals import Difference
-from klondike.experiments.statistics.scale import WINS, Scale
+from klondike.experiments.statistics.intervals import WINS, Difference
 from klondike.experiments.verdicts import Verdicts
 from klondike.languages.catalogue import Words, say
 from klondike.support.files import FilePath
@@ -98,9 +95,9 @@ class Results:
         if others and (fixed := [part for part in first if all(part in o for o in others)]):
             text += f" ({say('results.fixed', rules=', '.join(fixed))})"
         strategy, *rest = {group.strategy for group in self._groups.values()}
-        return (
-            f"{text}; {say('results.played_by', name=strategy)}" if strategy and not rest else text
-        )
+        if strategy and not rest:
+            text += f"; {say('results.played_by', name=strategy)}"
+        return text
 
     @property
     def given_up(self) -> pd.Series[int]:
@@ -131,13 +128,10 @@ class Results:
         function of that table. ``by``, a function of a Deal, gives a row for each of its values.
         A repeated deal counts once, here and in every interval and plot. With people, it also says
         how many hands were aided, restarted and unfinished.
-
-        >>> results = klondike.compare(klondike.strategies.expert, 100)
-        >>> results.summary("vegas", by=lambda deal: deal.stock[0].colour).games.sum().item()
-        100
         """
-        table = self._means(self._samples(measure)[0], by)
-        if measure != "won":
+        measured = self._measured(measure)
+        table = measured.means(by)
+        if measured.scale != WINS:
             return table.drop(columns="wins")
         table = table.rename(columns={"mean": "win_rate"})
         if by is not None:
@@ -147,7 +141,7 @@ class Results:
 
     def difference(self, first: str, second: str, measure: Measure = "won") -> Difference:
         """How much more often ``first`` wins than ``second``, or is higher in ``measure``."""
-        return _difference(*self._samples(measure), first, second)
+        return self._measured(measure).difference(first, second)
 
     def contrast(self, weights: Mapping[str, float], measure: Measure = "won") -> Difference:
         """The sum of each name's win rate or ``measure`` times its weight, deal for deal.
@@ -162,7 +156,7 @@ class Results:
         if not all(isinstance(n, Real) and isfinite(n) for n in numbers) or not any(numbers):
             example = '{"expert": 1, "control": -1}'
             raise ValueError(f"give weights by name, as in {example}, not {reprlib.repr(weights)}")
-        return _contrast(*self._samples(measure), list(weights.items()))
+        return self._measured(measure).contrast(list(weights.items()))
 
     def plot(
         self,
@@ -174,23 +168,18 @@ class Results:
         title: str | None = None,
     ) -> Axes:
         """``summary`` as bars. ``ceiling``, from ``solve_many``, adds what can be won."""
-        ceiling = self._ceiling_for(ceiling, measure == "won" and by is None)
-        samples, scale = self._samples(measure)
-        table, test = self._means(samples, by), partial(_difference, samples, scale)
-        if by is not None:
-            feature = str(table.index.names[1])
-            finding = findings.dependence(table, feature, scale)
-            several = len(self._groups) > 1
-            table = table.sort_index(level=1, sort_remaining=False)
-            places = [
-                (f"{feature} = {value}", name if several else "") for name, value in table.index
-            ]
-            table.index = pd.Index(places)
-        else:
+        measured = self._measured(measure)
+        ceiling = self._ceiling_for(ceiling, measured.scale == WINS and by is None)
+        table = measured.means(by)
+        if by is None:
             table["capped"] = [group.counted["capped"].sum() for group in self._groups.values()]
-            finding = self._lead(table["mean"], test, scale)
+            title = title or findings.lead(measured, table["mean"], self._places)
             table.index = pd.Index(self._places.values())
-        return plots.bars(table, ceiling, self.caption, ax, title or finding, scale)
+        else:
+            table.index.names = [None, name_of(by) or say("results.feature")]
+            title = title or findings.dependence(table, measured.scale)
+            table = table.swaplevel().sort_index(level=0, sort_remaining=False)
+        return plots.bars(table, ceiling, self.caption, ax, title, measured.scale)
 
     def plot_differences(
         self,
@@ -204,14 +193,14 @@ class Results:
 
         Under several sets of rules, a strategy's own name compares under each set by itself.
         """
-        samples, scale = self._samples(measure)
-        test, places = partial(_difference, samples, scale), self._places
+        measured, places = self._measured(measure), self._places
         bases = {row: name for name, (row, strategy) in places.items() if strategy == baseline}
         pairs = {name: bases.get(row, baseline) for name, (row, _) in places.items()}
-        rows = {places[name]: test(name, base) for name, base in pairs.items() if name != base}
-        if not rows:
+        gaps = {places[a]: measured.difference(a, b) for a, b in pairs.items() if a != b}
+        if not gaps:
             raise ValueError(f"there is no other strategy to set against {baseline!r}")
-        return plots.differences(rows, baseline, self.caption, ax, title, scale)
+        layout = list(places.values())
+        return plots.differences(gaps, layout, self.caption, ax, title, measured.scale, baseline)
 
     def plot_foundations(self, ax: Axes | None = None, *, title: str | None = None) -> Axes:
         """How far games get: the share that reaches each number of cards on the foundations."""
@@ -276,28 +265,8 @@ class Results:
         requested = max(main.requested, rest.requested)
         return replace(main, requested=requested, package_version=", ".join(sorted(versions)))
 
-    def _samples(self, measure: Measure) -> tuple[Samples, Scale]:
-        """What the statistics need of each group, with a deal numbered alike in all of them."""
-        tables = {name: group.counted for name, group in self._groups.items()}
-        numbers = deal_numbers(*(rows["deal"].to_numpy() for rows in tables.values()))
-        samples = {
-            name: Sample(deals, rows["player"].cat.codes.to_numpy(), rows["won"].to_numpy())
-            for (name, rows), deals in zip(tables.items(), numbers, strict=True)
-        }
-        if isinstance(measure, str) and measure == "won":
-            return samples, WINS
-        counted = np.concatenate([group.rows["counted"] for group in self._groups.values()])
-        return measures.measured(measure, self.games, counted, samples)
-
-    def _means(self, samples: Samples, by: Feature | None) -> pd.DataFrame:
-        parts, index = list(samples.values()), self._index
-        if by is not None:
-            deals = np.concatenate([group.counted["deal"] for group in self._groups.values()])
-            split = measures.split(samples, deals, by)
-            names = ["strategy", measures.name_of(by) or say("results.feature").lower()]
-            parts, index = list(split.values()), pd.MultiIndex.from_tuples(split, names=names)
-        rows = [(len(part.value), part.value.sum(), *clustered.mean(part)) for part in parts]
-        return pd.DataFrame(rows, index, ["games", "wins", "mean", "low", "high"])
+    def _measured(self, measure: Measure) -> Measured:
+        return Measured(self._groups, measure, lambda: self.games)
 
     def _ceiling_for(self, ceiling: Verdicts | None, has_room: bool) -> Verdicts | None:
         if ceiling is not None and not has_room:
@@ -309,15 +278,6 @@ class Results:
             played = " and ".join(sorted(map(str, self._rule_sets)))
             raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {played}")
         return ceiling
-
-    def _lead(self, means: pd.Series[float], test: findings.Test, scale: Scale) -> str:
-        """Who leads: of all, or under each set of rules by itself."""
-        places = self._places
-        if not any(strategy for _, strategy in places.values()):
-            return findings.lead(means, test, scale)
-        rows = means.groupby(lambda name: places[name][0], sort=False)
-        leaders = [findings.clear_leader(own, test) for _, own in rows]
-        return findings.leads([places[name][1] for name in leaders if name], len(rows), scale)
 
     @property
     def _places(self) -> dict[str, plots.Place]:
@@ -337,7 +297,7 @@ class Results:
 
     def __repr__(self) -> str:
         width, lines = max(map(len, self._groups)), [self.caption]
-        rates = self._means(self._samples("won")[0], None).to_dict("index")
+        rates = self._measured("won").means().to_dict("index")
         for name, group in self._groups.items():
             described = _describe(group, rates[name], with_rules=len(self._rule_sets) > 1)
             lines.append(f"{name:{width}}  " + f"\n{'':{width}}  ".join(described))
@@ -349,27 +309,6 @@ class Results:
 
 
 _PERSONAL_COUNTS = ["aided", "restarted", "unfinished"]
-
-
-def _difference(samples: Samples, scale: Scale, first: str, second: str) -> Difference:
-    return _contrast(samples, scale, [(first, 1), (second, -1)])
-
-
-def _contrast(samples: Samples, scale: Scale, terms: list[tuple[str, float]]) -> Difference:
-    """It is named as the terms with a weight above zero, minus the rest."""
-    for name, _ in terms:
-        if name not in samples:
-            raise ValueError(f"there is no strategy called {name!r}, only {list(samples)}")
-    names = []
-    for sign in (1, -1):
-        parts = [
-            n if w == sign else f"{Words().number(abs(w), 'g')} × {n}"
-            for n, w in terms
-            if sign * w > 0
-        ]
-        names.append(f"({' + '.join(parts)})" if len(parts) > 1 else "".join(parts) or "0")
-    sides = [samples[name]._replace(weight=w) for name, w in sorted(terms, reverse=True) if w]
-    return replace(clustered.contrast(names[0], names[1], sides), _scale=scale)
 
 
 def _describe(group: Group, rate: Mapping[Any, float], with_rules: bool) -> list[str]:

@@ -1,15 +1,15 @@
-"""Intervals and tests for wins and losses. Every interval is at 95%."""
+"""Intervals and tests for wins and losses, and the words for a difference. All are at 95%."""
 
 from dataclasses import dataclass
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri  # scipy.stats would add a second to the first comparison
 
-from klondike.experiments.statistics.scale import WINS, Scale
-from klondike.languages.catalogue import Words
+from klondike.languages.catalogue import Words, say
 
 _Z = float(ndtri(0.975))
 
@@ -20,6 +20,36 @@ def wilson(wins: int, games: int) -> tuple[float, float]:
     margin = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
     low, high = (centre - margin) / size, (centre + margin) / size
     return low if wins else 0.0, high if wins < games else 1.0
+
+
+class Scale(NamedTuple):
+    """How a measure's figures are put in words. A share is in per cent, and its gaps in points."""
+
+    name: str  # of the measure
+    is_share: bool
+    places: int = 1  # after the decimal point
+
+    @property
+    def factor(self) -> int:
+        return 100 if self.is_share else 1
+
+    def figure(self, value: float) -> str:
+        return Words().number(value, f"z,.{self.places}{'%' if self.is_share else 'f'}")
+
+    def gap(self, value: float, places: int | None = None, sign: str = "+") -> str:
+        return Words().number(self.factor * value, f"{sign}z,.{places or self.places}f")
+
+    def in_points(self, gap: str) -> str:
+        return say("results.points", gap=gap) if self.is_share else gap
+
+    def say(self, key: str, /, **values: object) -> str:
+        """Wins have phrases of their own. The phrases for every other measure name it."""
+        names = Words().text["measure_names"]
+        measure = names.get(self.name or "unnamed", self.name)
+        return say(f"{'wins' if self == WINS else 'measure'}.{key}", measure=measure, **values)
+
+
+WINS = Scale("won", is_share=True)
 
 
 @dataclass(frozen=True)
@@ -52,9 +82,8 @@ class Difference:
         sign = "<" if self.p_value < 0.0001 else "="
         p = f"p {sign} {Words().number(max(self.p_value, 0.0001), f'.{digits}g')}"
         scale, places = self._scale, self._scale.places + 1
-        while any(
-            1e-9 < abs(end) * scale.factor < 0.5 / 10**places for end in (self.low, self.high)
-        ):
+        nearest = scale.factor * min(abs(self.low), abs(self.high))
+        while 1e-9 < nearest < 0.5 / 10**places:
             places += 1  # and which side of zero
         gap, low, high = (scale.gap(x, places) for x in (self.estimate, self.low, self.high))
         names = {"first": self.first, "second": self.second}
