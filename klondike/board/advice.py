@@ -1,6 +1,7 @@
 """Hints in words: a move, what it is for, and why an obvious move is passed over."""
 
 import reprlib
+import sys
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -34,6 +35,7 @@ def hint(view: View | Game, *, lang: str | None = None) -> Advice:
     >>> klondike.hint(klondike.Game.from_moves(4, klondike.Rules(), ["4S>1"])).move
     AD>F
     """
+    sys.audit("klondike.lookahead", "hint")  # a tournament listens
     if not isinstance(view, View | Game):
         raise TypeError(f"hint needs a position, such as game.view, not {reprlib.repr(view)}")
     view, words = view.view if isinstance(view, Game) else view, Words(lang)
@@ -42,7 +44,7 @@ def hint(view: View | Game, *, lang: str | None = None) -> Advice:
 
     if view.won:
         return Advice(None, words("refusals.won"))
-    if None in view.waste or (view.typed and None in view.stock):
+    if None in view.waste:
         move = hints.best_in_sight(view)
         unknown = words("hints.unknown", n=(view.waste + view.stock).count(None))
         if move is None:

@@ -22,7 +22,7 @@ from klondike.support.notices import notice
 from klondike.support.validation import whole_number
 
 if TYPE_CHECKING:
-    from klondike.experiments.groups import Outcome
+    from klondike.experiments.groups import HandRecord
     from klondike.experiments.results import Results
 
 MOST_DEALS = 200
@@ -33,7 +33,7 @@ class _Student(NamedTuple):
     file: str
     id: str  # that of the first hand, which the copies of a file share
     progress: tuple[int, ...]
-    outcomes: list[Outcome]
+    outcomes: list[HandRecord]
 
 
 class Challenge:
@@ -102,7 +102,7 @@ class Challenge:
             notice(f"There is no ceiling, since the solver does not support the rule {rule}.")
         return results.join(compare(strategies, deals, self.rules)) if strategies else results
 
-    def _read(self, place: Path) -> tuple[dict[str, list[Outcome]], dict[str, str]]:
+    def _read(self, place: Path) -> tuple[dict[str, list[HandRecord]], dict[str, str]]:
         """The figures of each student's hands, and what is wrong with every other file."""
         found, problems = [], {}
         for path in sorted(place.rglob("*")):
@@ -117,7 +117,7 @@ class Challenge:
         for student in sorted(found, key=lambda student: student.progress, reverse=True):
             if (other := furthest.setdefault(student.id, student)) is not student:
                 problems[student.file] = f"it is a copy, or an earlier state, of {other.file}"
-        hands: dict[str, list[Outcome]] = {}
+        hands: dict[str, list[HandRecord]] = {}
         for student in sorted(furthest.values()):
             name, number = student.name, 1
             while name in hands:
@@ -129,13 +129,13 @@ class Challenge:
 
     def _figures(self, path: Path, file: str) -> _Student:
         """Read a file, and let go of its games: those of a large class would fill the memory."""
-        from klondike.experiments.groups import Outcome
+        from klondike.experiments.groups import HandRecord
 
         (work := HandIn(path, Task(self.title, self.deals, self.rules))).read()
         if not (hands := [hand for hand in work.hands if hand.closed or hand.moves]):
             raise ValueError(f"{work.name} has played nothing")
         outcomes = [
-            Outcome.of(h.game, h.aids, "given up" if h.closed else "under way") for h in hands
+            HandRecord.of(h.game, h.aids, "given up" if h.closed else "under way") for h in hands
         ]
         progress = len(hands), hands[-1].closed, hands[-1].moves
         return _Student(work.name, file, work.hands[0].id, progress, outcomes)
