@@ -82,7 +82,7 @@ def test_without_unknown_deals_the_difference_is_the_paired_one():
     found = verdicts(first).difference(verdicts(second, rules={"draw": 7}))
     won = [np.array(list(letters)) == "W" for letters in (first, second)]
     expected = paired(str(Rules(3)), str(Rules(7)), *won)
-    assert vars(found) == pytest.approx(vars(expected))
+    assert found == expected
     assert (found.only_first, found.only_second) == (5, 1)
 
 
