@@ -5,6 +5,7 @@ import stat
 import subprocess
 import sys
 from contextlib import nullcontext
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -13,7 +14,7 @@ from nbformat.sign import NotebookNotary
 
 import klondike
 from klondike import cli, warmup
-from klondike.course.exercises import BUILT_IN
+from klondike.course.folders import BUILT_IN
 from klondike.warmup import warm_up
 from support import ROOT
 
@@ -64,6 +65,7 @@ def test_a_copy_still_opens_when_its_course_is_gone(launched, tmp_path, capsys):
     assert len(list((tmp_path / cli.DEFAULT_FOLDER).glob("*.ipynb"))) == 1
 
 
+@pytest.mark.slow
 def test_after_warming_up_nothing_is_left_to_compile():
     warm_up()
     code = """import klondike as k, numba.core.event
@@ -85,12 +87,71 @@ def test_a_file_in_place_of_the_folder(launched, tmp_path):
     assert ((tmp_path / "notes").read_bytes(), launched) == (b"mine", [])
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["tournment", "Tournament", "corse new x", "hlep", "marknig", "export", "validate x"],
+        *["course", "tournament", "marking", "course nwe x", "--copy-only course", "version"],
+        *["--tournament x", "--course x", "--new-course x", "--execute x", "x --validate"],
+    ],
+)
+def test_a_mistaken_command_makes_no_folder(line, launched, tmp_path, capsys):
+    with pytest.raises(SystemExit) as refusal:
+        cli.main(line.split())
+    assert refusal.value.code == 2
+    assert "usage: klondike" in capsys.readouterr().err
+    assert (launched, list(tmp_path.iterdir())) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *["", "tournament", "marking", "marking new", "marking collect", "marking grades"],
+        *["course", "course new", "course execute", "course validate", "course export"],
+    ],
+)
+def test_each_command_has_its_own_help(command, launched, tmp_path, capsys):
+    for line in f"help {command}", f"{command} --help":
+        with pytest.raises(SystemExit) as end:
+            cli.main(line.split())
+        assert end.value.code == 0
+        assert capsys.readouterr().out.startswith(f"usage: klondike {command}")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture
+def small_course(launched, tmp_path, monkeypatch):
+    monkeypatch.setattr("klondike.course.folders.MANUAL", tmp_path / "no manual")
+    (tmp_path / "ours").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(), tmp_path / "ours" / "one.ipynb")
+    return ["--from", "ours"]
+
+
+def test_a_folder_may_be_named_like_a_command(small_course, tmp_path):
+    (tmp_path / "courses").mkdir()
+    for name in "./course", "courses", "my-course", "work", "homework", "games", "lessons":
+        cli.main([name, *small_course, "--copy-only"])
+        assert (tmp_path / name / "one.ipynb").exists()
+
+
+def test_each_folder_has_its_own_tabs_where_jupyterlab_is_told_to_keep_them(
+    small_course, launched, tmp_path
+):
+    for name in "ann", "ben", "ann":
+        cli.main([name, *small_course])
+    ann, ben, again = (Path(word.partition("=")[2]) for word in launched if "spaces_dir" in word)
+    assert ann == again != ben
+    assert ann.parent == ben.parent == tmp_path.resolve() / "jupyter" / "tabs"
+    assert "collapsed" in next(ann.iterdir()).read_text("utf-8")
+
+
 def test_a_stray_option_is_told_where_it_belongs(launched, capsys):
     with pytest.raises(SystemExit):
         cli.main(["--port", "8890"])
     assert "options for JupyterLab after --" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("option", "words"),
     [("--version", klondike.__version__), ("--help", "FOLDER"), ("--copy-only", "?aidimai: ")],

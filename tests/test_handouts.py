@@ -11,7 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import lessons
 from klondike.course import solution_text
-from klondike.course.exercises import BUILT_IN, exercises_of
+from klondike.course.exercises import exercises_of
+from klondike.course.folders import BUILT_IN
 from klondike.course.handouts import handout, read_lesson
 
 each_lesson = pytest.mark.parametrize("path", lessons.stored(), ids=lambda path: path.name)

@@ -1,10 +1,8 @@
 """``klondike course``: start, run, check or export a teacher's course of lessons."""
 
 import argparse
-from importlib import import_module
 from pathlib import Path
 
-from klondike.course import running, starting
 from klondike.course.folders import Kind, notebooks_of, require_kind
 
 
@@ -29,13 +27,15 @@ def run(options: argparse.Namespace) -> int:
 
 def new(options: argparse.Namespace) -> None:
     """Start a course in the new folder COURSE, from the kit's lessons."""
-    require_kind(options.course, Kind.COURSE, new=True)
-    for message in starting.start(options.course, options.lessons):
-        print(message)
+    from klondike.course import starting  # each is slow to import, and --help needs none
+
+    starting.start(options.course, options.lessons)
 
 
 def execute(options: argparse.Namespace) -> None:
     """Run a course's notebooks, or single notebooks, and store their outputs."""
+    from klondike.course import running
+
     for place in options.course:
         require_kind(place.parent if place.is_file() else place, Kind.COURSE)
         for notebook in [place] if place.is_file() else notebooks_of(place):
@@ -45,7 +45,8 @@ def execute(options: argparse.Namespace) -> None:
 
 def validate(options: argparse.Namespace) -> None:
     """Check a course's exercises, links and stored outputs."""
-    import_module("nbval")
+    from klondike.course import running
+
     if faults := list(running.faults(options.course)):
         raise ValueError("\n- ".join(["the course is not ready:", *faults]))
     print("The course is ready to hand out.")
@@ -53,7 +54,7 @@ def validate(options: argparse.Namespace) -> None:
 
 def export(options: argparse.Namespace) -> None:
     """Write a course as web pages, which show its outputs and solutions."""
-    from klondike.course import pages  # it needs the [teach] extra
+    from klondike.course import pages
 
     pages.export(options.course, options.pages)
     print(f"The pages are in {options.pages}")

@@ -13,20 +13,19 @@ from typing import Any
 import nbformat
 from nbformat.sign import NotebookNotary
 
-from klondike.course.exercises import exercises_of
+from klondike.course.exercises import exercise_files, exercises_of
 from klondike.course.folders import BUILT_IN, MANIFEST, files_of, first_lesson, unpacked
 from klondike.course.handouts import handout
 from klondike.support.files import encode_json, read_json, required, write_atomically
 
 OURS = "built-in"  # stands for our own course, wherever it is installed
-# What a folder without a manifest is taken to have been given: the files of version 1.0.
-_FIRST_MANIFEST = Path(__file__).with_name("first-manifest.json")
 
 
 def student_files(course: Path) -> dict[str, bytes]:
     """The contents of a fresh copy. They are all made first, so a damaged course harms nothing."""
-    exercises, files = exercises_of(BUILT_IN) | exercises_of(course), {}
-    for name, path in files_of(course).items():
+    paths, files = files_of(course), {}
+    exercises = exercises_of(BUILT_IN) | exercises_of(course)
+    for name, path in paths.items():
         if path.suffix == ".ipynb":
             files[name] = f"{nbformat.writes(handout(path, exercises))}\n".encode()
         else:
@@ -43,6 +42,7 @@ def update(folder: Path, course: str | None = None) -> Iterator[str]:
         manifest["opens"] = first_lesson(source)
     _write(folder / MANIFEST, encode_json(manifest))  # it is a copy even if we are cut off
 
+    yield from _set_aside_strays(folder, files, manifest["editions"])
     counts: Counter[str] = Counter()
     for name, data in files.items():
         path, new = folder / name, fingerprint(name, data)
@@ -52,7 +52,8 @@ def update(folder: Path, course: str | None = None) -> Iterator[str]:
             _write(path, data)
             counts["copied" if found is None else "renewed"] += 1
         elif new not in (found, *given[-1:]):
-            beside = next(p for p in _beside(path) if _fingerprint_of(p) in (None, new, *given))
+            places = _beside(path, "new edition")
+            beside = next(p for p in places if _fingerprint_of(p) in (None, new, *given))
             _write(beside, data)
             yield f"{name} has your changes, so its new edition is beside it: {beside.name}"
         manifest["editions"][name] = [old for old in given if old != new] + [new]
@@ -63,14 +64,30 @@ def update(folder: Path, course: str | None = None) -> Iterator[str]:
     )
 
 
+def _set_aside_strays(
+    folder: Path, files: dict[str, bytes], editions: dict[str, list[str]]
+) -> Iterator[str]:
+    """Every file in exercises/ is loaded, so only the course's own may stay there."""
+    for path in exercise_files(folder):
+        name, found = f"exercises/{path.name}", _fingerprint_of(path)
+        if name in files and found in (fingerprint(name, files[name]), *editions.get(name, [])):
+            continue
+        (folder / "set aside").mkdir(exist_ok=True)
+        place = next(p for p in _beside(folder / "set aside" / path.name, "old") if not p.exists())
+        path.rename(place)
+        yield f"{name} is not as in the course, so it is moved to set aside/{place.name}"
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
-    path = folder / MANIFEST if (folder / MANIFEST).exists() else _FIRST_MANIFEST
+    if not (path := folder / MANIFEST).exists():
+        return {"format": "klondike-copy", "version": 1, "course": OURS, "editions": {}}
     try:
         manifest = read_json(path, "klondike-copy", 1, "the manifest of a copy", limit=10**8)
         for key, kind in ("course", str), ("opens", str), ("editions", dict):
             required(manifest, key, kind)
     except ValueError as error:
-        raise ValueError(f"{path} cannot be used: {error}. Delete it, and give --from") from None
+        way_out = "Make a copy in a new folder, and move your notebooks there"
+        raise ValueError(f"{path} cannot be used: {error}. {way_out}") from None
     return manifest
 
 
@@ -96,10 +113,10 @@ def _fingerprint_of(path: Path) -> str | None:
         return "unreadable" if os.path.lexists(path) else None
 
 
-def _beside(path: Path) -> Iterator[Path]:
-    yield path.with_stem(f"{path.stem} (new edition)")
+def _beside(path: Path, label: str) -> Iterator[Path]:
+    yield path.with_stem(f"{path.stem} ({label})")
     for number in itertools.count(2):
-        yield path.with_stem(f"{path.stem} (new edition {number})")
+        yield path.with_stem(f"{path.stem} ({label} {number})")
 
 
 def _write(path: Path, data: bytes) -> None:

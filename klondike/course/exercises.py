@@ -11,10 +11,11 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
+from uuid import uuid4
 
-from klondike.course.folders import BUILT_IN
+from klondike.course.folders import BUILT_IN, MANIFEST
 from klondike.languages.catalogue import Words
-from klondike.support.files import decode_text
+from klondike.support.files import read_text
 from klondike.support.validation import as_seconds
 
 SECONDS = 7  # for one call of a student's function; a right answer to a lesson takes milliseconds
@@ -33,9 +34,9 @@ class Exercise(NamedTuple):
     lang: str | None = None
 
 
-_COURSE_PACKAGE = "klondike_exercises_"  # and a number: the name that exercises/ is imported under
-# The exercises of each module of a course. Those of notebooks and scripts are under "".
-_defined: dict[str, dict[str, Exercise]] = defaultdict(dict)
+_PACKAGE = "klondike_exercises_"  # and a number: the name that exercises/ is imported under
+# What each module of a course has defined, in order. Notebooks and scripts are under "".
+_defined: dict[str, list[tuple[str, Exercise]]] = defaultdict(list)
 
 
 def exercise(
@@ -60,10 +61,10 @@ def exercise(
         raise TypeError(f"solution must be text, in Markdown, not {reprlib.repr(solution)}")
     details = inspect.cleandoc(solution), as_seconds(seconds), Words(lang).lang if lang else None
     module = sys._getframe(1).f_globals.get("__name__", "")  # noqa: SLF001 (it is documented)
-    registry = _defined[module if module.startswith(_COURSE_PACKAGE) else ""]
+    definitions = _defined[module if module.startswith(_PACKAGE) else ""]
 
     def add(check: Check) -> Check:
-        registry[name] = Exercise(check, *details)
+        definitions.append((name, Exercise(check, *details)))
         return check
 
     return add
@@ -84,8 +85,9 @@ def solution_text(exercise: str) -> str:
 
 def find(name: str) -> Exercise:
     """The notebook's own exercise of this name, or else its course's, or else ours."""
-    known = _defined[""]
-    for course in Path.cwd(), Path.cwd().parent, BUILT_IN:
+    here, known = Path.cwd(), dict(_defined[""])
+    own = here if (here / "exercises").is_dir() or (here / MANIFEST).exists() else here.parent
+    for course in own, BUILT_IN:
         if name not in known:
             known = exercises_of(course) | known
     if name not in known:
@@ -96,37 +98,39 @@ def find(name: str) -> Exercise:
     return known[name]
 
 
+def exercise_files(course: Path) -> list[Path]:
+    """The checks, and then the solutions that go with them."""
+    return sorted(course.glob("exercises/[!.]*.py")) + sorted(course.glob("exercises/[!.]*.md"))
+
+
 def exercises_of(course: Path) -> dict[str, Exercise]:
-    """A course's exercises. A student may have two editions of a file, and the newer counts."""
-    merged: dict[str, Exercise] = {}
-    for defined in exercises_by_file(course).values():
-        for name, new in defined.items():
-            old = merged.get(name, new)
-            merged[name] = (new if new.check else old)._replace(
-                solution=new.solution or old.solution
-            )
-    return merged
-
-
-def exercises_by_file(course: Path) -> dict[Path, dict[str, Exercise]]:
-    """What each file in a course's ``exercises/`` defines. After an edit they are read again."""
-    paths = (path for path in course.glob("exercises/[!.]*") if path.suffix in (".py", ".md"))
-    return _read(tuple(sorted((path.stat().st_mtime_ns, path) for path in paths)))
+    """What the files in a course's ``exercises/`` define. After an edit they are read again."""
+    return _load(tuple((path, path.stat().st_mtime_ns) for path in exercise_files(course)))
 
 
 @cache
-def _read(files: tuple[tuple[int, Path], ...]) -> dict[Path, dict[str, Exercise]]:
-    package = f"{_COURSE_PACKAGE}{abs(hash(files))}"
-    defined = {}
-    for _, path in files:
-        try:
-            text = "\n".join(decode_text(path.read_bytes()).splitlines())
-            if path.suffix == ".md":
-                sections = re.findall(r"^## (.+?)\s*$(.*?)(?=^## |\Z)", text, re.M | re.S)
-                defined[path] = {name: Exercise(solution=body.strip()) for name, body in sections}
-            elif "klondike" in text and "exercise(" in text:  # never a student's own script
-                sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(path.parent)]
-                defined[path] = _defined[import_module(f"{package}.{path.stem}").__name__]
-        except Exception as error:
-            raise ValueError(f"exercises/{path.name} cannot be used: {error!r}") from error
-    return defined
+def _load(files: tuple[tuple[Path, int], ...]) -> dict[str, Exercise]:
+    package = f"{_PACKAGE}{uuid4().hex}"  # a new one, so that every file is run afresh
+    homes: dict[tuple[str, str], str] = {}
+    exercises: dict[str, Exercise] = {}
+    for path, _ in files:
+        for name, new in _definitions(path, package):
+            if home := homes.get((name, path.suffix)):
+                raise ValueError(f"exercises/ defines {name!r} twice, in {home} and {path.name}")
+            homes[name, path.suffix] = path.name
+            exercises[name] = exercises.get(name, new)._replace(solution=new.solution)
+    return exercises
+
+
+def _definitions(path: Path, package: str) -> list[tuple[str, Exercise]]:
+    if path.suffix == ".md":
+        text = "\n".join(read_text(path).splitlines())
+        sections = re.findall(r"^## (.+?)\s*$(.*?)(?=^## |\Z)", text, re.M | re.S)
+        return [(name, Exercise(solution=body.strip())) for name, body in sections]
+    if "." in path.stem:
+        raise ValueError(f"rename exercises/{path.name}: Python allows no dot before .py")
+    sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(path.parent)]
+    try:
+        return _defined[import_module(f"{package}.{path.stem}").__name__]
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"exercises/{path.name} cannot be used: {error!r}") from error

@@ -1,12 +1,12 @@
 """The kinds of folder that the commands work on, and the files of a course."""
 
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
+
+from klondike.support.zips import read_zip, write_files
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Our own course is inside the package in a wheel, and beside it in a clone.
@@ -40,6 +40,8 @@ def require_kind(folder: Path, wanted: Kind, *, new: bool = False) -> None:
     With ``new``, a folder of no kind will do too, unless it lies inside one that has a kind.
     """
     folder = folder.resolve()
+    if not (new or folder.is_dir()):
+        raise ValueError(f"there is no folder at {folder}")
     found = kind_of(folder)
     for outer in folder.parents:
         kind = _marked_kind(outer)
@@ -80,7 +82,8 @@ def files_of(course: Path) -> dict[str, Path]:
     own = {path.relative_to(course).as_posix(): path for path in _walk(course)}
     if not any(name.endswith(".ipynb") for name in own):
         raise ValueError(f"there is no notebook in {course}")
-    _check_size(sum(path.stat().st_size for path in own.values()))
+    if (size := sum(path.stat().st_size for path in own.values())) > MAX_MEGABYTES * 10**6:
+        raise ValueError(f"a course may hold {MAX_MEGABYTES} MB, and this has {size // 10**6:,}")
     for name, path in own.items():
         is_source = path.suffix in (".ipynb", ".md", ".py") and not name.startswith("manual/")
         if is_source and any(mark in path.read_bytes() for mark in _MODEL_ANSWERS):
@@ -117,11 +120,6 @@ def _contents(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not path.name.startswith(_LEFT_OUT))
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_MEGABYTES * 10**6:
-        raise ValueError(f"a course may hold {MAX_MEGABYTES} MB, and this has {size // 10**6:,}")
-
-
 @contextmanager
 def unpacked(course: Path) -> Iterator[Path]:
     """The course's folder. A zip may hold the course's files, or one folder with them in it."""
@@ -131,15 +129,6 @@ def unpacked(course: Path) -> Iterator[Path]:
     if not course.exists():
         raise ValueError(f"there is no folder or zip at {course}")
     with tempfile.TemporaryDirectory() as scratch:
-        try:
-            with zipfile.ZipFile(course, metadata_encoding="utf-8") as archive:
-                _check_size(sum(member.file_size for member in archive.infolist()))
-                for member in archive.infolist():
-                    member.filename = member.filename.replace("\\", "/")  # as PowerShell writes
-                    archive.extract(member, scratch)
-        except UnicodeError:
-            raise ValueError(f"zip {course} again, with only English letters in names") from None
-        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-            raise ValueError(f"{course} cannot be read as a zip: {error}") from None
+        write_files(Path(scratch), read_zip(course, str(course), MAX_MEGABYTES * 10**6))
         top = _contents(Path(scratch))
         yield top[0] if len(top) == 1 and top[0].is_dir() else Path(scratch)

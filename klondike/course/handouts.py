@@ -9,14 +9,28 @@ from nbformat import NotebookNode
 
 from klondike.course.exercises import Exercise
 from klondike.languages.catalogue import Words
+from klondike.support.files import read_text
+
+# The kernel that every install has. An author's own would be unknown on a student's machine.
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    """The notebook in today's format, with nbformat's defaults for what an editor left out."""
+    text = read_text(path)
     try:
-        notebook: NotebookNode = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+        notebook: NotebookNode = nbformat.v4.upgrade(nbformat.reader.reads(text))
+        for cell in notebook.cells:
+            blank = getattr(nbformat.v4, f"new_{cell.cell_type}_cell")()
+            cell.update(blank | cell)
+            for output in cell.get("outputs", []):
+                output.update(nbformat.v4.new_output(output.output_type) | output)
         nbformat.validate(notebook, relax_add_props=True)
-    except Exception as error:  # nbformat raises many kinds
-        raise ValueError(f"{path.name} cannot be read as a notebook: {error}") from None
+    except Exception as error:  # nbformat raises many kinds, and some go on to print its schema
+        cause = str(error).partition("\n")[0][:200]
+        raise ValueError(f"{path.name} cannot be read as a notebook: {cause}") from None
+    if notebook.metadata.get("kernelspec", KERNEL).get("language", "python") == "python":
+        notebook.metadata.kernelspec = nbformat.from_dict(KERNEL)
     return notebook
 
 
@@ -36,23 +50,38 @@ def handout(path: Path, exercises: Mapping[str, Exercise]) -> NotebookNode:
     """Take out the outputs, fold away the answers, and add a place for each guess."""
     lesson = read_lesson(path)
     lesson.metadata.pop("widgets", None)
-    try:
-        lesson.cells = list(_cells_for_student(lesson, exercises))
-    except ValueError as error:
-        raise ValueError(f"in {path.name}, {error}") from None
+    fold_solutions(lesson, path, exercises)
+    lesson.cells = list(_cells_for_student(lesson))
     return lesson
 
 
-def _cells_for_student(
-    lesson: NotebookNode, exercises: Mapping[str, Exercise]
-) -> Iterator[NotebookNode]:
-    def folded(label: str, text: str) -> str:
-        label = words_of(lesson)(f"handout.{label}")
-        return f"<details>\n<summary><i>{label}</i></summary>\n\n{text}\n\n</details>"
-
-    # The solution of an exercise that the notebook itself defines has to be asked for in code.
+def fold_solutions(
+    lesson: NotebookNode, path: Path, exercises: Mapping[str, Exercise]
+) -> list[NotebookNode]:
+    """Put each worked solution in its cell. Returns the cells whose solution needs a kernel."""
     code = "".join(cell.source for cell in lesson.cells if cell.cell_type == "code")
-    own = re.findall(r"""@exercise\(\s*["'](.+?)["']""", code)
+    defined_here, left = re.findall(r"""@exercise\(\s*["'](.+?)["']""", code), []
+    for cell in lesson.cells:
+        if cell.cell_type == "code" or "solution" not in cell.metadata.get("tags", []):
+            continue
+        names = re.findall(r"""solution\(\s*["'](.+?)["']""", cell.source)
+        if len(names) != 1:
+            raise ValueError(f'in {path.name}, a cell tagged solution needs one solution("name")')
+        if (name := names[0]) in defined_here:
+            left.append(cell)
+        elif text := exercises.get(name, Exercise()).solution:
+            cell.source = _folded(lesson, "solution", text)
+        else:
+            raise ValueError(f"in {path.name}, no file in exercises/ has a solution of {name!r}")
+    return left
+
+
+def _folded(lesson: NotebookNode, label: str, text: str) -> str:
+    label = words_of(lesson)(f"handout.{label}")
+    return f"<details>\n<summary><i>{label}</i></summary>\n\n{text}\n\n</details>"
+
+
+def _cells_for_student(lesson: NotebookNode) -> Iterator[NotebookNode]:
     for cell in lesson.cells:
         tags = cell.metadata.get("tags", [])
         if cell.cell_type == "code":
@@ -63,24 +92,12 @@ def _cells_for_student(
                 if "opening" in tags and "data" in output
             ]
         elif "explanation" in tags:
-            cell.source = folded("explanation", cell.source)
+            cell.source = _folded(lesson, "explanation", cell.source)
         elif "summary" in tags:
             heading, _, points = cell.source.partition("\n")
-            cell.source = f"{heading}\n\n{folded('summary', points.strip())}"
-        elif "solution" in tags and (name := _exercise_named_in(cell.source)) not in own:
-            if not (text := exercises.get(name, Exercise()).solution):
-                raise ValueError(f"no file in exercises/ has a worked solution of {name!r}")
-            cell.source = folded("solution", text)
+            cell.source = f"{heading}\n\n{_folded(lesson, 'summary', points.strip())}"
         yield cell
         if "predict" in tags:
             # A raw cell takes any text after one click, and Run All passes over it.
-            guess = {"cell_type": "raw", "source": words_of(lesson)("handout.guess")}
-            cell_id = {"id": f"{cell.id}-guess"} if "id" in cell else {}  # old notebooks have none
-            yield nbformat.from_dict(guess | cell_id | {"metadata": {"tags": ["guess"]}})
-
-
-def _exercise_named_in(text: str) -> str:
-    names = re.findall(r"""solution\(\s*["'](.+?)["']""", text)
-    if len(names) != 1:
-        raise ValueError('a cell with the tag solution must name one, as in solution("its-name")')
-    return str(names[0])
+            prompt, name = words_of(lesson)("handout.guess"), f"{cell.id[:58]}-guess"
+            yield nbformat.v4.new_raw_cell(prompt, id=name, metadata={"tags": ["guess"]})

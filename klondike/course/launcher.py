@@ -9,22 +9,25 @@ from urllib.parse import quote
 
 from klondike import warmup
 from klondike.course import copies
-from klondike.course.folders import Kind, first_lesson, kind_of, require_kind
+from klondike.course.folders import MANIFEST, Kind, first_lesson, kind_of, require_kind
 
 
 def prepare(folder: Path, source: str | None, copy_only: bool) -> str:
     """Make or renew the student's copy, or leave a course as it is. Returns the lesson to open."""
     course = source if source in (None, copies.OURS) else str(Path(source).expanduser().resolve())
-    kind = kind_of(folder)
-    if kind is Kind.COURSE and course in (None, str(folder)):
-        print(f"{folder} has lessons of its own, so nothing is copied into it.")
-        return first_lesson(folder)
-    require_kind(folder, Kind.COPY, new=True)
+    if not (is_copy := (folder / MANIFEST).exists()):
+        if kind_of(folder) is Kind.COURSE and course in (None, str(folder)):
+            print(f"{folder} has lessons of its own, so nothing is copied into it.")
+            print("For a student's copy, which gets corrections, name a new folder.")
+            return first_lesson(folder)
+        require_kind(folder, Kind.COPY, new=True)
+        if course and folder.is_relative_to(course):
+            raise ValueError(f"{folder} lies inside its course. Name a new folder, outside it.")
     try:
         for message in copies.update(folder, course):
             print(message)
     except (OSError, ValueError) as error:
-        if course or copy_only or kind is None:
+        if course or copy_only or not is_copy:
             raise ValueError(f"cannot copy the notebooks into {folder}: {error}") from None
         print(f"Your copy is not brought up to date: {error}. To name a course, use --from.")
     return str(copies.read_manifest(folder)["opens"])

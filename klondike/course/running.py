@@ -6,9 +6,9 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -19,12 +19,12 @@ from nbconvert.filters.markdown_mistune import markdown2html_mistune as markdown
 from nbformat import NotebookNode
 
 from klondike.course.copies import student_files
-from klondike.course.exercises import exercises_by_file
 from klondike.course.folders import notebooks_of
 from klondike.course.handouts import read_notebook
-from klondike.support.files import write_atomically
+from klondike.support.files import read_text, write_atomically
 
 CELL_SECONDS = 300
+SKIP = "nbval-skip"  # the tag of a cell that neither execute nor validate runs
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -39,12 +39,17 @@ def _kernel_environment() -> Iterator[dict[str, str]]:
 
 def execute(path: Path) -> None:
     """Run a notebook and store its outputs. If a cell fails, the file stays as it was."""
-    notebook = read_notebook(path)
+    before, notebook = path.read_bytes(), read_notebook(path)
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", [])
+        if "skip-execution" in tags and SKIP not in tags:  # nbclient's own tag, unknown to nbval
+            tags.append(SKIP)
     client = NotebookClient(
         notebook,
         kernel_name="python3",
         resources={"metadata": {"path": path.parent}},
         timeout=CELL_SECONDS,
+        skip_cells_with_tag=SKIP,
         coalesce_streams=True,
         record_timing=False,
         store_widget_state=False,
@@ -53,8 +58,13 @@ def execute(path: Path) -> None:
         try:
             client.execute(env=environment)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-            raise ValueError(f"{error}\n{path.name} failed, and is left unchanged.") from None
+            raise ValueError(
+                f"{error}\n{path.name} failed, and is left unchanged. "
+                f"If a cell cannot run by itself, as with input(), give it the tag {SKIP}."
+            ) from None
     _tidy(notebook)
+    if path.read_bytes() != before:
+        raise ValueError(f"{path.name} was edited while it ran. The edit is kept: run this again.")
     write_atomically(path, f"{nbformat.writes(notebook)}\n".encode())
 
 
@@ -71,12 +81,12 @@ def _tidy(notebook: NotebookNode) -> None:
 
 def faults(course: Path) -> Iterator[str]:
     """What a student would trip over. nbval prints each output that is not as stored."""
-    defined = exercises_by_file(course).items()
-    names = Counter((path.suffix, name) for path, names in defined for name in names)
-    for (_, name), count in names.items():
-        if count > 1:
-            yield f"two files in exercises/ define {name!r}"
+    import_module("nbval")  # which is an extra
     yield from dead_links(course)
+    for path in notebooks_of(course):
+        if not nbformat.validator.isvalid(nbformat.reader.reads(read_text(path))):
+            yield f"{path.name} lacks fields that nbval needs: klondike course execute adds them"
+            return
 
     command = [sys.executable, "-m", "pytest", "-q", "--noconftest", "-p", "no:cacheprovider"]
     command += ["--override-ini=addopts=", "--nbval", "--nbval-current-env"]

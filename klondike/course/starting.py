@@ -1,23 +1,25 @@
 """Starting a teacher's course from some of our lessons."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 
-from klondike.course.folders import BUILT_IN, INDEX, files_of, notebooks_of
-from klondike.course.handouts import read_lesson
+from klondike.course.folders import BUILT_IN, INDEX, Kind, files_of, notebooks_of, require_kind
+from klondike.course.handouts import read_lesson, words_of
 
 _LESSON_LINK = re.compile(r"\[([^\]]*)\]\(([\w-]+\.ipynb)[^)]*\)")
 
 
-def start(folder: Path, choices: list[str]) -> Iterator[str]:
-    """Copy the chosen lessons with all that they need. Yields what to tell the teacher."""
+def start(folder: Path, choices: list[str]) -> None:
+    """Copy the chosen lessons with all that they need."""
     chosen = sorted({_lesson(choice) for choice in choices}) or notebooks_of(BUILT_IN)
+    require_kind(folder, Kind.COURSE, new=True)
     if folder.exists() and any(folder.iterdir()):
         raise ValueError(f"{folder} is not empty, and a new course needs a folder of its own")
     lessons = {path.name: read_lesson(path) for path in [BUILT_IN / INDEX, *chosen]}
+    if all(words_of(lessons[path.name]).lang != "en" for path in chosen):
+        del lessons[INDEX]  # which is in English
 
     for name, path in files_of(BUILT_IN).items():
         if path.suffix != ".ipynb":
@@ -27,7 +29,10 @@ def start(folder: Path, choices: list[str]) -> Iterator[str]:
     for name, lesson in lessons.items():
         left_out = set()
         if name != INDEX:  # the links to its neighbours would die when a teacher renames one
-            lesson.cells[-1].source = f"[Index]({INDEX})"
+            links = _LESSON_LINK.finditer(lesson.cells[-1].source)
+            lesson.cells[-1].source = next(link[0] for link in links if link[2] == INDEX)
+            if INDEX not in lessons:
+                lesson.cells.pop()
         for cell in lesson.cells:
             for link in _LESSON_LINK.finditer(cell.source):
                 if link[2] not in lessons and name == INDEX:  # its whole line goes
@@ -37,8 +42,8 @@ def start(folder: Path, choices: list[str]) -> Iterator[str]:
                     left_out.add(link[2])
         nbformat.write(lesson, folder / name)
         if left_out:
-            yield f"{name} mentions {', '.join(sorted(left_out))}. Those links became plain text."
-    yield f"Your course is in {folder}. To edit it, give that folder to klondike."
+            print(f"{name} mentions {', '.join(sorted(left_out))}. Those links are now plain.")
+    print(f"Your course is in {folder}. To edit it, give that folder to klondike.")
 
 
 def _lesson(choice: str) -> Path:

@@ -17,7 +17,7 @@ from klondike.support import watchdog
 
 @pytest.fixture(autouse=True)
 def no_exercise_is_kept(monkeypatch):
-    monkeypatch.setitem(exercises._defined, "", {})
+    monkeypatch.setitem(exercises._defined, "", [])
 
 
 @pytest.fixture(autouse=True)

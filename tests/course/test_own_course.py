@@ -14,7 +14,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from klondike import cli, set_language
 from klondike.course import check, folders, running, solution_text
 from klondike.course.copies import student_files
-from klondike.course.exercises import BUILT_IN, exercises_of
+from klondike.course.exercises import exercises_of
+from klondike.course.folders import BUILT_IN
 from support import DATA
 
 CHECKS = """from klondike.course import exercise, need
@@ -178,28 +179,55 @@ def test_later_corrections_replace_only_an_untouched_new_edition(copy):
 
 def test_a_corrected_check_reaches_a_running_kernel_under_a_new_name_too(copy, monkeypatch):
     copy("--from", "course")
-    os.utime("mine/exercises/kings.py", (0, 0))  # in week 1
     with monkeypatch.context() as patch:
         patch.chdir("mine")
         assert solution_text("count-kings") == "One in each suit."
     Path("course/exercises/kings.py").unlink()
     write("course/exercises/week-3.py", CHECKS.replace("One in each suit.", "Four."))
-    copy()
+    assert "moved to set aside/kings (old).py" in copy()
     monkeypatch.chdir("mine")
     assert solution_text("count-kings") == "Four."
 
 
-def test_a_copy_made_by_version_1_0_is_renewed(copy):
+def test_what_a_student_put_in_exercises_is_kept_but_not_run(copy, monkeypatch):
+    copy("--from", "course")
+    script = "raise SystemExit('a script of my own was run')"
+    theirs = {"kings.py": CHECKS + "# mine", "kings (new edition).py": CHECKS, "mine.py": script}
+    for name, text in theirs.items():
+        write(f"mine/exercises/{name}", text)
+    copy()
+    write("mine/exercises/mine.py", "again")
+    copy()
+    kept = [path.read_text("utf-8") for path in Path("mine/set aside").iterdir()]
+    assert sorted(kept) == sorted([*theirs.values(), "again"])
+    monkeypatch.chdir("mine")
+    check("count-kings", 4, strict=True)
+
+
+def test_a_students_folder_with_no_manifest_opens_whole(copy, monkeypatch):
     shutil.unpack_archive(DATA / "copy-v1.0.zip", "mine")
-    lesson = Path("mine/09-you-against-the-machine.ipynb")
-    lesson.write_bytes(work := lesson.read_bytes().replace(b"chances = ...", b"chances = []"))
-    write("mine/exercises/my_script.py", "raise SystemExit('a script of my own was run')")
-    assert "2 renewed" in copy()
-    fresh, found = student_files(BUILT_IN), contents("mine")
-    for name in "00-index.ipynb", "data/lookahead-draw1.json":
-        assert found[name] == fresh[name]
-    assert found[lesson.name] == work
-    assert found[f"{lesson.stem} (new edition).ipynb"] == fresh[lesson.name]
+    before = contents("mine")
+    assert "nothing is copied" in copy()
+    assert contents("mine") == before
+    monkeypatch.chdir("mine")
+    check("within-reach", 8, strict=True)
+
+
+def test_only_the_nearest_exercises_folder_is_loaded(copy, monkeypatch):
+    write("exercises/homework.py", "raise SystemExit('this is for another class')")
+    monkeypatch.chdir("course")
+    check("count-kings", 4, strict=True)
+    check("within-reach", 8, strict=True)  # one of the kit's own
+
+
+def test_a_check_is_found_however_its_file_names_the_decorator():
+    write("course/exercises/facts.py", "KINGS = 4\nfrom klondike.course import exercise as task")
+    write("course/exercises/suits.py", "from .facts import task\ntask('suits')(bool)")
+    assert exercises_of(Path("course").resolve()).keys() == {"count-kings", "suits"}
+
+
+def add_exercises(name, data):
+    Path("course/exercises", name).write_bytes(data.encode() if isinstance(data, str) else data)
 
 
 @pytest.mark.parametrize(
@@ -210,7 +238,13 @@ def test_a_copy_made_by_version_1_0_is_renewed(copy):
         (lambda: replace_in("course/week.ipynb", '"cell_type"', '"type"'), "cannot be read"),
         (lambda: replace_in("course/week.ipynb", '"How many kings?"', "null"), "cannot be read"),
         (lambda: write_lesson(name="kinks"), "in week.ipynb, no file .* solution of 'kinks'"),
-        (lambda: write("course/exercises/facts.py", "1 / 0"), "kings.py cannot be used: ZeroDiv"),
+        (lambda: write("course/exercises/facts.py", "1 / 0"), "facts.py cannot be used: ZeroDiv"),
+        (lambda: add_exercises("more.py", CHECKS), "'count-kings' twice, in kings.py and more.py"),
+        (lambda: add_exercises("kings.py", CHECKS * 2), "twice, in kings.py and kings.py"),
+        (lambda: add_exercises("a.md", "## x\nOne.\n## x\nTwo."), "'x' twice, in a.md and a.md"),
+        (lambda: add_exercises("week1.2.py", ""), r"rename exercises/week1\.2\.py: .* no dot"),
+        (lambda: add_exercises("a.md", "## x\nčia".encode("cp1257")), r"a\.md is not UTF-8"),
+        (lambda: add_exercises("a.py", "x = 'čia'".encode("cp1257")), r"a\.py cannot be used"),
         (lambda: Path("course/week.ipynb").unlink(), "there is no notebook in"),
         (lambda: write(f"course/{folders.MANIFEST}", ""), "is a student's copy, not a course"),
         (lambda: (shutil.rmtree("course"), write("course", "text")), "cannot be read as a zip"),
@@ -237,7 +271,7 @@ def test_a_huge_zip_is_refused_before_it_is_unpacked(copy, monkeypatch):
     monkeypatch.setattr(folders, "MAX_MEGABYTES", 1)
     with zipfile.ZipFile("big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("zeros", bytes(3_000_000))
-    with pytest.raises(SystemExit, match="may hold 1 MB, and this has 3"):
+    with pytest.raises(SystemExit, match="more than the limit of 1 MB"):
         copy("--from", "big.zip")
 
 
@@ -279,6 +313,14 @@ def test_a_new_course_has_the_chosen_lessons_and_no_dead_link(capsys):
     assert contents("new") == before
     with pytest.raises(SystemExit, match=r"there is no lesson '99'\. Choose from 1 2 3"):
         cli.main(["course", "new", "other", "99"])
+
+
+def test_a_course_of_the_lithuanian_lesson_alone_has_no_english_index():
+    cli.main(["course", "new", "new", "lt"])
+    new = Path("new").resolve()
+    assert [path.name for path in folders.notebooks_of(new)] == ["lt-soliteris.ipynb"]
+    assert list(running.dead_links(new)) == []
+    assert "lesson_plots.py" in student_files(new)
 
 
 def test_our_course_has_no_dead_link():
