@@ -24,7 +24,7 @@ VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
 _FIRST_TRY = 20_000  # states for each move that is judged
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, init=False)
 class Answer:
     """What ``solve`` found out about a position.
 
@@ -33,29 +33,39 @@ class Answer:
     """
 
     winnable: bool | None
+    moves: list[Move]
     states: int
-    _game: Game
-    _find_moves: Callable[[], list[Move]] = list
 
-    @cached_property
+    def __init__(
+        self,
+        winnable: bool | None,
+        moves: list[Move] | Callable[[], list[Move]],
+        states: int,
+        game: Game,
+    ) -> None:
+        vars(self).update(winnable=winnable, _moves=moves, states=states, _game=game)
+
+    @cached_property  # type: ignore[no-redef]
     def moves(self) -> list[Move]:
         """A win from that position, or an empty list. It is worked out when first read."""
-        return self._find_moves()
+        moves: list[Move] | Callable[[], list[Move]] = vars(self)["_moves"]
+        return moves() if callable(moves) else moves
 
     @property
     def game(self) -> Game:
         """A fresh copy of the game as it was asked about, in which ``moves`` can be played."""
-        return self._game.copy()
+        game: Game = vars(self)["_game"]
+        return game.copy()
 
     @property
     def deal(self) -> Deal:
         """The deal of the game that was asked about."""
-        return self._game.deal
+        return self.game.deal
 
     @property
     def rules(self) -> Rules:
         """The rules of the game that was asked about."""
-        return self._game.rules
+        return self.game.rules
 
     def __repr__(self) -> str:
         if self.winnable and not self.moves:
@@ -64,11 +74,6 @@ class Answer:
         key = f"answer.{VERDICTS[self.winnable]}"
         counts = {"moves": len(self.moves), "states": self.states}
         return say(key, rules=self.rules, opening=opening, **counts)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Answer):
-            return NotImplemented
-        return all(getattr(self, n) == getattr(other, n) for n in ("winnable", "states", "moves"))
 
     def __bool__(self) -> bool:
         raise TypeError("an answer is neither true nor false: look at its .winnable")
@@ -108,12 +113,12 @@ def solve(
     limits, search = Limits(seconds, states, memory), Search(start)
     winnable = search.run(limits)
     if not winnable:
-        return Answer(winnable, search.states, game)
+        return Answer(winnable, [], search.states, game)
     if short:
         path = shortened(start, search.path, limits.seconds_left)
-        return Answer(True, search.states, game, short_win(game, path, limits).copy)
+        return Answer(True, short_win(game, path, limits), search.states, game)
     moves = partial(solution, game.view, game.deal, search.path, limits.seconds_left)
-    return Answer(True, search.states, game, moves)
+    return Answer(True, moves, search.states, game)
 
 
 def judge_moves(

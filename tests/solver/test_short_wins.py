@@ -57,7 +57,7 @@ def test_a_typed_position_gets_its_shortest_win():
     assert moves == ["QS>F", "KS>F", "QH>F", "KH>F"]
     for move in moves:
         game.play(move)
-    assert repr(solve(game, short=True)) == "Already won"
+    assert repr(solve(game, short=True)) == f"Already won ({game.rules})"
 
 
 def test_short_is_true_or_false():

@@ -21,6 +21,8 @@ from klondike.kernels.search.search import _worth_trying, promising
 from klondike.kernels.search.transpositions import COUNTERS, STACK_ROW, Outcome, Workspace, is_new
 from klondike.solver.searching import Search
 
+pytestmark = pytest.mark.slow
+
 NEVER = float("inf")
 MOST_POSITIONS = 1_500
 SPARE_STEPS = 5  # a win may take this many more than there are cards; take-backs need some bound

@@ -96,9 +96,9 @@ def test_answers_read_well():
     game = first_deal(True, DRAW_3)
     answer = solve(game)
     assert repr(answer).startswith(f"Winnable in {len(answer.moves)} moves")
-    assert repr(solve(played(game.deal, DRAW_3, answer.moves))) == "Already won"
+    assert repr(solve(played(game.deal, DRAW_3, answer.moves))) == f"Already won ({DRAW_3})"
     assert repr(solve(first_deal(False, DRAW_3))).startswith("Not winnable")
-    assert repr(solve(game, states=2)) == "Unknown: a limit ran out (2 states searched)"
+    assert repr(solve(game, states=2)) == f"Unknown: a limit ran out ({DRAW_3}; 2 states searched)"
     with pytest.raises(TypeError, match="winnable"):
         bool(answer)
 

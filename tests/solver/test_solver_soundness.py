@@ -20,6 +20,8 @@ from klondike.solver import decide
 from klondike.solver.searching import Search
 from support import DATA, EVERY_RULE, ROOT, played, reference, wander
 
+pytestmark = pytest.mark.slow
+
 RULES = [*EVERY_RULE, Rules(1, 2), Rules(3, 2)]
 RULES += [Rules(draw, *rest) for draw in (2, 4, 5, 6, 7) for rest in ((None, True), (2, False))]
 
