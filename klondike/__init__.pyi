@@ -40,6 +40,7 @@ from .strategies.autoplay import Strategy as Strategy
 from .strategies.autoplay import StrategyError as StrategyError
 from .strategies.autoplay import autoplay as autoplay
 from .strategies.scored.facts import Facts as Facts
+from .strategies.scored.rollouts import rollouts as rollouts
 from .strategies.scored.scoring import NEVER as NEVER
 from .strategies.scored.scoring import Scored as Scored
 from .strategies.scored.scoring import scored as scored

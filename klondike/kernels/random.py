@@ -29,15 +29,19 @@ def below(state: np.uint64, n: int) -> tuple[np.uint64, int]:
             return state, product >> 32
 
 
+@helper
+def shuffle(cards: NDArray[np.int8], state: np.uint64) -> None:
+    for i in range(len(cards) - 1, 0, -1):
+        state, j = below(state, i + 1)
+        cards[i], cards[j] = cards[j], cards[i]
+
+
 @kernel
 def shuffled_decks(seeds: NDArray[np.int64]) -> NDArray[np.int8]:
     """A row for each seed: its deal's DeckCards column by column, then the stock."""
     decks = np.empty((len(seeds), 52), np.int8)
     for row in range(len(seeds)):
-        deck, state = decks[row], np.uint64(seeds[row])
         for i in range(52):
-            deck[i] = i
-        for i in range(51, 0, -1):
-            state, j = below(state, i + 1)
-            deck[i], deck[j] = deck[j], deck[i]
+            decks[row, i] = i
+        shuffle(decks[row], np.uint64(seeds[row]))
     return decks

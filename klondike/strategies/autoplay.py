@@ -1,28 +1,31 @@
-"""Letting a strategy play one game in the plain engine."""
+"""Letting a strategy play one game."""
 
 import reprlib
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
-from inspect import isfunction, signature
+from inspect import isfunction
 from random import Random
+from traceback import walk_tb
 from typing import Any, Literal
 
-from klondike.engine.cards import DECK
+from klondike.engine.cards import Card
 from klondike.engine.dead_ends import is_lost
-from klondike.engine.deals import Deal
+from klondike.engine.deals import Deal, StartPosition
 from klondike.engine.game import Game, as_game
 from klondike.engine.random import SplitMix64
-from klondike.engine.rules import Rules
+from klondike.engine.rules import Rules, UnsupportedRule
 from klondike.engine.view import View
+from klondike.strategies.scored.scoring import Scored, Uncompilable, refuses
+from klondike.strategies.scored.useful import ORDER
 from klondike.support.notices import notice
 from klondike.support.validation import as_seed, whole_number
 from klondike.support.watchdog import Watch
 
 Strategy = Callable[[View, Random], str | None]
 
-Ending = Literal["over", "capped", "given up"]  # over is won or lost
+GameEnd = Literal["over", "capped", "given up"]  # over is won or lost
 
 MAX_MOVES = 1000
 MISSING_RETURN = "Is a `return` missing? A function that returns nothing gives up."
@@ -33,6 +36,8 @@ class StrategyError(RuntimeError):
 
     ``name`` is the strategy's, and ``deal`` is the one that it failed on, where that is known.
     """
+
+    games: Sequence[int] = ()  # if compiled play failed: which of its decks were in play
 
     def __init__(self, message: str, name: str = "", deal: Deal | None = None) -> None:
         super().__init__(message)
@@ -73,11 +78,14 @@ class _SplitMixRandom(Random):
 
 def rng_for(deal: Deal, seed: int) -> Random:
     """A strategy's random numbers follow from ``seed`` and the columns' first top cards."""
-    tops = [column[-1] for column in deal.columns if column]
-    opening = sum(DECK.index(card) << 6 * i for i, card in enumerate(tops))
     rng = _SplitMixRandom(0)
-    rng.setstate((SplitMix64(seed).next() ^ opening,))
+    rng.setstate((rng_state(deal.columns, seed),))
     return rng
+
+
+def rng_state(columns: Sequence[Sequence[Card]], seed: int) -> int:
+    tops = [ORDER[column[-1]] << 6 * i for i, column in enumerate(filter(None, columns))]
+    return SplitMix64(seed).next() ^ sum(tops)
 
 
 def name_of(strategy: Strategy) -> str:
@@ -98,17 +106,20 @@ def as_max_moves(value: object) -> int:
 
 def play_out(
     strategy: Strategy, name: str, game: Game, seed: int, max_moves: int, watch: Watch
-) -> Ending:
-    """Play on until the game is won, lost or given up, or the move cap stops it."""
+) -> GameEnd:
+    """Play on until the game is won, lost or given up, or the move cap stops it.
+
+    A scored strategy ends by itself, so even in a lost game it puts back what was taken back.
+    """
     rng, capped = rng_for(game.deal, seed), False
     watch.on(name, partial(_place, game))
     alive = len(game.moves)  # the game is not taken back to before this move
-    cap = alive + max_moves
+    cap, ends_itself = alive + max_moves, isinstance(strategy, Scored)
     for count in range(alive, cap + 1):
         view = game.view
         if view.won:
             return "over"
-        if count > 1.3 * alive + 40:  # asking whether it is lost costs as much as many moves
+        if count > 1.3 * alive + 40 and not ends_itself:  # asking costs as much as many moves
             if is_lost(view):
                 break
             alive = count
@@ -124,8 +135,8 @@ def play_out(
             raise StrategyError(_blame(strategy, name, game, error), name, game.deal) from error
     if not is_lost(game.view):
         return "capped" if capped else "given up"
-    # A lost game stays lost, so halving finds the move at which it ended.
-    game.rewind(bisect_left(game.views, True, alive, key=is_lost), forget=True)
+    if not ends_itself:  # a lost game stays lost, so halving finds the move at which it ended
+        game.rewind(bisect_left(game.views, True, alive, key=is_lost), forget=True)
     return "over"
 
 
@@ -141,7 +152,7 @@ def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> s
     message = f"strategy {name!r} failed {_place(game)}: {type(error).__name__}: {error}"
     if isinstance(error, SystemExit):
         message += "\nTo give up a game, return None."
-    elif "Ellipsis" in str(error) or "'ellipsis'" in str(error):  # Python's names for ...
+    elif _has_blank(strategy, error):
         message += "\nNot answered yet: replace each ... with your answer."
     elif isinstance(error, TypeError) and refuses(strategy, "view", "rng"):
         message += "\nA strategy takes (view, rng)"
@@ -151,13 +162,17 @@ def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> s
     return message
 
 
-def refuses(function: Callable[..., object], *arguments: str) -> bool:
-    """Does its signature rule out a call with these arguments?"""
-    try:
-        signature(function, follow_wrapped=False).bind(*arguments)
-    except (TypeError, ValueError) as error:
-        return isinstance(error, TypeError)  # the other says that it has no signature
-    return False
+def _has_blank(strategy: Strategy, error: BaseException) -> bool:
+    """Does the function, or one that the error passed through, still use ``...`` as a value?"""
+    function = strategy.score if isinstance(strategy, Scored) else strategy
+    used = [(frame.f_code, frame.f_globals) for frame, _ in walk_tb(error.__traceback__)]
+    used += [(function.__code__, function.__globals__)] if isfunction(function) else []
+    return any(
+        value is ...
+        for code, names in used
+        if names is getattr(function, "__globals__", None)
+        for value in (*code.co_consts, *map(names.get, code.co_names))
+    )
 
 
 @contextmanager
@@ -167,6 +182,25 @@ def exit_as_error(name: str) -> Iterator[None]:
         yield
     except SystemExit as error:
         raise StrategyError(f"strategy {name!r} failed: it called sys.exit()", name) from error
+
+
+def _play_compiled(
+    strategy: Strategy, game: Game, seed: int, max_moves: int, watch: Watch
+) -> GameEnd | None:
+    """Let a scored strategy finish a game that is under way. None leaves it to the plain engine.
+
+    That one plays whatever cannot be compiled, and names the move at which a function fails.
+    """
+    if isinstance(strategy, Scored) and (game.moves or isinstance(game.deal, StartPosition)):
+        from klondike.strategies.scored.rollouts import remaining_moves
+
+        watch.on(strategy.__name__, partial(_place, game))
+        with suppress(Uncompilable, UnsupportedRule, StrategyError, SystemExit):
+            moves, capped = remaining_moves(strategy, game, seed, max_moves)
+            for move in moves:
+                game.play(move)
+            return "capped" if capped else "over"
+    return None
 
 
 def autoplay(
@@ -188,11 +222,13 @@ def autoplay(
     """
     name, start = name_of(strategy), as_game(deal, rules)
     game = Game.from_moves(start.deal, start.rules, start.moves)
+    seed, max_moves = as_seed(seed), as_max_moves(max_moves)
     with Watch() as watch:
-        ending = play_out(strategy, name, game, as_seed(seed), as_max_moves(max_moves), watch)
+        ending = _play_compiled(strategy, game, seed, max_moves, watch)
+        ending = ending or play_out(strategy, name, game, seed, max_moves, watch)
     if ending == "capped":
         notice(f"{name} was stopped, unfinished, at max_moves={max_moves}")
-    elif ending == "given up" and game.moves == start.moves:
+    elif ending == "given up" and game.moves == start.moves and not isinstance(strategy, Scored):
         notice(f"Strategy {name!r} gave up before its first move. {MISSING_RETURN}")
     game.player = None if start.moves else name
     return game

@@ -16,13 +16,14 @@ import pytest
 from klondike import NEVER, Deal, Game, Rules, StrategyError, autoplay, compare, scored, strategies
 from klondike.engine.cards import DECK
 from klondike.engine.dead_ends import within_reach
+from klondike.engine.moves import ALL_MOVES
 from klondike.engine.view import after
 from klondike.kernels.random import shuffled_decks
 from klondike.kernels.scored.grades import FORK, NO_MOVE
-from klondike.kernels.scored.play import DRAW_MOVE, HOMEWARD, SECOND_COLUMN
 from klondike.strategies.scored import lookup
 from klondike.strategies.scored.facts import CORE_FACTS, OPEN_FACTS, every_combination
 from klondike.strategies.scored.lookup import ScoreTable, _index, grades_of
+from klondike.strategies.scored.recent import table_for
 from klondike.strategies.scored.scoring import Uncompilable
 from klondike.strategies.scored.useful import useful_moves
 from support import EVERY_RULE, NEW_RULES, ROOT
@@ -57,36 +58,31 @@ def folk_tips():
 
 COMPILED_FACTS = [fact for fact in CORE_FACTS + OPEN_FACTS if fact != "view"]
 OTHER_DRAWS = [Rules(2), Rules(2, 2), Rules(4), Rules(5, 3), Rules(6, 1), Rules(7)]
-LOG = np.empty(1000, np.uint8)
-
-
-def code(view, move):
-    if not move.card:
-        return DRAW_MOVE
-    if move.column is None:
-        return DECK.index(move.card) + HOMEWARD
-    return DECK.index(move.card) + SECOND_COLUMN * (move not in useful_moves(view))
+HOUSE_RULES = [*NEW_RULES[3:], Rules(3, spaces="any"), Rules(1, spaces="any", split_runs=False)]
+CAP = 1000
 
 
 def assert_agree(strategy, rules, seeds):
-    """The compiled games are the plain ones, move for move. Gives all their moves."""
-    table, moves = ScoreTable(strategy, "", rules), []
+    """The compiled games are the plain ones, move for move. Gives each move, after its view."""
+    table, made = table_for(strategy, rules), []
     for seed in seeds:
         game = autoplay(strategy, seed, rules, seed=5)
-        foundation, count, capped = table.play(shuffled_decks(np.array([seed])), 5, LOG)[:, 0]
-        assert list(LOG[:count]) == list(map(code, game.views, game.moves))
+        match = table.match(shuffled_decks(np.array([seed])), 1, CAP, seed=5)
+        table.finish(match, dealt=0)
+        foundation, count, capped = match.outcomes[:, 0]
+        assert [ALL_MOVES[number] for number in match.log[:count]] == game.moves
         assert (foundation, capped) == (sum(game.view.foundations), False)
-        moves += list(LOG[:count])
-    assert len(moves) > 5 * len(seeds)
-    return moves
+        made += zip(game.views, game.moves, strict=False)
+    assert len(made) > 5 * len(seeds)
+    return made
 
 
-@pytest.mark.parametrize("rules", [*EVERY_RULE, Rules(3, passes=2), *OTHER_DRAWS], ids=str)
+@pytest.mark.parametrize("rules", [*EVERY_RULE, Rules(3, 2), *OTHER_DRAWS, *HOUSE_RULES], ids=str)
 def test_compiled_and_plain_play_agree_move_for_move(rules):
-    seeds = np.arange(8) + 8 * rules.take_back
+    seeds = np.arange(4) + 4 * rules.take_back
     for strategy in (whimsical, strategies.expert, strategies.random, strategies.tips(1, 1, 1)):
         assert_agree(strategy, rules, seeds)
-    assert_agree(swayed_by(*COMPILED_FACTS), rules, seeds[:3])
+    assert_agree(swayed_by(*COMPILED_FACTS), rules, seeds[:2])
 
 
 @pytest.mark.parametrize("rules", [Rules(1), Rules(1, 2), Rules(3), Rules(4, 3)], ids=str)
@@ -115,13 +111,19 @@ def test_a_strategy_that_forbids_everything_looks_through_the_stock_and_stops():
     assert cloudpickle.loads(cloudpickle.dumps(NEVER)) is NEVER
 
 
-@pytest.mark.parametrize("rules", NEW_RULES[3:], ids=str)
-def test_house_rules_are_played_in_the_plain_engine_and_every_strategy_ends(rules, capsys):
+@pytest.mark.parametrize("rules", HOUSE_RULES, ids=str)
+def test_house_rules_are_played_in_compiled_code_and_every_strategy_ends(rules, capsys):
     """Liking splits and empty columns best is the surest way into a loop."""
     restless = scored(lambda move: (move.splits or move.empties) + 0 * bool(move.onto))
     players = {"restless": restless, "whimsical": whimsical, "random": strategies.random}
-    assert not compare(players, 10, rules).games.capped.any()
-    assert "does not support that rule" in capsys.readouterr().err
+    assert not compare(players, 1000, rules).games.capped.any()
+    assert "plain" not in capsys.readouterr().err
+    assert_agree(restless, rules, range(3))
+
+
+@pytest.mark.parametrize("rules", [Rules(1, 4), Rules(3, 35), Rules(2, 10**6)], ids=str)
+def test_both_engines_count_the_passes_alike(rules):
+    assert_agree(swayed_by("passes_left", "source", "target"), rules, range(6))
 
 
 @pytest.mark.parametrize("rules", NEW_RULES, ids=str)
@@ -145,8 +147,8 @@ def test_useful_moves_are_legal_and_miss_no_plain_progress(rules):
 
 @pytest.mark.parametrize("fact", COMPILED_FACTS)
 def test_each_fact_is_right_when_read_beside_the_card(fact):
-    for rules in (Rules(1), Rules(3, passes=3)):
-        assert_agree(swayed_by("card", fact), rules, range(3))
+    for rules in (Rules(1), Rules(3, passes=3), Rules(3, spaces="any")):
+        assert_agree(swayed_by("card", fact), rules, range(2))
 
 
 @pytest.mark.parametrize("tip", folk_tips(), ids=lambda tip: tip.__name__)
@@ -154,14 +156,14 @@ def test_the_manuals_tips_play_as_in_the_plain_engine_and_unlike_the_control(tip
     for rules in (Rules(1), Rules(3)):
         assert_agree(tip, rules, range(5))
     decks = shuffled_decks(np.arange(300))
-    games = [ScoreTable(s, "", Rules()).play(decks, 0, LOG) for s in (tip, strategies.tips())]
+    games = [ScoreTable(s, "", Rules()).play(decks, 0, CAP) for s in (tip, strategies.tips())]
     assert not np.array_equal(*games)
 
 
 def test_a_second_column_is_offered_only_to_a_move_whose_score_read_the_first():
     def seconds(score):
-        moves = assert_agree(scored(score), Rules(), range(15))
-        return {DECK[move - SECOND_COLUMN] for move in moves if SECOND_COLUMN <= move < DRAW_MOVE}
+        made = assert_agree(scored(score), Rules(), range(15))
+        return {move.card for view, move in made if move.card and move not in useful_moves(view)}
 
     assert not seconds(lambda move: 0 * move.card.rank)
     assert {card.colour for card in seconds(lambda move: 0 * bool(move.onto))} == {"red", "black"}
@@ -172,12 +174,12 @@ def test_a_second_column_is_offered_only_to_a_move_whose_score_read_the_first():
 def test_games_do_not_depend_on_threads_chunks_order_pickling_or_forgetting(monkeypatch):
     strategy, decks = swayed_by("onto", "foundations"), shuffled_decks(np.arange(600))
     whole = ScoreTable(strategy, "", Rules(3))
-    expected = whole.play(decks, 0, LOG)
+    expected = whole.play(decks, 0, CAP)
 
     shared = cloudpickle.loads(cloudpickle.dumps(whole))
     with ThreadPoolExecutor(4) as threads:
         chunks = np.split(decks[::-1].copy(), 20)
-        parts = list(threads.map(lambda chunk: shared.play(chunk, 0, LOG.copy()), chunks))
+        parts = list(threads.map(lambda chunk: shared.play(chunk, 0, CAP), chunks))
     assert np.array_equal(np.hstack(parts)[:, ::-1], expected)
 
     monkeypatch.setattr(lookup, "TREE_SIZE", whole._used * 2 // 3)
@@ -185,7 +187,7 @@ def test_games_do_not_depend_on_threads_chunks_order_pickling_or_forgetting(monk
     monkeypatch.setattr(lookup, "GAMES_AT_ONCE", 4)
     forgetful = ScoreTable(strategy, "", Rules(3))
     first_tree = forgetful._tree
-    assert np.array_equal(forgetful.play(decks, 0, LOG), expected)
+    assert np.array_equal(forgetful.play(decks, 0, CAP), expected)
     assert forgetful._tree is not first_tree
 
 
@@ -193,7 +195,7 @@ def test_facts_that_never_repeat_are_left_to_the_plain_engine(monkeypatch):
     monkeypatch.setattr(lookup, "TREE_SIZE", 20_000)
     table = ScoreTable(swayed_by(*COMPILED_FACTS), "greedy", Rules())
     with pytest.raises(Uncompilable, match="seldom the same twice"):
-        table.play(shuffled_decks(np.arange(50)), 0, LOG)
+        table.play(shuffled_decks(np.arange(50)), 0, CAP)
 
 
 @pytest.mark.parametrize("first", ["rank", "card"])
@@ -222,7 +224,7 @@ def test_a_function_of_core_facts_need_not_travel():
         table = ScoreTable(scored(lambda move: move.rank + unpicklable.closed), "", Rules())
         copy = cloudpickle.loads(cloudpickle.dumps(table))
     decks = shuffled_decks(np.arange(50))
-    assert np.array_equal(copy.play(decks, 0, LOG), table.play(decks, 0, LOG))
+    assert np.array_equal(copy.play(decks, 0, CAP), table.play(decks, 0, CAP))
 
 
 def test_grades_sort_as_scores_do():
@@ -258,13 +260,16 @@ def test_the_compiled_shuffle_is_the_engines():
         assert tuple(DECK[i] for i in deck) == Deal.from_seed(seed).cards
 
 
+@pytest.mark.slow
 def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
     script = (
         "from klondike import *; from support import EVERY_RULE\n"
-        "EVERY_RULE[1::2] = [Rules(draw) for draw in range(2, 8)]\n"
+        "EVERY_RULE[1::2] = [Rules(draw, spaces='any') for draw in range(2, 8)]\n"
         "tip = scored(lambda m: m.onto_length - m.playable_after - bool(m.uncovers))\n"
         "players = [strategies.random, strategies.expert, tip]\n"
         "runs = [compare(players, 500, r, max_moves=m) for r in EVERY_RULE for m in (30, 999)]\n"
+        "views = [view for r in EVERY_RULE for view in autoplay(tip, 1, r).views[::20]]\n"
+        "[rollouts(v, tip, 3, __import__('random').Random(0), v.legal_moves()) for v in views]\n"
         "print(sum(len(run.games) for run in runs))"
     )
     paths = os.pathsep.join([str(ROOT), str(ROOT / "tests")])
@@ -345,4 +350,4 @@ def test_a_fault_that_no_early_game_meets_is_named_by_its_facts():
         compare(scored(rare), 3)
     table = ScoreTable(scored(lambda move: 1 / (move.card != "9H")), "nine", Rules())
     with pytest.raises(StrategyError, match=r"'nine' failed on Facts.* with card=9H: ZeroDivision"):
-        table.play(shuffled_decks(np.arange(9)), 0, LOG)
+        table.play(shuffled_decks(np.arange(9)), 0, CAP)

@@ -16,7 +16,7 @@ from klondike.kernels.scored.position import (
     CLUBS,
     TWOS,
     Candidate,
-    Position,
+    GameState,
     children,
     fitting,
     later_in_pass,
@@ -30,10 +30,11 @@ FROM_WASTE, TO_FOUNDATION, BARES, NEEDED, LAST_PASS = (1 << i for i in range(7, 
 KING_WAITING, OPENS, LEADS, PLAYABLE_LATER, PLAYABLE_AFTER = (1 << i for i in range(12, 17))
 TABLE_SIZE = 4 * PLAYABLE_AFTER
 ALL_SLOW_FACTS = TABLE_SIZE - KING_WAITING
+PASSES_LEFT = TABLE_SIZE  # no part of the index, but it too slows play only if it is heeded
 
 
 @helper
-def core_facts(position: Position, move: Candidate, heeded: int) -> int:
+def core_facts(position: GameState, move: Candidate, heeded: int) -> int:
     """The index. Of the slow facts, only the ``heeded`` bits are worked out."""
     needed = children(1 << move.card & ~(ACES | TWOS)) & ~position.home != 0
     index = RANK * ((move.card >> 2) + 1) + TO_FOUNDATION * move.to_foundation + NEEDED * needed
@@ -43,28 +44,30 @@ def core_facts(position: Position, move: Candidate, heeded: int) -> int:
 
 
 @helper
-def king_waiting(position: Position, moved: Cards) -> bool:
-    return (position.covering & ~moved | within_reach(position) & position.seen) & KINGS != 0
+def waiting(position: GameState) -> Cards:
+    """The cards that cover face-down cards, or that drawing is known to reach."""
+    return position.covering | within_reach(position) & position.seen
 
 
 @helper
-def _column_facts(position: Position, move: Candidate, heeded: int) -> int:
+def _column_facts(position: GameState, move: Candidate, heeded: int) -> int:
     bit, source = 1 << move.card, position.column[move.card]
     staying, hidden = int(position.runs[source]) & -2 * bit, int(position.hidden[source])
     index = HIDDEN * hidden + BARES * (staying == 0)
     if heeded & KING_WAITING:
-        index |= KING_WAITING * king_waiting(position, bit)
+        index |= KING_WAITING * (waiting(position) & KINGS & ~bit != 0)
     if heeded & LEADS and (staying or not hidden):
         beneath = staying & -staying
-        index |= _reveal_by_building(position, children(beneath) if beneath else KINGS)
+        opened = children(beneath) if beneath else KINGS | position.any_card
+        index |= _reveal_by_building(position, opened)
         next_home = bit << 4 if move.to_foundation else beneath
         index |= _reveal_by_foundation(position, next_home, position.tops | beneath)
     return index
 
 
 @helper
-def _waste_facts(position: Position, move: Candidate, heeded: int) -> int:
-    index = FROM_WASTE + LAST_PASS * move.last_pass
+def _waste_facts(position: GameState, move: Candidate, heeded: int) -> int:
+    index = FROM_WASTE + LAST_PASS * (move.passes_left == 0)
     bit, tops, wanted = 1 << move.card, position.tops, position.wanted
     if heeded & LEADS:
         if move.to_foundation:
@@ -79,15 +82,15 @@ def _waste_facts(position: Position, move: Candidate, heeded: int) -> int:
             wanted ^= bit | bit << 4
         else:
             onto = parents(bit) & tops
-            tops ^= bit | onto & -onto
+            tops ^= bit | (onto & -onto if move.choice < count(onto) else 0)
         reach = within_reach_after(position, move) & position.seen
         index |= KING_WAITING * ((reach | position.covering) & KINGS != 0)
-        index |= PLAYABLE_AFTER * min(count(reach & (fitting(tops) | wanted)), 3)
+        index |= PLAYABLE_AFTER * min(count(reach & (fitting(position, tops) | wanted)), 3)
     return index
 
 
 @helper
-def _reveal_by_building(position: Position, cards: Cards) -> int:
+def _reveal_by_building(position: GameState, cards: Cards) -> int:
     """Is one of these cards covering, or does building on them with seen cards reach one?"""
     opens, reached = cards & position.covering != 0, cards
     cards = children(cards & position.seen)
@@ -100,7 +103,7 @@ def _reveal_by_building(position: Position, cards: Cards) -> int:
 
 
 @helper
-def _reveal_by_foundation(position: Position, first: Cards, tops: Cards) -> int:
+def _reveal_by_foundation(position: GameState, first: Cards, tops: Cards) -> int:
     """The same, sending this card (if any) and the next ones of its suit to the foundation."""
     suit = CLUBS << (lowest(first) & 3)
     at_hand = (tops | position.seen) & suit

@@ -21,7 +21,7 @@ from klondike.kernels.cards import Ints
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.scored.core_facts import ALL_SLOW_FACTS, core_facts
 from klondike.kernels.scored.open_facts import fact_of, is_of_target, slow_bit
-from klondike.kernels.scored.position import Candidate, Position, parents
+from klondike.kernels.scored.position import Candidate, GameState, places
 
 FORK = 0x7FF8 << 48  # above the grade of an infinite score
 NO_MOVE = -FORK  # below all other grades: that of a forbidden move, or of none
@@ -29,7 +29,7 @@ END = 255  # no fact
 ASKED = FORK  # in place of a grade: the game has to wait for the answer
 
 
-class Player(NamedTuple):
+class Scorer(NamedTuple):
     table: Ints
     heeded: int  # the bits of the slow facts that are known to change a grade
     draws_at_random: bool  # a draw ties with the best move
@@ -50,25 +50,25 @@ class Answers(NamedTuple):
 
 @helper
 def grade_of(
-    player: Player, position: Position, move: Candidate, questions: Questions | None
+    scorer: Scorer, position: GameState, move: Candidate, questions: Questions | None
 ) -> tuple[int, bool]:
-    """The move's grade, and whether the card is to be offered a second column as well."""
-    index = core_facts(position, move, player.heeded)
-    grade = player.table[index]
+    """The move's grade, and whether the card is to be offered its next column as well."""
+    index = core_facts(position, move, scorer.heeded)
+    grade = scorer.table[index]
     if questions is not None:  # noqa: SIM102 (Numba drops a branch only on so plain a test)
         if not grade:
-            return _walk(player, position, move, index, questions)
+            return _walk(scorer, position, move, index, questions)
     return grade, False
 
 
 @helper
 def _walk(
-    player: Player, position: Position, move: Candidate, index: int, questions: Questions
+    scorer: Scorer, position: GameState, move: Candidate, index: int, questions: Questions
 ) -> tuple[int, bool]:
     entry, target_read = questions.tree[0], False
     while entry > FORK:
         fact = entry & 0xFF
-        if slow_bit(fact) & ~player.heeded:  # another thread has just learnt that it matters
+        if slow_bit(fact) & ~scorer.heeded:  # another thread has just learnt that it matters
             entry = 0
             break
         target_read |= is_of_target(fact)
@@ -76,12 +76,14 @@ def _walk(
     if not entry:
         _ask(position, move, questions)
         return ASKED, False
-    two_columns = not move.to_foundation and count(parents(1 << move.card) & position.tops) == 2
-    return entry, target_read and two_columns and not move.second
+    if move.to_foundation or not target_read:
+        return entry, False
+    tops, space = places(position, move.card)
+    return entry, move.choice + 1 < count(tops) + space
 
 
 @helper
-def _ask(position: Position, move: Candidate, questions: Questions) -> None:
+def _ask(position: GameState, move: Candidate, questions: Questions) -> None:
     index = core_facts(position, move, ALL_SLOW_FACTS)
     for fact in range(questions.rows.shape[1]):
         questions.rows[questions.asked[0], fact] = fact_of(position, move, index, fact)

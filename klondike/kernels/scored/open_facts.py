@@ -12,13 +12,15 @@ from klondike.kernels.scored.position import (
     NO_CARD,
     QUEENS,
     Candidate,
-    Position,
+    GameState,
     target_column,
 )
 
+DIGITS, DIGIT_BITS = 4, 5  # a number as large as a pass limit takes several facts
+
 
 class Fact(IntEnum):
-    """The last three each start a range of facts."""
+    """The last four each start a range of facts."""
 
     # Core facts, which are read off the index:
     SOURCE, TARGET, RANK, NEEDED, HIDDEN, REVEALS, EMPTIES, SPLITS, LAST_PASS = range(9)
@@ -26,7 +28,8 @@ class Fact(IntEnum):
     # Of the target column:
     ONTO, BENEATH_ONTO, ONTO_HIDDEN, ONTO_LENGTH = range(14, 18)
     CARD, UNCOVERS, KINGS, QUEENS, EMPTY_COLUMNS, FACE_DOWN, UNSEEN = range(18, 25)
-    HEIGHT = 25  # plus a suit
+    PASSES_LEFT = 25  # plus the place of one of its digits
+    HEIGHT = PASSES_LEFT + DIGITS  # plus a suit
     COVERING_CARD = HEIGHT + 4  # plus a column: the card on its face-down cards
     IS_COVERING = COVERING_CARD + COLUMNS  # plus a card
 
@@ -39,7 +42,7 @@ def slow_bit(fact: int) -> int:
     """The fact's first bit in the index if it is one of the slow ones, or else 0."""
     if Fact.KING_WAITING <= fact <= Fact.PLAYABLE_AFTER:
         return core.KING_WAITING << fact - Fact.KING_WAITING
-    return 0
+    return core.PASSES_LEFT if Fact.PASSES_LEFT <= fact < Fact.HEIGHT else 0
 
 
 @helper
@@ -48,7 +51,7 @@ def is_of_target(fact: int) -> bool:
 
 
 @helper
-def fact_of(position: Position, move: Candidate, index: int, fact: int) -> int:
+def fact_of(position: GameState, move: Candidate, index: int, fact: int) -> int:
     """``index`` holds the move's core facts."""
     if fact < Fact.ONTO:
         return _core_fact(index, fact)
@@ -60,6 +63,8 @@ def fact_of(position: Position, move: Candidate, index: int, fact: int) -> int:
         return _lowest_card(position.covering & position.runs[fact - Fact.COVERING_CARD])
     if fact >= Fact.HEIGHT:
         return count(position.home & CLUBS << fact - Fact.HEIGHT)
+    if fact >= Fact.PASSES_LEFT:
+        return (move.passes_left >> DIGIT_BITS * (fact - Fact.PASSES_LEFT)) % (1 << DIGIT_BITS)
     if fact == Fact.CARD:
         return move.card
     if fact == Fact.UNCOVERS:
@@ -101,10 +106,10 @@ def _core_fact(index: int, fact: int) -> int:
 
 
 @helper
-def _target_fact(position: Position, move: Candidate, fact: int) -> int:
+def _target_fact(position: GameState, move: Candidate, fact: int) -> int:
     run = hidden = 0
     if not move.to_foundation:
-        column = target_column(position, move.card, move.second)
+        column = target_column(position, move.card, move.choice)
         run, hidden = position.runs[column], position.hidden[column]
     if fact == Fact.ONTO:
         return _lowest_card(run)

@@ -17,13 +17,21 @@ from klondike.kernels.jit import helper
 Deck = NDArray[np.int8]  # a deal's cards, column by column and then the stock
 
 CLUBS, TWOS, QUEENS = 0x1111111111111, ACES << 4, KINGS >> 4
-NO_CARD, NO_COLUMN = 52, -1
+NO_CARD = 52
+FOUNDATION = COLUMNS  # as the target of a move
 STOCK = 24  # its size at the deal
 MOST_DRAWN = 7
 MOST_CANDIDATES = 32  # in one position
 
 
-class Position:
+class RuleNumbers(NamedTuple):
+    draw: int
+    turn_overs: int  # that are still allowed
+    any_card: Cards  # all if any card may fill a space, or else none
+    splittable: Cards  # all if runs may be split, or else none
+
+
+class GameState:
     """The fields of a NumPy record, which kernels change in place."""
 
     runs: Annotated[Ints, COLUMNS]  # the set of face-up cards in each column
@@ -47,6 +55,8 @@ class Position:
     depth: int
     draw: int
     turn_overs_left: int
+    any_card: Cards  # as in RuleNumbers
+    splittable: Cards
 
     # For play.py, so that a game can wait for an answer and then go on:
     playing: int  # 1 while it holds an unfinished game
@@ -56,10 +66,10 @@ class Position:
     ties: Annotated[Ints, MOST_CANDIDATES]  # room for the moves that share the best grade
 
 
-POSITION = np.dtype(
+GAME_STATE = np.dtype(
     [
         (name, hint if hint is np.uint64 else np.int64, getattr(hint, "__metadata__", ()))
-        for name, hint in get_type_hints(Position, include_extras=True).items()
+        for name, hint in get_type_hints(GameState, include_extras=True).items()
     ],
     align=True,
 )
@@ -70,10 +80,10 @@ class Candidate(NamedTuple):
 
     card: DeckCard
     to_foundation: bool
-    second: bool  # it goes to the second of two columns that take it
+    choice: int  # among the columns that take it, from 0
     from_waste: bool
     depth: int  # of the waste when it is made
-    last_pass: bool
+    passes_left: int
 
 
 @helper
@@ -90,65 +100,87 @@ def parents(cards: Cards) -> Cards:
 
 
 @helper
-def fitting(tops: Cards) -> Cards:
+def fitting(position: GameState, tops: Cards) -> Cards:
     """The cards that have a place in columns with these tops."""
-    return children(tops) | (KINGS if count(tops) < COLUMNS else 0)
+    return children(tops) | (KINGS | position.any_card if count(tops) < COLUMNS else 0)
 
 
 @helper
-def target_column(position: Position, card: DeckCard, second: bool) -> int:
-    """The first column that takes a card which fits somewhere, or the second of two."""
-    tops = parents(1 << card) & position.tops
-    if not tops:
+def lasting_tops(position: GameState) -> Cards:
+    """The tops that may take a run which reveals nothing, without its going to and fro."""
+    return position.tops & ~(position.wanted & position.any_card)
+
+
+@helper
+def places(position: GameState, card: DeckCard) -> tuple[Cards, bool]:
+    """Where a card that has a useful move to a column may go: onto these cards, and to a space?"""
+    bit = 1 << card
+    space = bit & (KINGS | position.any_card) != 0 and count(position.tops) < COLUMNS
+    if bit & (position.covering | position.seen):
+        return parents(bit) & position.tops, space
+    return parents(bit) & lasting_tops(position), space and not bit & position.heads
+
+
+@helper
+def target_column(position: GameState, card: DeckCard, choice: int) -> int:
+    """One of those places: the columns from the left, and then the first empty one."""
+    tops, _ = places(position, card)
+    if choice == count(tops):
         i = 0
         while position.runs[i]:
             i += 1
         return i
     one = int(position.column[lowest(tops)])
     twin = int(position.column[lowest(tops & tops - 1 or tops)])
-    return max(one, twin) if second else min(one, twin)
+    return max(one, twin) if choice else min(one, twin)
 
 
 @helper
-def later_in_pass(position: Position, depth: int) -> Cards:
+def later_in_pass(position: GameState, depth: int) -> Cards:
     """The cards that the draws after this depth bring to the top, until the stock is empty."""
     last = position.talon[position.size] if depth < position.size else 0
     return int(position.onward[depth + position.draw] | last)
 
 
 @helper
-def within_reach(position: Position) -> Cards:
+def within_reach(position: GameState) -> Cards:
     """The cards that drawing alone can bring to the top of the waste."""
     cards = int(position.talon[position.depth]) | later_in_pass(position, position.depth)
     return cards | (later_in_pass(position, 0) if position.turn_overs_left else 0)
 
 
 @helper
-def within_reach_after(position: Position, move: Candidate) -> Cards:
+def within_reach_after(position: GameState, move: Candidate) -> Cards:
     """The same, once a move has taken its card from the waste."""
     cards = position.talon[move.depth - 1] | later_in_pass(position, move.depth)
-    if not move.last_pass:  # in the next pass, the cards behind the gap come one place sooner
+    if move.passes_left:  # in the next pass, the cards behind the gap come one place sooner
         gap = move.depth if position.draw == 1 else move.depth + -move.depth % position.draw
         cards |= position.onward[position.draw] ^ position.onward[gap] | position.onward[gap + 1]
     return int(cards)
 
 
 @helper
-def deal(position: Position, deck: Deck, draw: int, passes: int) -> None:
-    position.draw, position.turn_overs_left = draw, passes - 1
+def clear(position: GameState, rules: RuleNumbers) -> None:
+    position.draw, position.turn_overs_left, position.any_card, position.splittable = rules
     position.face_up = position.tops = position.heads = position.covering = 0
-    for i in range(COLUMNS):
-        _turn_up(position, deck, i, i)
-    position.fitting, position.wanted = fitting(position.tops), ACES
     position.home = position.seen = position.depth = position.talon[0] = 0
-    position.size = STOCK
-    for i in range(STOCK):
-        position.talon[i + 1] = 1 << int(deck[len(deck) - STOCK + i])
-    _index_talon(position)
+    position.wanted = ACES
 
 
 @helper
-def draw_once(position: Position) -> None:
+def deal(position: GameState, deck: Deck, rules: RuleNumbers) -> None:
+    clear(position, rules)
+    for i in range(COLUMNS):
+        _turn_up(position, deck, i, i)
+    position.fitting = fitting(position, position.tops)
+    position.size = STOCK
+    for i in range(STOCK):
+        position.talon[i + 1] = 1 << int(deck[len(deck) - STOCK + i])
+    index_talon(position)
+
+
+@helper
+def draw_once(position: GameState) -> None:
     """Turn cards from the stock or, if it is empty, turn the waste over."""
     depth = position.depth
     if depth == position.size:
@@ -162,8 +194,8 @@ def draw_once(position: Position) -> None:
 
 
 @helper
-def move_card(position: Position, deck: Deck, card: DeckCard, target: int) -> None:
-    """Move a card, with all that lies on it, to a column or (NO_COLUMN) to its foundation."""
+def move_card(position: GameState, deck: Deck, card: DeckCard, target: int) -> None:
+    """Move a card, with all that lies on it, to a column or to its FOUNDATION."""
     bit = run = 1 << card
     if bit & position.seen:
         for depth in range(position.depth, position.size):
@@ -171,7 +203,7 @@ def move_card(position: Position, deck: Deck, card: DeckCard, target: int) -> No
         position.size -= 1
         position.depth -= 1
         position.seen ^= bit
-        _index_talon(position)
+        index_talon(position)
     else:
         source = position.column[card]
         run = int(position.runs[source]) & 2 * bit - 1
@@ -182,24 +214,30 @@ def move_card(position: Position, deck: Deck, card: DeckCard, target: int) -> No
             position.covering ^= bit
             _turn_up(position, deck, source, position.hidden[source] - 1)
 
-    if target == NO_COLUMN:
+    if target == FOUNDATION:
         position.wanted ^= bit | bit << 4
         position.home |= bit
         position.face_up &= ~bit
     else:
-        below = position.runs[target]
-        position.runs[target] |= run
-        position.tops ^= run & -run | below & -below
-        position.heads |= bit & KINGS
-        position.face_up |= bit
-        while run:
-            position.column[lowest(run)] = target
-            run &= run - 1
-    position.fitting = fitting(position.tops)
+        put_on_column(position, card, run, target)
+    position.fitting = fitting(position, position.tops)
 
 
 @helper
-def _turn_up(position: Position, deck: Deck, i: int, hidden: int) -> None:
+def put_on_column(position: GameState, card: DeckCard, run: Cards, target: int) -> None:
+    """``run`` is the card with all that lies on it."""
+    below = position.runs[target]
+    position.runs[target] |= run
+    position.tops ^= run & -run | below & -below
+    position.heads |= 0 if below else 1 << card
+    position.face_up |= run
+    while run:
+        position.column[lowest(run)] = target
+        run &= run - 1
+
+
+@helper
+def _turn_up(position: GameState, deck: Deck, i: int, hidden: int) -> None:
     """Show the card that has ``hidden`` cards beneath it in column i."""
     card = int(deck[i * (i + 1) // 2 + hidden])
     bit = 1 << card
@@ -211,7 +249,7 @@ def _turn_up(position: Position, deck: Deck, i: int, hidden: int) -> None:
 
 
 @helper
-def _index_talon(position: Position) -> None:
+def index_talon(position: GameState) -> None:
     size, draw = position.size, position.draw
     for beyond in range(1, draw + 1):
         position.onward[size + beyond] = 0

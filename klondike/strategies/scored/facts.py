@@ -70,6 +70,7 @@ class Facts:
         empty_columns: int = field(init=False)
         face_down: int = field(init=False)  # in all the columns
         unseen: int = field(init=False)  # stock cards not seen yet
+        passes_left: float = field(init=False)  # after this one; infinite if there is no limit
         view: View = field(init=False)
 
     def __post_init__(self, _lookup: Lookup | None) -> None:
@@ -102,7 +103,7 @@ CORE_FACTS = tuple(fact.name for fact in fields(Facts))
 OPEN_FACTS = (
     *("card", "uncovers", "onto", "beneath_onto", "onto_hidden", "onto_length"),
     *("foundations", "height", "covering", "kings", "queens"),
-    *("empty_columns", "face_down", "unseen", "view"),
+    *("empty_columns", "face_down", "unseen", "passes_left", "view"),
 )
 
 

@@ -4,6 +4,7 @@ It is asked beforehand about every combination of core facts. Where it reads an 
 is asked as play goes: once for each set of values, of the facts that it reads, that a game meets.
 """
 
+import math
 import threading
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -13,18 +14,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.rules import ANY, Rules, Supported
-from klondike.kernels.cards import Ints
+from klondike.kernels.cards import ALL, Ints
 from klondike.kernels.scored import core_facts as core
-from klondike.kernels.scored.grades import END, Answers, Player, Questions, learn
+from klondike.kernels.scored.grades import END, Answers, Questions, Scorer, learn
 from klondike.kernels.scored.open_facts import FACTS, Fact
 from klondike.kernels.scored.play import Match, play_games
-from klondike.kernels.scored.position import MOST_CANDIDATES, MOST_DRAWN, POSITION
+from klondike.kernels.scored.position import GAME_STATE, MOST_CANDIDATES, MOST_DRAWN, RuleNumbers
 from klondike.strategies.autoplay import StrategyError
 from klondike.strategies.scored.facts import OPEN_FACTS, Facts, NoPosition, every_combination
 from klondike.strategies.scored.questions import WIDTHS, Question
 from klondike.strategies.scored.scoring import NEVER, Never, Scored, Uncompilable
 
-SUPPORTED_RULES: Supported = {"draw": range(1, MOST_DRAWN + 1), "passes": ANY, "take_back": ANY}
+SUPPORTED_RULES: Supported = {
+    "draw": range(1, MOST_DRAWN + 1),
+    "passes": ANY,
+    "take_back": ANY,
+    "spaces": ("kings", "any"),
+    "split_runs": ANY,
+}
 
 GAMES_AT_ONCE = 128  # that may wait for answers
 TREE_SIZE = 4_000_000  # entries of 8 bytes; a full tree is forgotten
@@ -36,6 +43,7 @@ _SLOW = {  # the bits of the index that are worked out together, and their facts
     core.OPENS | core.LEADS: [Fact.OPENS_REVEAL, Fact.LEADS_TO_REVEAL],
     core.PLAYABLE_LATER: [Fact.PLAYABLE_LATER],
     3 * core.PLAYABLE_AFTER: [Fact.PLAYABLE_AFTER],
+    core.PASSES_LEFT: [Fact.PASSES_LEFT],
 }
 
 READS_VIEW = "it reads move.view, which is different at every move"
@@ -48,7 +56,7 @@ NEVER_REPEATS = (
 class ScoreTable:
     """What a strategy thinks of moves under some rules. Threads share one; it travels small."""
 
-    _player: Player
+    _scorer: Scorer
     _tree: Ints
     _used: int  # entries of the tree
     _games: int  # dealt since the tree was new
@@ -63,28 +71,43 @@ class ScoreTable:
         self.strategy = None if self.grades.all() else strategy  # if there is more to ask
         self._unpack()
 
-    def play(self, decks: NDArray[np.int8], seed: int, log: NDArray[np.uint8]) -> NDArray[np.int32]:
-        """Three rows: cards on the foundations, moves, capped.
+    def play(self, decks: NDArray[np.int8], seed: int, max_moves: int) -> NDArray[np.int32]:
+        """Three rows, with a column for each deck: cards on the foundations, moves, capped."""
+        max_moves = max_moves if isinstance(max_moves, int) else len(max_moves)  # TEMPORARY
+        match = self.match(decks, GAMES_AT_ONCE if self.strategy else 1, max_moves, seed)
+        self.finish(match, dealt=0)
+        return match.outcomes
 
-        The length of ``log`` is the move cap. Given one deck, it gets that game's moves.
-        """
-        positions = np.zeros(GAMES_AT_ONCE if self.strategy else 1, POSITION)
-        outcomes = np.empty((3, len(decks)), np.int32)
-        passes = self.rules.passes or UNLIMITED
-        match = Match(decks, self.rules.draw, passes, seed, log, positions, outcomes)
+    def match(
+        self, decks: NDArray[np.int8], at_once: int, max_moves: int, seed: int = 0, passes: int = 1
+    ) -> Match:
+        """Room for the games of these decks, which have begun so many ``passes``."""
+        rules = self.rules
+        any_card, splittable = ALL * (rules.spaces == "any"), ALL * rules.split_runs
+        numbers = RuleNumbers(
+            rules.draw, (rules.passes or UNLIMITED) - passes, any_card, splittable
+        )
+        log, outcomes = np.empty(max_moves, np.int16), np.empty((3, len(decks)), np.int32)
+        return Match(decks, numbers, seed, log, np.zeros(at_once, GAME_STATE), outcomes)
+
+    def finish(self, match: Match, dealt: int) -> None:
+        """Play the games that are under way, and then the decks from number ``dealt`` on."""
         if not self.strategy:
-            play_games(self._player, match, 0, None)
-            return outcomes
-
-        rows, dealt = np.empty((GAMES_AT_ONCE * MOST_CANDIDATES, FACTS), np.uint8), 0
+            play_games(self._scorer, match, dealt, None)
+            return
+        rows, counted = np.empty((len(match.positions) * MOST_CANDIDATES, FACTS), np.uint8), 0
         while True:
             questions = Questions(self._tree, rows, np.zeros(1, np.int64))
-            before, dealt = dealt, play_games(self._player, match, dealt, questions)
+            dealt = play_games(self._scorer, match, dealt, questions)
             with self._lock:
-                self._games += dealt - before
-                self._answer(self.strategy, questions)  # with none, this still compiles ``learn``
+                self._games, counted = self._games + dealt - counted, dealt
+                try:
+                    self._answer(self.strategy, questions)  # with none, it still compiles ``learn``
+                except StrategyError as error:
+                    error.games = sorted(match.positions["deck"][match.positions["playing"] == 1])
+                    raise
             if not questions.asked[0]:
-                return outcomes
+                return
 
     def _core_scores(self, strategy: Scored) -> Iterator[tuple[float | Never, bool]]:
         """For each combination: its score, and whether the core facts were enough to give it."""
@@ -101,14 +124,14 @@ class ScoreTable:
             missed.clear()
 
     def _answer(self, strategy: Scored, questions: Questions) -> None:
-        rows = questions.rows[: questions.asked[0]].tobytes()
-        asked = [Question(rows[i : i + FACTS]) for i in range(0, len(rows), FACTS)]
+        rows, passes = questions.rows[: questions.asked[0]].tobytes(), self.rules.passes or 0
+        asked = [Question(rows[i : i + FACTS], passes) for i in range(0, len(rows), FACTS)]
         with strategy.printing.applied():
             scores = [self._open_score(strategy, question) for question in asked]
         reads = bytes([END]).join([*(question.reads for question in asked), b""])
         answers = Answers(grades_of(scores), np.frombuffer(reads, np.uint8))
         heeded = sum(bits for bits, facts in _SLOW.items() if any(fact in reads for fact in facts))
-        self._player = self._player._replace(heeded=self._player.heeded | heeded)
+        self._scorer = self._scorer._replace(heeded=self._scorer.heeded | heeded)
         used = learn(questions._replace(tree=self._tree), answers, WIDTHS, self._used)
         if used:
             self._used = used
@@ -122,12 +145,13 @@ class ScoreTable:
         self._used, self._games = 1, 0
 
     def _open_score(self, strategy: Scored, question: Question) -> float | Never:
-        facts = Facts.on_demand(question.lookup, {"rules": self.rules})
+        facts = Facts.on_demand(question.lookup, _constants(self.rules))
         try:
             score = strategy.checked_score(facts)
         except Exception as error:
             if not question.view_read:
-                read = [name for name in OPEN_FACTS if name in vars(facts) and name != "height"]
+                unsaid = {"height", *_constants(self.rules)}
+                read = [name for name in OPEN_FACTS if name in vars(facts).keys() - unsaid]
                 shown = ", ".join(f"{name}={getattr(facts, name)!r}" for name in read)
                 raise self._failure(f"{facts} with {shown}", error) from error
         if question.view_read:
@@ -144,7 +168,7 @@ class ScoreTable:
         table = np.zeros(core.TABLE_SIZE, np.int64)
         table[places] = self.grades
         heeded = sum(bits for bits in _SLOW if np.any(table[places & ~bits] != self.grades))
-        self._player = Player(table, heeded, self.draws_at_random)
+        self._scorer = Scorer(table, heeded, self.draws_at_random)
         self._lock = threading.Lock()
         self._forget()
 
@@ -171,10 +195,17 @@ def _refuse(name: str) -> None:
     raise NoPosition(name)
 
 
+def _constants(rules: Rules) -> dict[str, object]:
+    """The facts that are the same for every move."""
+    return {"rules": rules} if rules.passes else {"rules": rules, "passes_left": math.inf}
+
+
 @lru_cache(maxsize=16)
 def _combinations(rules: Rules) -> tuple[list[Facts], NDArray[np.int64]]:
     """Each combination of core facts, and its index."""
     moves = list(every_combination(rules, _refuse))
+    for move in moves:
+        vars(move).update(_constants(rules))
     return moves, np.array([_index(move) for move in moves])
 
 

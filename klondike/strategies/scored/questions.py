@@ -8,7 +8,7 @@ import numpy as np
 
 from klondike.engine.cards import KING, KINGS, Card, suit_index
 from klondike.engine.moves import COLUMNS
-from klondike.kernels.scored.open_facts import FACTS, Fact
+from klondike.kernels.scored.open_facts import DIGIT_BITS, FACTS, Fact
 from klondike.kernels.scored.position import STOCK
 from klondike.strategies.scored.facts import CARDS, MOST_PLAYABLE, RANKS, SOURCES, TARGETS, Covering
 from klondike.strategies.scored.useful import ORDER, QUEENS
@@ -49,9 +49,11 @@ _VALUES: dict[int, Any] = {  # by fact: what each of the kernel's numbers stands
     Fact.UNSEEN: range(STOCK + 1),
 }
 _BY_NAME = {Fact(fact).name.lower(): (int(fact), values) for fact, values in _VALUES.items()}
+_DIGITS = range(Fact.PASSES_LEFT, Fact.HEIGHT)
 _HEIGHTS = range(Fact.HEIGHT, Fact.HEIGHT + 4)
 _COVERING_CARDS = range(Fact.COVERING_CARD, Fact.COVERING_CARD + COLUMNS)
 _IS_COVERING = range(Fact.IS_COVERING, Fact.IS_COVERING + len(CARDS))
+_VALUES |= dict.fromkeys(_DIGITS, range(1 << DIGIT_BITS))
 _VALUES |= dict.fromkeys(_HEIGHTS, range(KING + 1))
 _VALUES |= dict.fromkeys(_COVERING_CARDS, _CARD_OR_NONE)
 _VALUES |= dict.fromkeys(_IS_COVERING, _EITHER)
@@ -61,10 +63,11 @@ WIDTHS = np.array([len(_VALUES[fact]) for fact in range(FACTS)], np.int64)
 class Question:
     """The facts about a move, as the kernel left them. It notes which of them are read."""
 
-    __slots__ = ("numbers", "reads", "view_read")
+    __slots__ = ("numbers", "passes", "reads", "view_read")
 
-    def __init__(self, numbers: bytes) -> None:
+    def __init__(self, numbers: bytes, passes: int) -> None:
         self.numbers = numbers  # by fact
+        self.passes = passes  # the limit
         self.reads = bytearray()
         self.view_read = False
 
@@ -76,6 +79,9 @@ class Question:
         if name == "foundations":
             self.reads.extend(_HEIGHTS)
             return tuple(self.numbers[_HEIGHTS.start : _HEIGHTS.stop])
+        if name == "passes_left":  # only as many digits as the limit has
+            shifts = range(0, self.passes.bit_length(), DIGIT_BITS)
+            return sum(self._read(_DIGITS[i]) << shift for i, shift in enumerate(shifts))
         if name == "height":
             return lambda suit: self._read(_HEIGHTS[suit_index(suit)])
         if name == "covering":

@@ -8,7 +8,6 @@ from random import Random
 
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
-from klondike.strategies.autoplay import refuses
 from klondike.strategies.scored.facts import Facts
 from klondike.strategies.scored.useful import Option, options, options_ahead
 from klondike.support.printing import PrintLimit
@@ -112,6 +111,15 @@ class Scored:
 
     def __repr__(self) -> str:
         return f"<scored strategy {self.__name__}>"
+
+
+def refuses(function: Callable[..., object], *arguments: str) -> bool:
+    """Does its signature rule out a call with these arguments?"""
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*arguments)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, TypeError)  # the other says that it has no signature
+    return False
 
 
 def scored(score: Score) -> Scored:

@@ -7,6 +7,7 @@ of these can be repeated for ever, so a strategy that keeps to them always ends.
 
 from __future__ import annotations
 
+import math
 import reprlib
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
@@ -228,6 +229,10 @@ class Option:
     @property
     def unseen(self) -> int:
         return self.view.stock.count(None)
+
+    @property
+    def passes_left(self) -> float:
+        return (self.view.rules.passes or math.inf) - self.view.pass_number
 
     def _target(self) -> tuple[tuple[Card, ...], int]:
         """The face-up cards of the target column, and how many lie face down."""
