@@ -2,6 +2,7 @@
 
 import gc
 import os
+import random
 import sys
 import threading
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ def warm_up() -> None:
     klondike.autoplay(klondike.strategies.lookahead(10), 0, rules)
     open_facts = klondike.scored(lambda move: move.unseen)  # they have a kernel of their own
     klondike.compare(open_facts, 1, rules, progress=False)
+    klondike.rollouts(klondike.Game(0, rules).view, klondike.strategies.expert, 1, random.Random(0))
     import_module("matplotlib.pyplot")  # which lists the machine's fonts, once
 
 

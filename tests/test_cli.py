@@ -32,6 +32,7 @@ def launched(tmp_path, monkeypatch):
     return arguments
 
 
+@pytest.mark.slow
 def test_it_makes_a_trusted_copy_with_the_manual_and_opens_the_first_lesson(launched, tmp_path):
     cli.main(["Mūsų klasė", "--", "--port", "8890"])
     folder = tmp_path.resolve() / "Mūsų klasė"
@@ -68,13 +69,14 @@ def test_a_copy_still_opens_when_its_course_is_gone(launched, tmp_path, capsys):
 @pytest.mark.slow
 def test_after_warming_up_nothing_is_left_to_compile():
     warm_up()
-    code = """import klondike as k, numba.core.event
+    code = """import klondike as k, random, numba.core.event
 with numba.core.event.install_recorder("numba:compile") as compiles:
     rules = k.Rules(3, 2)
     k.compare([k.strategies.tips(), k.scored(lambda move: move.card.suit == "H")], 9, rules)
     k.solve_many(3, rules, states=9)
     k.find_mistake(k.autoplay(k.strategies.lookahead(10), 3, rules), states=9999)
     k.hint(k.Game(1))
+    k.rollouts(k.Game(1).view, k.strategies.tips(), 2, random.Random(1))
     k.chance(k.Game(1).view)
 print(len(compiles.buffer))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0\n"

@@ -15,14 +15,12 @@ class _Solution(Markdown):
 
     _shown_in: int | None = None
 
-    def show(self) -> None:
+    def _ipython_display_(self) -> None:
         if (shell := get_ipython()) is None:
             print(self.data)
         elif self._shown_in != shell.execution_count:
             self._shown_in = shell.execution_count
             display({"text/markdown": self.data, "text/plain": self.data}, raw=True)
-
-    _ipython_display_ = show
 
 
 def solution(exercise: str) -> Markdown:
@@ -33,7 +31,7 @@ def solution(exercise: str) -> Markdown:
     The three moves are ...
     """
     worked = _Solution(solution_text(exercise))  # type: ignore[no-untyped-call]
-    worked.show()
+    worked._ipython_display_()
     return worked
 
 

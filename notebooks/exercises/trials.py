@@ -13,24 +13,15 @@ from klondike.course import NotYet, need
 from .answers import score
 
 
-def trial(
-    players: Mapping[str, Strategy],
-    deals: int | range,
-    rules: Rules,
-    executor: Executor | None = None,
-    progress: bool = False,
-) -> "klondike.Results":
-    """``compare``, but all or nothing: a verdict never rests on an interrupted run."""
-    results = klondike.compare(players, deals, rules, executor=executor, progress=progress)
-    if results.partial:
-        raise KeyboardInterrupt
-    return results
+def trial(players: Mapping[str, Strategy], deals: int | range, rules: Rules) -> "klondike.Results":
+    """A check's own games, which are played with no progress bar."""
+    return klondike.compare(players, deals, rules, progress=False)
 
 
 def trial_of_answer(answer: Scored, deals: int | range, rules: Rules) -> "klondike.Results":
     """The games of a student's strategy, called "yours". A slow one gets a progress bar."""
     try:
-        return trial({"yours": answer}, deals, rules, executor=_ThisThread(), progress=True)
+        return klondike.compare({"yours": answer}, deals, rules, executor=_ThisThread())
     except StrategyError as error:
         raise NotYet(f"Your {error}") from None
 

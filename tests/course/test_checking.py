@@ -114,6 +114,7 @@ def test_a_loop_is_stopped_in_whatever_thread_it_runs():
         check("in-threads", spins, strict=True)
 
 
+@pytest.mark.slow
 def test_only_one_call_of_the_students_own_code_is_timed(tmp_path, monkeypatch, let_pass):
     (tmp_path / "slow_to_load.py").write_text("import clock\nclock.let_pass(1)", "utf-8")
     monkeypatch.setitem(sys.modules, "clock", SimpleNamespace(let_pass=let_pass))

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from importlib import import_module
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -37,6 +38,7 @@ def named(function):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "way"), [(name, way) for name, ways in RIGHT.items() for way in range(len(ways))]
 )
@@ -45,6 +47,7 @@ def test_a_check_takes_a_right_answer_however_it_is_written(name, way, capsys):
     assert capsys.readouterr().out.startswith("✓ ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "answer", "words"), WRONG, ids=[case[0] for case in WRONG])
 def test_a_check_refuses_a_plausible_wrong_answer(name, answer, words, capsys):
     course.check(name, answer)
@@ -109,12 +112,11 @@ def test_a_win_counts_if_a_person_finished_it(tmp_path, monkeypatch):
         course.check("win-a-hand", answer, strict=True)
 
 
+@pytest.mark.slow
 def test_an_interrupted_check_works_the_next_time(monkeypatch, capsys):
     CHECKS["quit-while-ahead"].__globals__["_wins"].cache_clear()
-    few = klondike.compare(strategies.tips(), 150, progress=False)
-    with monkeypatch.context() as patch:  # what compare gives back after an interrupt
-        patch.setattr(klondike, "compare", lambda *_, **__: few)
-        patch.setattr(klondike.Results, "partial", True)
+    with monkeypatch.context() as patch:
+        patch.setattr(klondike, "compare", Mock(side_effect=KeyboardInterrupt))
         with pytest.raises(KeyboardInterrupt):
             course.check("quit-while-ahead", 0.326)
     course.check("quit-while-ahead", 0.326)

@@ -296,6 +296,7 @@ def test_a_page_of_solutions_may_come_from_notepad():
         assert (bool(found["count-kings"].check), found["open"].check) == (True, None)
 
 
+@pytest.mark.slow
 def test_a_new_course_has_the_chosen_lessons_and_no_dead_link(capsys):
     cli.main(["course", "new", "new", "6", "03", "4", "lt"])
     new = Path("new").resolve()

@@ -5,6 +5,8 @@ from jupyter_client.manager import start_new_kernel
 
 from klondike.course import showing, solution, solution_text
 
+pytestmark = pytest.mark.slow
+
 TEXT = solution_text("dig-deepest")
 
 
