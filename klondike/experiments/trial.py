@@ -17,7 +17,14 @@ from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS, GIVEN_UP
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.workers import Failure
-from klondike.strategies.autoplay import Strategy, StrategyError, deal_name, exit_as_error, play_out
+from klondike.strategies.autoplay import (
+    MAX_MOVES,
+    Strategy,
+    StrategyError,
+    deal_name,
+    exit_as_error,
+    play_out,
+)
 from klondike.strategies.scored.scoring import Scored
 from klondike.support.watchdog import Link, Watch
 
@@ -34,8 +41,8 @@ class Contender(NamedTuple):
 @dataclass(frozen=True)
 class Trial:
     players: Mapping[str, Contender]
-    seed: int
-    max_moves: int
+    seed: int = 0
+    max_moves: int = MAX_MOVES
 
     def __call__(self, deals: Batch, link: Link) -> NDArray[np.int32] | Failure:
         """The games' outcomes, by strategy, then by FIELDS, then by deal."""

@@ -17,29 +17,14 @@ from klondike.engine.deals import Deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.experiments.interrupts import keeping
-from klondike.experiments.parallel.batches import (
-    Batch,
-    as_batch,
-    caption,
-    deals_from_json,
-    deals_to_json,
-    distinct,
-    mention_repeats,
-    rules_of,
-    same_deals,
-)
+from klondike.experiments.parallel import batches
+from klondike.experiments.parallel.batches import Batch, distinct
 from klondike.experiments.parallel.resources import cores, memory_limit
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.statistics.intervals import Difference, paired, wilson
 from klondike.languages.catalogue import Words, say
 from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
-from klondike.support.files import (
-    FilePath,
-    encode_json,
-    read_json,
-    required,
-    write_atomically,
-)
+from klondike.support.files import FilePath, encode_json, read_json, required, write_atomically
 from klondike.support.notices import notice
 from klondike.support.validation import one_of, whole_number
 from klondike.support.watchdog import Link
@@ -89,7 +74,7 @@ class Verdicts:
     @property
     def caption(self) -> str:
         """The number of deals and the rules, in words."""
-        return caption(self.deals, len(self.table), self._requested, self.rules)
+        return batches.caption(self.deals, len(self.table), self._requested, self.rules)
 
     def difference(self, other: Verdicts) -> Difference:
         """This ``share`` minus the ``other``'s, paired deal by deal. Both need the same deals.
@@ -106,7 +91,7 @@ class Verdicts:
         if not isinstance(other, Verdicts):
             raise TypeError(f"difference needs a result of solve_many, not {reprlib.repr(other)}")
         deals = self.table["deal"].to_numpy()
-        if not same_deals(deals, other.table["deal"].to_numpy()):
+        if not np.array_equal(*batches.deal_numbers(deals, other.table["deal"].to_numpy())):
             raise ValueError(
                 f"these have different deals, or the same in another order ({self.caption}, "
                 f"against {other.caption}): give solve_many the other's .table['deal']"
@@ -133,7 +118,7 @@ class Verdicts:
             "version": VERSION,
             "rules": self.rules.to_dict(),
             "requested": self._requested,
-            "deals": deals_to_json(self.table["deal"]),
+            "deals": batches.deals_to_json(self.table["deal"]),
             "verdicts": self.table["verdict"].tolist(),
             "states": self.table["states"].tolist(),
         }
@@ -165,7 +150,7 @@ def _from_json(document: dict[str, Any]) -> Verdicts:
     codes = [_NAMES.index(one_of(verdict, "a verdict", _NAMES)) for verdict in verdicts]
     states = [whole_number(n, "a count of states", 0, 2**63 - 1) for n in states]
     rules = Rules.from_dict(required(document, "rules", dict))
-    return Verdicts(_table(deals_from_json(deals), codes, states), rules, requested)
+    return Verdicts(_table(batches.deals_from_json(deals), codes, states), rules, requested)
 
 
 def _table(deals: Batch, codes: Any, states: Any) -> pd.DataFrame:
@@ -206,8 +191,8 @@ def solve_many(
     >>> solved.winnable + solved.unwinnable + solved.unknown
     20
     """
-    batch = as_batch(deals)
-    rules = rules_of(batch, rules)
+    batch = batches.as_batch(deals)
+    rules = batches.rules_of(batch, rules)
     job = Job(batch, np.empty((2, len(batch)), np.int64), executor, progress)
     decide(Game(0, rules), states=1, memory=memory)  # check and compile before the clock starts
     workers, share = (None, memory) if executor else _divide_memory(memory, len(batch))
@@ -216,7 +201,7 @@ def solve_many(
     def verdicts() -> Verdicts:
         kept = batch[job.finished]
         solved = Verdicts(_table(kept, *job.into[:, job.finished]), rules, len(batch))
-        mention_repeats(kept)
+        batches.mention_repeats(kept)
         if share < min(memory, FAIR_SHARE) and solved.unknown:
             notice(say("solve_many.little_memory", megabytes=share // 10**6))
         return solved

@@ -123,42 +123,34 @@ class Link:
 
 
 class Watch(Watchdog):
-    """Names a strategy that is stuck: after ``WARN_AFTER`` seconds, and when it is interrupted.
+    """Names a strategy that has not answered for ``WARN_AFTER`` seconds.
 
     Python interrupts only the main thread, so ``link.stop`` is passed on as an interrupt.
     """
 
     def __init__(self, link: Link | None = None) -> None:
         super().__init__(self._warn)
-        self._link, self._stuck_at = link or Link(), ""
+        self._link = link or Link()
         self.on("", str)
 
     def on(self, name: str, place: Callable[[], str]) -> None:
         """Say which strategy plays from here on, and how to tell where it is."""
         self._name, self._place = name, place
 
-    def __exit__(self, kind: object, error: object, trace: object) -> None:
-        super().__exit__(kind, error, trace)
-        if isinstance(error, KeyboardInterrupt) and self._stuck_at:
-            text = f"Strategy {self._name!r} was interrupted {self._stuck_at}."
-            self._link.tell(f"{self._name} interrupted", text)
-
     def _warn(self, calls: list[Call]) -> None:
-        if not calls or calls[0].seconds <= 3 * INTERVAL:
-            self._stuck_at = ""
-            return
-        call, frame = calls[0], calls[0].frames[0]
-        file = Path(frame.f_code.co_filename)
-        source = frame.f_code.co_name if file.stem.isdigit() else file.name  # a cell's is a number
-        self._stuck_at = f"{self._place()}, in line {frame.f_lineno} of {source}"
-        if self._link.stop.is_set():
-            call.raise_inside(KeyboardInterrupt)
-        elif call.seconds > WARN_AFTER:
-            self._link.tell(
-                f"{self._name} stuck",
-                f"Strategy {self._name!r} has not answered for {call.seconds:.0f} seconds "
-                f"{self._stuck_at}. If that is a loop that never ends, interrupt the run.",
-            )
+        for call in calls:
+            if self._link.stop.is_set() and call.seconds > 3 * INTERVAL:
+                call.raise_inside(KeyboardInterrupt)
+            elif call.seconds > WARN_AFTER:
+                frame, file = call.frames[0], Path(call.frames[0].f_code.co_filename)
+                in_cell = file.stem.isdigit()
+                source = frame.f_code.co_name if in_cell else file.name
+                self._link.tell(
+                    f"{self._name} stuck",
+                    f"Strategy {self._name!r} has not answered for {call.seconds:.0f} seconds "
+                    f"{self._place()}, in line {frame.f_lineno} of {source}. If that is a loop "
+                    "that never ends, interrupt the run.",
+                )
 
 
 class Stuck(BaseException):

@@ -3,7 +3,7 @@
 import numpy as np
 
 import klondike
-from klondike.classroom.tournament.referee import Ending, Terms
+from klondike.classroom.tournament.contestant import EntryResult, Terms
 from klondike.experiments.outcomes import FIELDS
 
 BROKEN_WORDS = """() => {
@@ -22,10 +22,10 @@ BROKEN_WORDS = """() => {
 
 def test_the_page_fits_a_phone_and_breaks_no_word(running_lab, tmp_path):
     names = ["Žemaitė and Vaižgantas", "the_unbeatable_solitaire_machine_final_v2"]
-    endings = [Ending(name, "", 1.0, "", np.ones((len(FIELDS), 9), np.int32)) for name in names]
-    endings.append(Ending("another_team_with_a_long_name.py.txt", "It is not a script."))
+    ended = dict.fromkeys(names, EntryResult(outcomes=np.ones((len(FIELDS), 9), np.int32)))
+    ended["another_team_with_a_long_name.py.txt"] = EntryResult("It is not a script.")
     terms = Terms(np.arange(10**12, 10**12 + 9), klondike.Rules(), 60, 60, 1000)
-    klondike.Tournament(endings, terms).save(tmp_path)
+    klondike.Tournament(ended, terms).save(tmp_path)
     phone = {"width": 320, "height": 640}
     with running_lab.page.context.browser.new_context(viewport=phone, offline=True) as context:
         page = context.new_page()

@@ -17,7 +17,7 @@ from scipy.stats import binom
 import klondike
 from klondike import Results, Rules, cli, strategies
 from klondike.classroom.tournament import meter
-from klondike.classroom.tournament.referee import Ending, Terms
+from klondike.classroom.tournament.contestant import EntryResult, Terms
 from klondike.experiments.outcomes import FIELDS, FOUNDATION, MOVES, WON
 from support import ROOT, eventually, have_ended
 
@@ -30,15 +30,27 @@ draft = pathlib.Path(__file__).with_name(".draft")
 draft.write_text(f"{os.getpid()} {child.pid}")
 draft.rename(draft.with_name(".pids"))
 """
+BORROWS = """
+from klondike import strategies
+theirs = strategies.lookahead(1)
+def strategy(view, rng):
+    try:
+        return theirs(view, rng)
+    except BaseException:
+        return None
+"""
 FORFEITS = {  # each entry, and words of its reason
-    "asks": ("name = input()", "Nobody is there to answer input()"),
-    "dies": (LEAVES_A_CHILD + "os._exit(0)", "ended (exit code 0) while loading"),
+    "borrows": (BORROWS, "calls the kit's own `lookahead`"),
+    "dies": (EXPERT + LEAVES_A_CHILD + "os._exit(0)", "ended (exit code 0) while loading"),
     "late": (
         "import klondike\n@klondike.scored\ndef strategy(move):\n"
         "    return 1 / (sum(move.foundations) - 40)",
         "See line 4 of late.py",
     ),
-    "swells": ("import time\nx = b'x' * 400_000_000\ntime.sleep(900)", "over 300 MB of memory"),
+    "swells": (
+        EXPERT + "import time\nx = b'x' * 400_000_000\ntime.sleep(900)",
+        "over 300 MB of memory",
+    ),
 }
 
 
@@ -55,10 +67,14 @@ def left_nothing(folder):
     return have_ended((folder / ".pids").read_text("utf-8").split())
 
 
+@pytest.mark.slow
 def test_bad_entries_forfeit_and_the_rest_play_the_games_of_compare(tmp_path, monkeypatch):
     files = {f"{name}.py": text for name, (text, _) in FORFEITS.items()}
-    # The import fails, and so the notebook needs a second attempt.
-    files["ann.ipynb"] = ["%matplotlib inline\nimport no_such_thing\n" + EXPERT]
+    files["ann.ipynb"] = [
+        "%matplotlib inline\nimport no_such_thing",
+        "import klondike\nklondike.hint(klondike.Game(1))",  # which is allowed while it loads
+        EXPERT,
+    ]
     files["random.py"] = (
         "import random, klondike\nrandom.shuffle([])\n@klondike.scored\n"
         "def strategy(move):\n    print(move)\n    return 0 * len(move.view.hidden)\n"
@@ -82,27 +98,22 @@ def test_bad_entries_forfeit_and_the_rest_play_the_games_of_compare(tmp_path, mo
     eventually(lambda: left_nothing(tmp_path))
 
 
+@pytest.mark.slow
 def test_a_notebook_wins_what_its_author_saw_it_win(tmp_path):
-    """Lesson 6, with its last exercise done, and one tuning as a notebook and as a script."""
-    tuner = [
-        "import klondike\nW = {'reveals': 0}",
-        "class Tuner:\n    def fit(self, weights):\n        weights['reveals'] = 9",
-        "Tuner().fit(W)",
-        "strategy = klondike.scored(lambda move: 1 + W['reveals'] * move.reveals)",
-    ]
+    """Lesson 6, with its last exercise done."""
     lesson = nbformat.read(next(ROOT.glob("notebooks/06-*.ipynb")), 4)
     [exercise] = [cell for cell in lesson.cells if "def champion(" in cell.source]
     exercise.source = exercise.source.replace("return ...", "return 10 if move.reveals else 1")
     lesson.cells.append(nbformat.v4.new_code_cell("strategy = champion"))
-    files = {"cells.ipynb": tuner, "script.py": "\n".join(tuner)}
-    cup = klondike.tournament(write(tmp_path, files | {"six.ipynb": json.dumps(lesson)}), 500)
+    cup = klondike.tournament(write(tmp_path, {"six.ipynb": json.dumps(lesson)}), 500)
 
     eager = klondike.scored(lambda move: 10 if move.reveals else 1)
-    expected = klondike.compare(dict.fromkeys(["cells", "script", "six"], eager), cup.seeds)
+    expected = klondike.compare({"six": eager}, cup.seeds)
     assert cup.results.games.equals(expected.games)
     assert set(cup.table.remarks) == {""}
 
 
+@pytest.mark.slow
 def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
     tmp_path, capsys, monkeypatch
 ):
@@ -110,40 +121,78 @@ def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
     monkeypatch.setattr(sys.modules[klondike.tournament.__module__], "LOAD_SECONDS", 0)
     files = {
         "loops.py": "def strategy(view, rng):\n    while True: print('x' * 999)",
-        "sleeps.py": "import time\ntime.sleep(900)",
+        "sleeps.ipynb": ["import time\ntime.sleep(900)", EXPERT],
     }
     command = ["tournament", str(write(tmp_path / "in", files)), "--out", str(tmp_path / "out")]
     rules = ["--draw", "2", "--spaces", "any", "--no-split-runs"]
-    cli.main([*command, "--seconds", "2.5", "--deals", "9", "--first-seed", "5", *rules])
+    cli.main([*command, "--seconds-per-game", "0.25", "--deals", "10", "--first-seed", "5", *rules])
     terms, loops, sleeps = capsys.readouterr().out.splitlines()
-    assert "seeds 5 to 13" in terms and str(Rules(2, spaces="any", split_runs=False)) in terms
-    assert "time (2.5 s) while playing, with 0 of 9 deals done. It was stuck in line 2" in loops
-    assert "while loading. It was stuck in line 2 of sleeps.py" in sleeps
+    assert "seeds 5 to 14" in terms and str(Rules(2, spaces="any", split_runs=False)) in terms
+    assert "2.5 s (0.25 s a game)" in terms
+    assert "time (2.5 s) while playing, with 0 of 10 deals done. It had been in line 2" in loops
+    assert "while running cell 1. It had been in line 2 of cell 1" in sleeps and "`entry`" in sleeps
     assert "No entry finished" in (tmp_path / "out" / "standings.html").read_text("utf-8")
     with pytest.raises(SystemExit, match="standings of another run"):
         cli.main(command)
 
 
-def test_a_cell_that_overruns_is_passed_over_and_loading_is_not_charged(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys.modules[klondike.tournament.__module__], "LOAD_SECONDS", 2)
-    works = "import time\nend = time.process_time() + 1.2\nwhile time.process_time() < end: pass"
-    cells = [EXPERT + "sum(range(10**18))\nstrategy = None", works, "strategy = strategy"]
-    cup = klondike.tournament(write(tmp_path, {"a.ipynb": cells}), range(9), seconds=1)
-    assert cup.table.problem["a"] == "" and cup.table.seconds["a"] < 1
-    assert cup.table.remarks["a"] == (
-        "Cell 1 was passed over at line 2 (Stopped: it ran out of time (2 s))."
-    )
+@pytest.mark.slow
+def test_an_entry_is_loaded_once_free_of_charge_and_may_be_allowed_lookahead(tmp_path):
+    works = "import time\nend = time.process_time() + 2\nwhile time.process_time() < end: pass"
+    counts = "with open(__file__ + '.loaded', 'a') as file: file.write('once')"
+    asks = "import klondike\ndef strategy(view, rng):\n    klondike.hint(view)"
+    folder = write(tmp_path, {"a.ipynb": [counts, works, "1 / 0", asks]})
+    cup = klondike.tournament(folder, range(1), seconds=1.9, allow_lookahead=True)
+    assert cup.table.problem["a"] == "" and "could use the kit's lookahead" in repr(cup)
+    assert (folder / "a.ipynb.loaded").read_text("utf-8") == "once"
 
 
+@pytest.mark.parametrize(
+    "call",
+    [klondike.hint, klondike.chance, lambda view: strategies.lookahead(1)(view, None)],
+    ids=["hint", "chance", "lookahead"],
+)
+def test_the_kits_thinking_makes_itself_known(call, monkeypatch):
+    def audit(event, *_):
+        raise LookupError(event)
+
+    monkeypatch.setattr(sys, "audit", audit)
+    with pytest.raises(LookupError, match=r"^klondike\.lookahead$"):
+        call(klondike.Game(1).view)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "deals", "seconds"),
+    [
+        ({}, 20_000, 60),
+        ({"seconds": 5}, 20_000, 5),
+        ({"seconds_per_game": 0.2}, 1_000, 200),
+        ({"seconds_per_game": 0.2, "deals": range(50)}, 50, 10),
+        ({"seconds_per_game": 60}, 100, 6_000),
+        ({"seconds_per_game": 0.001}, 20_000, 20),
+    ],
+)
+def test_the_deals_suit_the_seconds_a_game(tmp_path, monkeypatch, arguments, deals, seconds):
+    seen, module = [], sys.modules[klondike.tournament.__module__]
+    monkeypatch.setattr(module, "warm_up", lambda: seen.append("compiled first"))
+    monkeypatch.setattr(module.referee, "run", lambda *given: seen.append(given) or (yield from ()))
+    klondike.tournament(write(tmp_path, {"a.py": EXPERT}), **arguments)
+    assert seen[0] == "compiled first"
+    _, terms, _ = seen[1]
+    assert (len(terms.deals), terms.seconds) == (deals, pytest.approx(seconds))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["interrupt", "kill"])
 def test_a_script_that_is_stopped_leaves_nothing_behind(tmp_path, ending):
     if ending == "interrupt" and sys.platform == "win32":
         pytest.skip("Ctrl+C cannot be sent to one process")
     # One at a time, so the first has ended when the second runs. That one never lets go of the GIL.
     files = {"a.py": EXPERT} if ending == "interrupt" else {}
-    folder = write(tmp_path / "in", files | {"b.py": LEAVES_A_CHILD + "sum(range(10**18))"})
-    script = "import klondike\ntry: klondike.tournament('in', range(9), seconds=900)\n"
-    script += "except KeyboardInterrupt: print(klondike.interrupted())"
+    folder = write(
+        tmp_path / "in", files | {"b.py": EXPERT + LEAVES_A_CHILD + "sum(range(10**18))"}
+    )
+    script = "from klondike import cli\ncli.main('tournament in --deals 9 --out out'.split())"
     scratch = write(tmp_path / "scratch", {})
     env = {"PYTHONPATH": str(ROOT), "LOKY_MAX_CPU_COUNT": "1", "TMPDIR": str(scratch)}
     write(tmp_path, {"unguarded.py": script})
@@ -156,6 +205,8 @@ def test_a_script_that_is_stopped_leaves_nothing_behind(tmp_path, ending):
                 run.send_signal(signal.SIGINT)
                 _, first, second = run.communicate(timeout=300)[0].decode().splitlines()
                 assert first.startswith("  1  a  wins") and "b: The tournament was stop" in second
+                assert run.returncode == 130
+                assert "stopped early" in (tmp_path / "out/standings.html").read_text("utf-8")
         finally:
             run.kill()
     eventually(lambda: left_nothing(folder))
@@ -176,14 +227,6 @@ def test_waiting_for_a_processor_is_free_and_sleep_is_not(monkeypatch, share, se
     assert used.seconds == pytest.approx(seconds)
 
 
-def test_the_kernels_are_compiled_before_any_entry_starts(tmp_path, monkeypatch):
-    steps, module = [], sys.modules[klondike.tournament.__module__]
-    monkeypatch.setattr(module, "warm_up", lambda: steps.append("compile"))
-    monkeypatch.setattr(module.referee, "run", lambda *_: steps.append("play") or (yield from ()))
-    klondike.tournament(write(tmp_path, {"a.py": EXPERT}), 9)
-    assert steps == ["compile", "play"]
-
-
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -192,6 +235,9 @@ def test_the_kernels_are_compiled_before_any_entry_starts(tmp_path, monkeypatch)
         ({"seconds": 0}, "seconds must be a number above 0"),
         ({"seconds": float("nan")}, "seconds must be a number above 0"),
         ({"seconds": "60"}, "seconds must be a number above 0"),
+        ({"seconds_per_game": 0}, "seconds must be a number above 0"),
+        ({"seconds": 9, "seconds_per_game": 1}, "not both"),
+        ({"allow_lookahead": "no"}, "must be True or False"),
         ({"megabytes": 0}, "megabytes must be"),
         ({"deals": 10**15}, "too many"),
     ],
@@ -206,12 +252,12 @@ def test_bad_arguments_are_refused(tmp_path, monkeypatch, arguments, words):
 
 def standings(wins, moves=9, **problems):
     """A tournament in which each entry won the deals given."""
-    endings = [Ending(name, problem) for name, problem in problems.items()]
+    ended = {name: EntryResult(problem) for name, problem in problems.items()}
     for name, won in wins.items():
         outcomes = np.zeros((len(FIELDS), len(won)), np.int32)
         outcomes[FOUNDATION], outcomes[MOVES] = WON * won, moves
-        endings.append(Ending(name, "", 1.0, "<u> was here." if "<" in name else "", outcomes))
-    return klondike.Tournament(endings, Terms(np.arange(7, 7 + len(won)), RULES, 60, 60, 1000))
+        ended[name] = EntryResult("", "<u> was here." if "<" in name else "", outcomes, 1.0)
+    return klondike.Tournament(ended, Terms(np.arange(7, 7 + len(won)), RULES, 60, 60, 1000))
 
 
 def first(count):

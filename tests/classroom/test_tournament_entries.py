@@ -1,5 +1,6 @@
 """What students hand in is found, loaded, or turned down with a reason. No process is started."""
 
+import io
 import json
 import re
 import sys
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from klondike import Game, autoplay, compare
-from klondike.classroom.tournament import contestant, entries, problems
+from klondike.classroom.tournament import entries, loading, problems
 from klondike.classroom.tournament.notebook import Shell
 from klondike.strategies.autoplay import StrategyError
 
@@ -44,12 +45,12 @@ def notebook(*cells):
     return json.dumps({"cells": [{"cell_type": "markdown", "source": "strategy = 1"}, *code]})
 
 
-def loaded(folder, content, state=None, whole=False):
+def loaded(folder, content, remarks=None):
     path = folder / ("entry.ipynb" if isinstance(content, list) else "entry.py")
     content = notebook(*content) if isinstance(content, list) else content
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     Shell.clear_instance()
-    return contestant.load(entries.Entry(path), ({} if state is None else state).update, {}, whole)
+    return loading.load(entries.Entry(path), str, [] if remarks is None else remarks)
 
 
 def test_everything_in_the_folder_gets_a_name_of_its_own(tmp_path):
@@ -75,7 +76,7 @@ def test_a_team_may_have_a_folder(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, "utf-8")
     found = entries.find(tmp_path)
-    assert contestant.load(found["owls"], {}.update, {}, False)(0, 0) == "draw"
+    assert loading.load(found["owls"], str, [])(0, 0) == "draw"
     assert "exactly one" in found["two"].problem and "a.py, b.ipynb" in found["two"].problem
 
 
@@ -84,6 +85,7 @@ def test_a_script_may_declare_its_encoding(tmp_path):
     assert loaded(tmp_path, text.encode("cp1257"))(0, 0) == "ž"
 
 
+@pytest.mark.slow
 def test_a_notebook_may_be_exported_as_a_script(tmp_path):
     import nbconvert
     import nbformat
@@ -92,7 +94,7 @@ def test_a_notebook_may_be_exported_as_a_script(tmp_path):
         "%config Completer.greedy = True",
         "%%time\nw = 6",
         "%time w += 1\ndisplay(w)",
-        READS_W,
+        "%%time\n" + READS_W,
     ]
     original = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     script, _ = nbconvert.PythonExporter().from_notebook_node(original)
@@ -100,9 +102,15 @@ def test_a_notebook_may_be_exported_as_a_script(tmp_path):
     assert loaded(tmp_path, script)(0, 0) == 7
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1257"])
-def test_a_file_may_be_saved_in_any_way(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_file_may_be_saved_as_on_windows(tmp_path, encoding):
     assert loaded(tmp_path, ANSWER.replace("\n", "\r\n").encode(encoding))(0, 0) == "draw"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1257"])
+def test_a_script_that_python_cannot_read_is_refused_by_name(tmp_path, encoding):
+    with pytest.raises(problems.BadEntry, match=r"entry\.py is not UTF-8 text: save it again"):
+        loaded(tmp_path, ANSWER.encode(encoding))
 
 
 def test_a_scripts_experiments_and_dataclasses(tmp_path):
@@ -119,7 +127,7 @@ TUNER = "class Tuner:\n    def fit(self, t):\n        t[0] = 7\nt = {0: 0}"
 NOTEBOOKS = {
     "magics": ["!exit 1\nlen?", "\n%%time\nw = 6", "%time w += 1", READS_W],
     "profiled": ["w = 0", "%%prun -q\nw = 6", "%prun -q w += 1", "%%capture\n" + READS_W],
-    "written out": ["%%writefile team.py\nw = 7\n" + READS_W],
+    "written and imported": ["%%writefile team.py\nw = 7\n" + READS_W, "from team import strategy"],
     "written and run": ["%%writefile w.py\nw = 7", "%run w.py", READS_W],
     "awaited": ["async def f(): return 7", "w = await f()", READS_W],
     "future": ["from __future__ import annotations", "w: Unknown = 7", READS_W],
@@ -143,7 +151,9 @@ NOTEBOOKS = {
         "[1 for strategy in []]",
     ],
     "chosen in a loop": ["for n in 6, 7:\n    strategy = lambda *_, n=n: n"],
-    "defined unseen": ["w = 7", f"exec({READS_W!r})"],
+    "unpacked": ["n, (strategy, m) = 1, (lambda *_: 7, 2)"],
+    "annotated": ["strategy: object = lambda *_: 7", "strategy: int"],
+    "defined before a failure": ["w = 7\n" + READS_W + "\n1 / 0"],
     "tagged": ["*w = 6", "w = 0", "*" + READS_W, "strategy = 1", "*w += 1"],
 }
 
@@ -155,29 +165,49 @@ def test_a_notebook_runs_as_its_author_ran_it(tmp_path, cells):
 
 
 def test_every_cell_that_is_left_out_is_named(tmp_path):
-    loaded(tmp_path, ["\nx = 1\n1 / 0", "def broken(:", ANSWER, "x = 2"], state := {})
-    assert state["remarks"] == [
+    loaded(tmp_path, ["\nx = 1\n1 / 0", "def broken(:", ANSWER, "x = 2"], remarks := [])
+    assert remarks == [
         "Cell 2 was passed over at line 3 (ZeroDivisionError: division by zero).",
         "Cell 3 was passed over at line 1 (SyntaxError: invalid syntax (cell 3, line 1)).",
         "Cell 4 is the last to define `strategy`, so no later one was run.",
     ]
 
 
+LOOP = "from klondike import strategies\nfor strategy in [strategies.tips(), strategies.expert]:\n"
+
+
+@pytest.mark.parametrize("form", [list, "\n".join], ids=["notebook", "script"])
 @pytest.mark.parametrize(
     "cells",
     [
-        ["import no_such_thing\nw = 7\n1 / 0", READS_W],
-        ["w = 1 / 0", READS_W, "w = 7", "for strategy in [1]: pass"],
-        ["w = 7\nstrategy = lambda *_: 0", "import no_such_thing\n" + READS_W],
-        ["w = 7\n" + READS_W, "def strategy(:"],
+        [LOOP + "    pass"],
+        ["if True:\n    for name, strategy in [(1, print)]: pass"],
+        [LOOP + "    pass", "if False:\n    strategy = print"],
+        [LOOP + "    {}[strategy] = [strategy for strategy in []]"],
+        [LOOP + "    pass", "def f():\n    strategy = print"],
     ],
 )
-def test_an_entry_that_fails_gets_a_second_attempt_with_every_statement(tmp_path, cells):
-    with pytest.raises((NameError, ImportError, SyntaxError)):
-        loaded(tmp_path, cells, state := {})(None, None)
-    assert state["left_out"]
-    assert loaded(tmp_path, cells, state, whole=True)(None, None) == 7
-    assert "all of its other statements were run" in state["remarks"][-1]
+def test_a_loops_variable_is_no_entry(tmp_path, cells, form):
+    with pytest.raises(problems.BadEntry, match="defines no `strategy`"):
+        loaded(tmp_path, form(cells))
+
+
+@pytest.mark.parametrize("form", [list, "\n".join], ids=["notebook", "script"])
+def test_a_loop_does_not_replace_the_entry(tmp_path, form):
+    cell = "if True:\n    strategy = len\n    for strategy in [print]: pass"
+    assert loaded(tmp_path, form([cell, LOOP + "    pass"])) is len
+
+
+@pytest.mark.parametrize(
+    ("cells", "error"),
+    [
+        (["strategy = print", "import no_such_thing\n" + READS_W], ImportError),
+        (["w = 7\n" + READS_W, "def strategy(:"], SyntaxError),
+    ],
+)
+def test_an_earlier_strategy_does_not_stand_in_for_one_that_fails(tmp_path, cells, error):
+    with pytest.raises(error):
+        loaded(tmp_path, cells)
 
 
 @pytest.mark.parametrize(
@@ -196,18 +226,21 @@ def test_an_entry_that_fails_gets_a_second_attempt_with_every_statement(tmp_path
             ["\n%%time\nw = 1 / 0\n" + READS_W],
             "division by zero. See line 3 of cell 2 (`w = 1 / 0`)",
         ),
-        ("import my_helpers", "only what is installed"),
-        ("import sys\nsys.exit()", "Take out exit()"),
-        ("raise ValueError('x' * 10**6)", "ValueError: xxxxx"),
+        (ANSWER + "import my_helpers", "only what is installed"),
+        (ANSWER + "name = input()", "Nobody is there to answer input()"),
+        (ANSWER + "import sys\nsys.exit()", "Take out exit()"),
+        (ANSWER + "raise ValueError('x' * 10**6)", "ValueError: xxxxx"),
         ("def strategy(move): return 1", "needs @klondike.scored"),
         ("def strategy(view, rng): return '1>1'", "on deal 3 (draw 1, unlimited passes) at move 1"),
         ("def strategy(view, rng):\n    return view.oops", "See line 2 of entry.py"),
     ],
 )
-def test_a_reason_says_what_to_mend(tmp_path, content, words):
+def test_a_reason_says_what_to_mend(tmp_path, content, words, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    strategy = None
     with pytest.raises((Exception, SystemExit)) as caught:
-        autoplay(loaded(tmp_path, content), Game(3).deal)
-    reason = problems.explain(caught.value, "playing")
+        autoplay(strategy := loaded(tmp_path, content), Game(3).deal)
+    reason = problems.explain(caught.value, strategy)
     assert words in reason
     assert len(reason) < 700 and str(tmp_path) not in reason
 
@@ -231,7 +264,7 @@ def test_an_unfinished_function_is_called_so_by_compare_and_with_a_line(tmp_path
     strategy = loaded(tmp_path, "import klondike\n" + function)
     with pytest.raises(StrategyError, match=re.escape(advice)) as caught:
         compare(strategy, 9)
-    reason = problems.explain(caught.value, "playing", strategy)
+    reason = problems.explain(caught.value, strategy)
     assert advice in reason and re.search("line [24] of entry.py", reason)
 
 
@@ -239,4 +272,4 @@ def test_an_unfinished_function_is_called_so_by_compare_and_with_a_line(tmp_path
 def test_a_damaged_notebook_is_called_so(tmp_path, text):
     (tmp_path / "a.ipynb").write_text(text, "utf-8")
     with pytest.raises(problems.BadEntry, match="damaged, or not a notebook"):
-        contestant.load(entries.Entry(tmp_path / "a.ipynb"), {}.update, {}, False)
+        loading.load(entries.Entry(tmp_path / "a.ipynb"), str, [])

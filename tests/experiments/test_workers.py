@@ -22,6 +22,7 @@ from klondike.strategies import expert, tips
 from klondike.strategies.scored.lookup import ScoreTable
 from klondike.strategies.scored.scoring import Uncompilable
 from klondike.support import watchdog
+from support import eventually
 
 RULES, LIMITS = Rules(3), {"seconds": None, "states": 3000}
 
@@ -79,7 +80,6 @@ def interrupt_when(monkeypatch, ready):
         return real(*arguments)
 
     monkeypatch.setattr(runner, "wait", wait)
-    monkeypatch.setattr(runner, "STOP_SECONDS", 30)
 
 
 @pytest.mark.parametrize("workers", [1, 2, 7])
@@ -154,7 +154,7 @@ def test_an_interrupt_stops_the_solvers_threads(eager, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         solve_many(100)
     assert interrupted().partial
-    assert set(stopped) == {True}
+    assert set(eventually(lambda: stopped)) == {True}
 
 
 MINE = """
@@ -280,8 +280,8 @@ def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeyp
     interrupt_when(monkeypatch, lambda: said)
     with pytest.raises(KeyboardInterrupt):
         compare(mine, range(9000, 9500))
-    assert left.is_set()
-    assert said[-1].startswith("Strategy 'mine' was interrupted on one of the deals from 9")
+    assert left.wait(300)
+    assert re.match("Strategy 'mine' has not answered .* on one of the deals from 9", said[0])
 
 
 def test_a_rare_error_in_a_scored_function_names_its_deal_and_move(eager):

@@ -7,10 +7,12 @@ import time
 from pathlib import Path
 
 import klondike
-from klondike.classroom.tournament.limits import DEALS, MEGABYTES, SECONDS
+from klondike.classroom.tournament.limits import DEALS, MEGABYTES, SECONDS, deals_to_suit
 from klondike.engine.rules import Rules
+from klondike.support.validation import whole_number
 
 INTERRUPTED = 130  # the exit code that shells give it
+_TERMS = "seconds", "seconds_per_game", "allow_lookahead", "megabytes"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,14 +22,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument
     add("folder", metavar="ENTRIES", help="a folder")
-    add("--deals", type=int, default=DEALS, metavar="N", help=f"how many (default: {DEALS})")
+    add("--deals", type=int, metavar="N", help=f"(default: {DEALS}, or to suit --seconds-per-game)")
     add("--first-seed", type=int, metavar="N", help="to repeat a run (default: drawn now)")
     add("--draw", type=int, default=Rules().draw, metavar="N", help="1 to 7 (default: %(default)s)")
     add("--passes", type=int, metavar="N", help="through the stock (default: no limit)")
     add("--spaces", choices=["kings", "any"], default="kings", help="what fills an empty column")
     add("--no-split-runs", action="store_true", help="face-up cards move only all together")
-    for option, kind, default in ("--seconds", float, SECONDS), ("--megabytes", int, MEGABYTES):
-        add(option, type=kind, default=default, metavar="N", help=f"per entry (default: {default})")
+    add("--seconds", type=float, metavar="N", help=f"for all an entry's games (default: {SECONDS})")
+    add("--seconds-per-game", type=float, metavar="N", help="on average; 0.2 lets players think")
+    add("--allow-lookahead", action="store_true", help="rank users of lookahead, hint and chance")
+    add("--megabytes", type=int, default=MEGABYTES, metavar="N", help="(default: %(default)s)")
     add("--out", metavar="FOLDER", help="for the standings (default: tournament-DATE-TIME)")
 
 
@@ -36,16 +40,16 @@ def run(options: argparse.Namespace) -> int:
     os.environ["MPLBACKEND"] = "Agg"
     house_rules = {"spaces": options.spaces, "split_runs": not options.no_split_runs}
     rules = Rules(options.draw, options.passes, **house_rules)
-    count, first = options.deals, options.first_seed
+    count = deals_to_suit(options.seconds_per_game) if options.deals is None else options.deals
+    count, first = whole_number(count, "--deals", 1, 10**12), options.first_seed
     deals = count if first is None else range(first, first + count)
+    terms = {name: getattr(options, name) for name in _TERMS}
     _check_free(out)
     try:
-        cup = klondike.tournament(
-            options.folder, deals, rules, options.seconds, megabytes=options.megabytes
-        )
+        cup = klondike.tournament(options.folder, deals, rules, **terms)
     except KeyboardInterrupt as interrupt:
         if not hasattr(interrupt, "__notes__"):  # no entry had finished
-            return INTERRUPTED
+            raise
         cup = klondike.interrupted()
     print(cup)
     cup.save(out)

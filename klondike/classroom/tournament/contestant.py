@@ -1,107 +1,97 @@
 """The process in which one entry is loaded and plays, and what it reports to the referee."""
 
 import gc
-import linecache
 import os
 import random
-import reprlib
-import shutil
 import sys
 from collections.abc import Callable
-from importlib import import_module
-from importlib.util import decode_source
-from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from klondike.classroom.tournament import problems
 from klondike.classroom.tournament.entries import Entry
+from klondike.classroom.tournament.loading import load
 from klondike.classroom.tournament.meter import Meter
-from klondike.classroom.tournament.problems import BadEntry, Overruns, explain, place
+from klondike.classroom.tournament.problems import explain, place
 from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.playing import play_games
 from klondike.experiments.trial import Contender, Trial
-from klondike.strategies.autoplay import MAX_MOVES, Strategy, name_of
 from klondike.strategies.builtin import tips
-from klondike.strategies.scored.scoring import Scored
-from klondike.support.files import decode_text
 from klondike.support.watchdog import Call, Watchdog
 
 
-def main(
-    send: Callable[[object], object], name: str, entry: Entry, deals: Batch, rules: Rules, *how: Any
-) -> None:
-    """``how`` are the last arguments of ``load``. Each report is a dict of what has changed."""
-    job, doing, strategy = _job(deals), "loading", None
+class Terms(NamedTuple):
+    """What is the same for every entry."""
 
-    def report(**news: object) -> None:
-        send(news)
+    deals: Batch
+    rules: Rules
+    seconds: float
+    load_seconds: float
+    megabytes: int
+    allow_lookahead: bool = False
 
-    def report_progress(calls: list[Call]) -> None:
-        frame = calls[0].frames[0] if calls and calls[0].seconds > 1 else None
-        stuck = frame and place(frame.f_code.co_filename, frame.f_lineno or 1)
-        report(done=int(job.finished.sum()), stuck=stuck)
 
-    play_games(
-        _job(deals[:1]), Trial({name: Contender(tips(), Rules())}, 0, MAX_MOVES)
-    )  # what all need is free
+class Stage(NamedTuple):
+    """What the entry has begun to do. Each stage has a time limit of its own."""
+
+    doing: str
+    free_megabytes: float  # what Python and the package use
+
+
+class Progress(NamedTuple):
+    deals: int = 0
+    stuck_in: str = ""  # the place in the entry, once a call has lasted over a second
+
+
+class EntryResult(NamedTuple):
+    """How an entry ended: with a problem, or with its outcomes by field and deal."""
+
+    problem: str = ""
+    remarks: str = ""
+    outcomes: Any = None
+    seconds: float = float("nan")
+
+
+def main(send: Callable[[object], object], name: str, entry: Entry, terms: Terms) -> None:
+    """Send a Stage or some Progress now and then, and one EntryResult at the end."""
+    play_games(_job(terms.deals[:1]), Trial({name: Contender(tips(), terms.rules)}))  # not charged
     gc.freeze()
     random.seed(0)
     np.random.seed(0)
     for stream in 1, 2:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    report(doing=doing, free_megabytes=Meter(os.getpid()).megabytes)
+    job, free, remarks = _job(terms.deals), Meter(os.getpid()).megabytes, list[str]()
+    strategy = None
+
+    def begin(doing: str) -> None:
+        send(Stage(doing, free))
+
+    def report_progress(calls: list[Call]) -> None:
+        frames = [call.frames[0] for call in calls if call.seconds > 1]
+        stuck = place(frames[0].f_code.co_filename, frames[0].f_lineno or 1) if frames else ""
+        send(Progress(int(job.finished.sum()), stuck))
+
+    def refuse_lookahead(event: str, arguments: tuple[object, ...]) -> None:
+        if event == "klondike.lookahead":
+            send(EntryResult(f"It calls the kit's own `{arguments[0]}`, which is not allowed."))
+            os._exit(0)  # an error could be caught
+
     try:
         with Watchdog(report_progress):
-            strategy = load(entry, report, *how)
-            advice = "A @klondike.scored function is far faster than one of (view, rng)."
-            advice = "Do less work for each move." if isinstance(strategy, Scored) else advice
-            report(doing=(doing := "playing"), statement=None, advice=advice)
-            players = Trial({name: Contender(strategy, rules)}, 0, MAX_MOVES)
-            play_games(job, players, workers=1, on_slow=lambda why: report(advice=why))
-        report(outcomes=job.into[0])
+            begin("loading")
+            strategy = load(entry, begin, remarks)
+            if not terms.allow_lookahead:
+                sys.addaudithook(refuse_lookahead)
+            begin("playing")
+            trial = Trial({name: Contender(strategy, terms.rules)})
+            play_games(job, trial, workers=1, on_slow=remarks.append)
+        send(EntryResult("", " ".join(remarks), job.into[0]))
     except BaseException as error:
-        report(problem=explain(error, doing, strategy))
+        send(EntryResult(explain(error, strategy), " ".join(remarks)))
 
 
 def _job(deals: Batch) -> Job:
     return Job(deals, np.empty((1, len(FIELDS), len(deals)), np.int32), None, progress=False)
-
-
-def load(entry: Entry, report: Callable[..., object], overruns: Overruns, whole: bool) -> Strategy:
-    """Run the entry in the current folder, and return its ``strategy``."""
-    if entry.has_folder:
-        shutil.copytree(entry.path.parent, ".", dirs_exist_ok=True)
-    sys.path.append(os.getcwd())
-    is_script = entry.path.suffix.lower() == ".py"
-    module = ModuleType(problems.SCRIPT if is_script else "__main__")
-    names, sys.modules[module.__name__] = vars(module), module
-    names["__file__"] = file = str(entry.path)
-    if is_script:
-        try:
-            text = decode_source(entry.path.read_bytes())  # as Python does
-        except (SyntaxError, UnicodeError):  # as Notepad may have saved it
-            text = decode_text(entry.path.read_bytes())
-        linecache.cache[file] = len(text), None, text.splitlines(True), file
-        names.update(display=print, get_ipython=lambda: _notebook().shell_for(module))
-        exec(compile(text, file, "exec"), names)
-    else:
-        _notebook().run(entry.path, module, report, overruns, whole)
-    if "strategy" not in names:
-        raise BadEntry(
-            "It defines no `strategy`. Give your function that name, or add `strategy = its_name`, "
-            'outside any function or `if __name__ == "__main__":`.'
-        )
-    strategy: Strategy = names["strategy"]
-    if not callable(strategy):
-        raise BadEntry(f"Its `strategy` must be a function, not {reprlib.repr(strategy)}.")
-    name_of(strategy)  # refuses a maker of strategies that was not called
-    return strategy
-
-
-def _notebook() -> ModuleType:
-    return import_module("klondike.classroom.tournament.notebook")  # most scripts need no IPython

@@ -4,8 +4,10 @@ import ast
 import asyncio
 import json
 import linecache
+import os
 import re
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -15,14 +17,13 @@ from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from klondike.classroom.tournament.definitions import ENTRY, Marker
 from klondike.classroom.tournament.entries import DEFINITION
-from klondike.classroom.tournament.problems import BadEntry, Overruns, printable
-from klondike.support.files import decode_text
+from klondike.classroom.tournament.problems import BadEntry, printable
+from klondike.support.files import read_text
 
 # These magics only wrap Python. Without them, the code in them keeps its cell and its lines.
 _WRAPPERS = re.compile(r"\A\s*%%(time|prun|capture)\b.*|^%time ", re.MULTILINE)
-
-Statement = ast.stmt | SyntaxError  # the second stands for a cell that cannot be read
 
 
 class Shell(InteractiveShell):
@@ -39,102 +40,65 @@ class Shell(InteractiveShell):
 
 def shell_for(module: ModuleType) -> InteractiveShell:
     config = Config({"HistoryManager": {"enabled": False}})
+    config.InteractiveShell.ast_transformers = [Marker()]  # for the code inside magics
     return Shell.instance(
-        user_module=module, config=config, ipython_dir=str(Path.cwd() / ".ipython")
+        user_module=module, config=config, ipython_dir=os.path.abspath(".ipython")
     )
 
 
-def run(
-    path: Path,
-    module: ModuleType,
-    report: Callable[..., object],
-    overruns: Overruns,
-    whole: bool,
-) -> None:
-    """Run the cells up to the last that defines ``strategy``. A cell ends where it fails.
-
-    ``overruns`` are the statements, by cell and line, that passed a limit in an earlier attempt.
-    With ``whole``, every other statement is run, also behind a failure and in later cells.
-    """
+def run(path: Path, module: ModuleType, begin: Callable[[str], object], remarks: list[str]) -> None:
+    """Run the cells up to the last that defines ``strategy``. A cell ends where it fails."""
     cells, tagged = _cells(path)
-    defining = [(n, s) for n, statements in cells.items() for s in statements if _defines(s)]
-    last_cell, definition = defining[-1] if defining else (0, None)
-    end = last_cell if defining and not (whole or tagged) else max(cells, default=0)
-    shell, names, remarks = shell_for(module), vars(module), list[str]()
-    defined, failure = False, None
-    for number in [number for number in cells if number <= end]:
-        for statement in cells[number]:
-            line, before = statement.lineno or 1, names.get("strategy")
-            report(doing=f"running cell {number}", statement=(number, line))
-            if error := overruns.get((number, line)) or _execute(shell, statement, number):
-                why = printable(f"{type(error).__name__}: {error}", 100)
-                remarks.append(f"Cell {number} was passed over at line {line} ({why}).")
-                report(remarks=remarks, left_out=True)
-                failure = failure or (error if number == last_cell else None)
-                if not whole:
-                    break
-            elif statement is definition:
-                defined = True
-            elif defined and isinstance(statement, ast.For):
-                names["strategy"] = before  # after `for strategy in rivals:`
-    if failure and not defined and not (whole and "strategy" in names):
-        raise failure
-    if whole:
-        remarks.append("It failed at first, so all of its other statements were run too.")
-    elif any(cells[number] for number in cells if number > end):
-        remarks.append(f"Cell {end} is the last to define `strategy`, so no later one was run.")
-        report(left_out=True)
-    report(remarks=remarks)
+    defining = [number for number, source in cells.items() if _defines(source)]
+    if not defining:
+        return
+    last = max(cells) if tagged else defining[-1]
+    shell, names = shell_for(module), vars(module)
+    shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    for number in [number for number in cells if number <= last]:
+        begin(f"running cell {number}")
+        earlier = names.get(ENTRY)
+        try:
+            tree = Marker().visit(_parse(cells[number], f"cell {number}"))
+            if coroutine := eval(shell.compile(tree, f"cell {number}", "exec"), names):
+                asyncio.run(coroutine)
+        except BaseException as error:
+            if number == defining[-1] and names.get(ENTRY) is earlier:
+                raise  # an earlier `strategy` is not the one that was handed in
+            why = printable(f"{type(error).__name__}: {error}", 100)
+            remarks.append(f"Cell {number} was passed over at line {_line(error, number)} ({why}).")
+    if any(source.strip() for number, source in cells.items() if number > last):
+        remarks.append(f"Cell {last} is the last to define `strategy`, so no later one was run.")
 
 
-def _execute(shell: InteractiveShell, statement: Statement, cell: int) -> BaseException | None:
-    if isinstance(statement, SyntaxError):
-        return statement
-    try:
-        shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        tree: Any = ast.Module([statement], [])  # which the compiler takes, though its types say no
-        code = shell.compile(tree, f"cell {cell}", "exec")
-        if coroutine := eval(code, shell.user_ns):
-            asyncio.run(coroutine)
-    except BaseException as error:
-        return error
-    return None
+def _line(error: BaseException, number: int) -> int | None:
+    """Where in the cell it came to the error."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == f"cell {number}"]
+    return lines[0] if lines else getattr(error, "lineno", 1)
 
 
-def _cells(path: Path) -> tuple[dict[int, list[Statement]], bool]:
+def _cells(path: Path) -> tuple[dict[int, str], bool]:
     """The code cells by number, or only those that are tagged ``entry``; and whether any is."""
     try:
-        cells = enumerate(json.loads(decode_text(path.read_bytes()))["cells"], 1)
+        cells = enumerate(json.loads(read_text(path))["cells"], 1)
         code = {n: cell for n, cell in cells if cell["cell_type"] == "code"}
         tagged = [n for n in code if "entry" in code[n].get("metadata", {}).get("tags", [])]
-        sources = {n: "".join(code[n]["source"]) for n in tagged or code}
+        return {n: "".join(code[n]["source"]) for n in tagged or code}, bool(tagged)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise BadEntry("It is damaged, or not a notebook. Save it again in Jupyter.") from None
-    return {n: _parse(source, f"cell {n}") for n, source in sources.items()}, bool(tagged)
 
 
-def _parse(source: str, cell: str) -> list[Statement]:
+def _parse(source: str, cell: str) -> ast.Module:
     linecache.cache[cell] = len(source), None, source.splitlines(True), cell
     source = _WRAPPERS.sub(lambda magic: "\n" * magic[0].count("\n"), source)
     blank = source.count("\n", 0, len(source) - len(source.lstrip()))  # which IPython drops
+    return ast.parse("\n" * blank + TransformerManager().transform_cell(source), cell)
+
+
+def _defines(source: str) -> bool:
     try:
-        python = "\n" * blank + TransformerManager().transform_cell(source)
-        if source.lstrip().startswith("%%writefile") and DEFINITION.search(source):
-            python += source.lstrip().partition("\n")[2]  # the file is the entry: run it too
-        return [*ast.parse(python, cell).body]
-    except SyntaxError as error:
-        return [error]
-
-
-def _defines(node: ast.AST | SyntaxError) -> bool:
-    """Does it assign, define or import ``strategy``? A loop's variable does not count."""
-    match node:
-        case SyntaxError():
-            return bool(DEFINITION.search("".join(linecache.getlines(node.filename or ""))))
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(name, ast.Store()):
-            return name == "strategy"
-        case ast.alias():
-            return (node.asname or node.name) == "strategy"
-        case ast.For(body=body) | ast.comprehension(ifs=body):
-            return any(map(_defines, body))
-    return any(map(_defines, ast.iter_child_nodes(node)))
+        (marker := Marker()).visit(_parse(source, "cell"))
+    except SyntaxError:
+        return bool(DEFINITION.search(source))
+    return marker.found

@@ -11,7 +11,7 @@ SCRIPT = "klondike_entry"  # a script's __name__: its file may be named like a l
 _ONE_FILE = "It can use only what is installed, and the files in a team's own folder."
 _ADVICE: dict[type[BaseException], str] = {
     EOFError: "Nobody is there to answer input(): take it out.",
-    SystemExit: "Take out exit(). To give up a game, return None.",
+    SystemExit: "Take out exit().",
     MemoryError: "It asked for too much memory.",
     ModuleNotFoundError: _ONE_FILE,
     FileNotFoundError: _ONE_FILE,
@@ -20,13 +20,6 @@ _ADVICE: dict[type[BaseException], str] = {
 
 class BadEntry(Exception):
     """The message is all that the entry's author needs."""
-
-
-class Stopped(Exception):
-    """A statement of a notebook passed a limit, or ended the process."""
-
-
-Overruns = dict[tuple[int, int], Stopped]  # by cell and line
 
 
 def printable(text: str, longest: int = 500) -> str:
@@ -39,15 +32,17 @@ def place(file: str, line: int) -> str:
     return f"line {line} of {printable(Path(file).name)}" + (f" (`{source}`)" if source else "")
 
 
-def explain(error: BaseException, doing: str, strategy: object = None) -> str:
-    if type(error) is BadEntry:
+def explain(error: BaseException, strategy: object) -> str:
+    """``strategy`` is None if the entry failed while it was loaded."""
+    if isinstance(error, BadEntry):
         return printable(str(error))
     cause = error
-    while isinstance(cause, StrategyError) and cause.__context__:
-        cause = cause.__context__
+    while isinstance(cause, StrategyError) and cause.__cause__:
+        cause = cause.__cause__
+    doing = "loading" if strategy is None else "playing"
     what = f"It failed while {doing}: {type(cause).__name__}: {cause}"
-    if isinstance(error, StrategyError) and doing == "playing" and " on deal " in str(error):
-        what = str(error).replace(f"strategy {error.name!r}", "It", 1)  # with the deal and move
+    if isinstance(error, StrategyError) and strategy is not None:
+        what = f"Its {error}"  # with the deal and the move
     where = ""
     if inspect.isfunction(function := getattr(strategy, "score", strategy)):
         code = function.__code__  # a wrong answer has no traceback that leads into the function
@@ -58,7 +53,6 @@ def explain(error: BaseException, doing: str, strategy: object = None) -> str:
     if isinstance(cause, SyntaxError) and not where:
         what = f"It is not valid Python: {cause.msg}"
         where = f"See {place(cause.filename or '', cause.lineno)}." if cause.lineno else ""
-    advice = _ADVICE.get(type(cause), "")
-    lines = [line.rstrip(": ") for line in what.splitlines() if line not in advice]
+    lines = [line.rstrip(": ") for line in what.splitlines()]
     what = " ".join(line if line.endswith((".", "?")) else f"{line}." for line in lines)
-    return " ".join(filter(None, [printable(what), where, advice]))
+    return " ".join(filter(None, [printable(what), where, _ADVICE.get(type(cause))]))

@@ -4,19 +4,24 @@ import signal
 import time
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from klondike.classroom.tournament import contestant
+from klondike.classroom.tournament.contestant import EntryResult, Progress, Stage, Terms
 from klondike.classroom.tournament.entries import Entry
 from klondike.classroom.tournament.meter import Meter
-from klondike.classroom.tournament.problems import Overruns, Stopped
-from klondike.engine.rules import Rules
-from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.resources import workers_that_fit
 from klondike.support.processes import Child, python_path
 
 INTERVAL = 0.1  # seconds between two checks of an entry
 PYTHON_ITSELF = 300  # megabytes
+_SLOW_TO_LOAD = (
+    'Put experiments under `if __name__ == "__main__":` in a script. In a notebook, give the tag '
+    "`entry` to the cells that are needed."
+)
+_SLOW_TO_PLAY = (
+    "Do less work for each move. For players that think, the teacher can give the time as seconds "
+    "a game."
+)
 _ENVIRONMENT = {
     "JPY_SESSION_NAME": "entry.ipynb",  # a board keeps its hands in the temporary folder
     "KLONDIKE_QUIET": "1",
@@ -30,27 +35,9 @@ _ENVIRONMENT = {
 }
 
 
-class Terms(NamedTuple):
-    """What is the same for every entry."""
-
-    deals: Batch
-    rules: Rules
-    seconds: float
-    load_seconds: float
-    megabytes: int
-
-
-class Ending(NamedTuple):
-    """How an entry ended: with a problem, or with its outcomes by field and deal."""
-
-    name: str
-    problem: str
-    seconds: float = float("nan")
-    remarks: str = ""
-    outcomes: Any = None
-
-
-def run(entries: dict[str, Entry], terms: Terms, folder: Path) -> Generator[Ending, None, None]:
+def run(
+    entries: dict[str, Entry], terms: Terms, folder: Path
+) -> Generator[tuple[str, EntryResult], None, None]:
     """Play as many entries at a time as the machine has room for, and give each as it ends."""
     # The entries' folder stays off the path, or a random.py there would be imported by all.
     env = _ENVIRONMENT | {"PYTHONPATH": python_path(without=folder)}
@@ -63,75 +50,57 @@ def run(entries: dict[str, Entry], terms: Terms, folder: Path) -> Generator[Endi
                 running.append(Referee(name, entries[name], terms, env))
             time.sleep(INTERVAL)
             for referee in running.copy():
-                if ending := referee.check():
+                if result := referee.check():
                     running.remove(referee)
                     referee.child.close()
-                    yield ending
+                    yield referee.name, result
     finally:
         for referee in running:
             referee.child.close()
 
 
 class Referee:
-    """Follows one entry. A notebook may take several attempts, each in a new process."""
+    """Follows one entry's process."""
 
     def __init__(self, name: str, entry: Entry, terms: Terms, env: dict[str, str]) -> None:
-        self._name, self._entry, self._terms, self._env = name, entry, terms, env
-        self._overruns, self._whole = Overruns(), False
-        self._start()
+        self.name, self._terms = name, terms
+        self.child = Child(contestant.main, name, entry, terms, env=env)
+        self._meter, self._progress = Meter(self.child.process.pid), Progress()
+        self._stage: Stage | None = None  # until Python and the package have started
 
-    def _start(self) -> None:
-        task = self._name, self._entry, self._terms.deals, self._terms.rules
-        self.child = Child(contestant.main, *task, self._overruns, self._whole, env=self._env)
-        self._meter = Meter(self.child.process.pid)
-        self._state: dict[str, Any] = {"doing": "starting", "done": 0}
-
-    def check(self) -> Ending | None:
+    def check(self) -> EntryResult | None:
         """None while the entry goes on."""
-        state, exit_code, doing = self._state, self.child.process.poll(), self._state["doing"]
-        for news in self.child.receive():
-            state |= news
-        if state["doing"] != doing:  # each cell, and the games, have their own time
-            self._meter, doing = Meter(self.child.process.pid), state["doing"]
+        exit_code = self.child.process.poll()
         self._meter.sample()
-        remarks = " ".join(state.get("remarks", []))
-        if "outcomes" in state:
-            return Ending(self._name, "", self._meter.seconds, remarks, state["outcomes"])
-        if "problem" in state:
-            if self._whole or not state.get("left_out"):
-                return Ending(self._name, state["problem"], self._meter.seconds, remarks)
-            self._whole = True
-        elif not (overrun := self._overrun(exit_code)):
-            return None
-        elif state.get("statement") and state["statement"] not in self._overruns:
-            self._overruns[state["statement"]] = Stopped(f"it {overrun[0]}")
-        else:
-            if doing == "playing":
-                doing += f", with {state['done']:,} of {len(self._terms.deals):,} deals done"
-            problem = f"It {overrun[0]} while {doing}. {overrun[1]}"
-            return Ending(self._name, problem, self._meter.seconds, remarks)
-        self.child.close()
-        self._start()
-        return None
+        for message in self.child.receive():
+            match message:
+                case EntryResult():
+                    return message._replace(seconds=self._meter.seconds)
+                case Stage():
+                    self._stage, self._meter = message, Meter(self.child.process.pid)
+                case Progress():
+                    self._progress = message
+        problem = self._overrun(exit_code)
+        return EntryResult(problem, seconds=self._meter.seconds) if problem else None
 
-    def _overrun(self, exit_code: int | None) -> tuple[str, str] | None:
-        """What the entry did that it must be stopped for, and advice."""
-        state, terms = self._state, self._terms
-        seconds = terms.seconds if state["doing"] == "playing" else terms.load_seconds
+    def _overrun(self, exit_code: int | None) -> str:
+        """What the entry did that it must be stopped for, with advice."""
+        if self._stage is None:
+            output = "" if exit_code is None else repr(self.child.output()[-200:])
+            return output and f"Its process did not start, through no fault of its own: {output}"
+        terms, doing, (done, stuck_in) = self._terms, self._stage.doing, self._progress
+        seconds, advice = terms.load_seconds, _SLOW_TO_LOAD
+        if doing == "playing":
+            doing += f", with {done:,} of {len(terms.deals):,} deals done"
+            seconds, advice = terms.seconds, _SLOW_TO_PLAY
         if exit_code is not None:
             how = f"exit code {exit_code}" if exit_code >= 0 else signal.strsignal(-exit_code)
             advice = "Look for os._exit(), a very deep recursion or a library that crashes."
-            if state["doing"] == "starting":
-                advice = f"That is no fault of the entry's: {self.child.output()[-200:]!r}"
-            return f"ended ({how})", advice
-        if state["doing"] == "starting":
-            return None
-        if self._meter.megabytes > state["free_megabytes"] + terms.megabytes:
+            return f"It ended ({how}) while {doing}. {advice}"
+        if self._meter.megabytes > self._stage.free_megabytes + terms.megabytes:
             advice = "Look for a list, dict or cache that keeps growing."
-            return f"used over {terms.megabytes:,} MB of memory", advice
+            return f"It used over {terms.megabytes:,} MB of memory while {doing}. {advice}"
         if self._meter.seconds > seconds:
-            advice = state.get("advice", 'Put experiments under `if __name__ == "__main__":`.')
-            if state.get("stuck"):
-                advice = f"It was stuck in {state['stuck']}. Does a loop never end?"
-            return f"ran out of time ({seconds:g} s)", advice
-        return None
+            where = f" It had been in {stuck_in} for over a second." if stuck_in else ""
+            return f"It ran out of time ({seconds:g} s) while {doing}.{where} {advice}"
+        return ""

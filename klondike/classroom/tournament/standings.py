@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
-from klondike.classroom.tournament.referee import Ending, Terms
+from klondike.classroom.tournament.contestant import EntryResult, Terms
 from klondike.engine.deals import Deal
 from klondike.experiments import groups, plots, storage
 from klondike.experiments.results import Results
@@ -66,17 +66,17 @@ class Tournament:
     says that the run was interrupted.
     """
 
-    def __init__(self, endings: list[Ending], terms: Terms) -> None:
+    def __init__(self, ended: Mapping[str, EntryResult], terms: Terms) -> None:
         self.rules, self._terms, deals = terms.rules, terms, terms.deals
         self.seeds: Sequence[int | Deal] = deals.tolist()
         self._deals = "as listed in the results"
         if deals.dtype == np.int64 and np.all(np.diff(deals) == 1):
             self.seeds = range(int(deals[0]), int(deals[-1]) + 1)
             self._deals = f"seeds {deals[0]} to {deals[-1]}"
-        self.partial = any(ending.problem == UNPLAYED for ending in endings)
+        self.partial = any(result.problem == UNPLAYED for result in ended.values())
         self.results: Results | None = None
-        table = pd.DataFrame(endings).set_index("name").rename_axis("entry")
-        if played := {e.name: e.outcomes for e in endings if not e.problem}:
+        table = pd.DataFrame(list(ended.values()), pd.Index(ended, name="entry"))
+        if played := {name: each.outcomes for name, each in ended.items() if not each.problem}:
             games = {name: groups.of_strategy(deals, played[name], self.rules) for name in played}
             self.results = results = Results(games, storage.Run(deals, len(deals)))
             table = table.join(results.summary())

@@ -99,11 +99,6 @@ def deal_numbers(*batches: Batch) -> list[NDArray[np.int64]]:
     return [np.array([numbers.setdefault(as_deal(d), len(numbers)) for d in b]) for b in batches]
 
 
-def same_deals(first: Batch, second: Batch) -> bool:
-    ours, theirs = deal_numbers(first, second)
-    return np.array_equal(ours, theirs)
-
-
 def distinct(deals: Batch) -> NDArray[np.bool_]:
     """Marks each deal's first appearance. Playing it again is no new evidence."""
     (numbers,) = deal_numbers(deals)

@@ -33,7 +33,6 @@ WORTH_THREADS, WORTH_PROCESSES = 0.05, 2.0  # seconds of work left
 WORKER_BYTES = 300 * 10**6  # a process with Numba and the kernels loaded
 MAX_IN_FLIGHT = 1024
 MAX_DEATHS = 3  # of workers, before a run gives up
-STOP_SECONDS = 1.0  # that stopped threads get, to say where they are stuck
 
 
 class Job:
@@ -124,4 +123,5 @@ class Job:
         finally:
             work.link.stop.set()
             if not isinstance(executor, loky.ProcessPoolExecutor):  # cancelling keeps it from dying
-                wait([future for future in pending if not future.cancel()], STOP_SECONDS)
+                for future in pending:
+                    future.cancel()

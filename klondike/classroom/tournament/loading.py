@@ -1,0 +1,56 @@
+"""Running an entry's script or notebook, once, to get its ``strategy``."""
+
+import ast
+import linecache
+import os
+import reprlib
+import shutil
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from klondike.classroom.tournament.definitions import ENTRY, Marker
+from klondike.classroom.tournament.entries import Entry
+from klondike.classroom.tournament.problems import SCRIPT, BadEntry
+from klondike.strategies.autoplay import Strategy, name_of
+
+
+def load(entry: Entry, begin: Callable[[str], object], remarks: list[str]) -> Strategy:
+    """Run the entry in the current folder. ``begin`` is told of each cell of a notebook."""
+    if entry.has_folder:
+        shutil.copytree(entry.path.parent, ".", dirs_exist_ok=True)
+    sys.path.append(os.getcwd())
+    is_script = entry.path.suffix.lower() == ".py"
+    module = ModuleType(SCRIPT if is_script else "__main__")
+    sys.modules[module.__name__], module.__file__ = module, str(entry.path)
+    if is_script:
+        _run_script(entry.path, module)
+    else:
+        _notebook().run(entry.path, module, begin, remarks)
+    if not hasattr(module, ENTRY):
+        raise BadEntry(
+            "It defines no `strategy`. Give your function that name, or add `strategy = its_name`, "
+            'outside any function or `if __name__ == "__main__":`. The variable of a loop is none.'
+        )
+    strategy: Strategy = getattr(module, ENTRY)
+    if not callable(strategy):
+        raise BadEntry(f"Its `strategy` must be a function, not {reprlib.repr(strategy)}.")
+    name_of(strategy)  # refuses a maker of strategies that was not called
+    return strategy
+
+
+def _run_script(path: Path, module: ModuleType) -> None:
+    try:
+        text, file = decode_source(path.read_bytes()), str(path)  # as Python does
+    except (SyntaxError, UnicodeError):
+        raise BadEntry(f"{path.name} is not UTF-8 text: save it again as UTF-8.") from None
+    linecache.cache[file] = len(text), None, text.splitlines(True), file
+    vars(module).update(display=print, get_ipython=lambda: _notebook().shell_for(module))
+    exec(compile(Marker().visit(ast.parse(text, file)), file, "exec"), vars(module))
+
+
+def _notebook() -> ModuleType:
+    return import_module("klondike.classroom.tournament.notebook")  # most scripts need no IPython
