@@ -17,14 +17,7 @@ from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS, GIVEN_UP
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.workers import Failure
-from klondike.strategies.autoplay import (
-    MAX_MOVES,
-    Strategy,
-    StrategyError,
-    deal_name,
-    exit_as_error,
-    play_out,
-)
+from klondike.strategies.autoplay import Strategy, StrategyError, deal_name, exit_as_error, play_out
 from klondike.strategies.scored.scoring import Scored
 from klondike.support.watchdog import Link, Watch
 
@@ -41,32 +34,28 @@ class Contender(NamedTuple):
 @dataclass(frozen=True)
 class Trial:
     players: Mapping[str, Contender]
-    seed: int = 0
-    max_moves: int = MAX_MOVES
+    seed: int
+    max_moves: int
 
     def __call__(self, deals: Batch, link: Link) -> NDArray[np.int32] | Failure:
         """The games' outcomes, by strategy, then by FIELDS, then by deal."""
         outcomes = np.zeros((len(self.players), len(FIELDS), len(deals)), np.int32)
-        decks, log = cache(partial(_decks, deals)), np.empty(self.max_moves, np.uint8)
-        with Watch(link) as watch:
-            for rows, (name, player) in zip(outcomes, self.players.items(), strict=True):
-                if not callable(strategy := player.strategy):
-                    watch.on(name, partial(_among, deals))
-                    try:
+        decks = cache(partial(_decks, deals))
+        try:
+            with Watch(link) as watch:
+                for rows, (name, player) in zip(outcomes, self.players.items(), strict=True):
+                    if not callable(strategy := player.strategy):
+                        watch.on(name, partial(_among, playing := deals))
                         with exit_as_error(name):
-                            rows[:GIVEN_UP] = strategy.play(decks(), self.seed, log)
-                    except StrategyError as error:
-                        return Failure(
-                            error, name, deals[list(getattr(error, "games", ())) or slice(None)]
-                        )
-                    continue
-                for i, deal in enumerate(deals):
-                    if link.stop.is_set():
-                        break
-                    try:
+                            rows[:GIVEN_UP] = strategy.play(decks(), self.seed, self.max_moves)
+                        continue
+                    for i, deal in enumerate(deals):
+                        if link.stop.is_set():
+                            break
+                        playing = deals[i : i + 1]
                         rows[:, i] = self.play(name, strategy, Game(deal, player.rules), watch)
-                    except StrategyError as error:
-                        return Failure(error, name, deals[i : i + 1])
+        except StrategyError as error:
+            return Failure(error, playing[list(error.games)] if error.games else playing)
         return outcomes
 
     def play(self, name: str, strategy: Strategy, game: Game, watch: Watch) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from klondike import Game, Results, Rules, autoplay, compare, solve_many
 from klondike.strategies import expert, tips
+from klondike.strategies.scored import lookup
 
 RULES = {"usual": Rules(3), "easy": Rules(1), "short": Rules(2, passes=2)}
 
@@ -42,11 +43,12 @@ def test_several_strategies_play_under_each():
     assert results.summary().loc["expert, three"].equals(alone)
 
 
-def test_rules_that_the_kernel_lacks_are_played_in_the_plain_engine(capsys):
+def test_rules_that_the_kernel_lacks_are_played_in_the_plain_engine(capsys, monkeypatch):
+    monkeypatch.delitem(lookup.SUPPORTED_RULES, "spaces")
     rules = {"usual": Rules(3), "any": Rules(3, spaces="any")}
     compare([tips(), expert], 1, rules)
     said = capsys.readouterr().err
-    assert said.count("plain Python") == 1 and "Games with spaces='any'" in said
+    assert said.count("much slower: the compiled code does not support spaces='any'") == 2
     results = compare(tips(), 8, rules)
     for row in results.games.itertuples():
         assert len(autoplay(tips(), row.deal, results.rules[row.strategy]).moves) == row.moves
@@ -70,7 +72,7 @@ def test_a_position_is_played_from_where_it_stands_and_is_saved(tmp_path, capsys
     deals = [Game.from_position(won).deal, 0]
     games = [autoplay(expert, deal) for deal in deals]
     results = compare(expert, deals).join(Results.from_games({"me": games}))
-    assert "cannot start from a position" in capsys.readouterr().err
+    assert "starts from a position" in capsys.readouterr().err
     assert list(results.games.moves) == [len(game.moves) for game in games] * 2
     results.save(tmp_path / "run.json")
     assert json.loads((tmp_path / "run.json").read_bytes())["version"] == 3

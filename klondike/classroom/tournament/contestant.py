@@ -13,13 +13,16 @@ from klondike.classroom.tournament.entries import Entry
 from klondike.classroom.tournament.loading import load
 from klondike.classroom.tournament.meter import Meter
 from klondike.classroom.tournament.problems import explain, place
+from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FIELDS
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.playing import play_games
 from klondike.experiments.trial import Contender, Trial
+from klondike.strategies.autoplay import MAX_MOVES
 from klondike.strategies.builtin import tips
+from klondike.strategies.scored.rollouts import rollouts
 from klondike.support.watchdog import Call, Watchdog
 
 
@@ -57,14 +60,14 @@ class EntryResult(NamedTuple):
 
 def main(send: Callable[[object], object], name: str, entry: Entry, terms: Terms) -> None:
     """Send a Stage or some Progress now and then, and one EntryResult at the end."""
-    play_games(_job(terms.deals[:1]), Trial({name: Contender(tips(), terms.rules)}))  # not charged
+    rollouts(Game(0, terms.rules).view, tips(), 1, random.Random(0))  # loading kernels is free
     gc.freeze()
     random.seed(0)
     np.random.seed(0)
     for stream in 1, 2:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    job, free, remarks = _job(terms.deals), Meter(os.getpid()).megabytes, list[str]()
-    strategy = None
+    job = Job(terms.deals, np.empty((1, len(FIELDS), len(terms.deals)), np.int32), None, False)
+    free, remarks, strategy = Meter(os.getpid()).megabytes, list[str](), None
 
     def begin(doing: str) -> None:
         send(Stage(doing, free))
@@ -86,12 +89,8 @@ def main(send: Callable[[object], object], name: str, entry: Entry, terms: Terms
             if not terms.allow_lookahead:
                 sys.addaudithook(refuse_lookahead)
             begin("playing")
-            trial = Trial({name: Contender(strategy, terms.rules)})
+            trial = Trial({name: Contender(strategy, terms.rules)}, 0, MAX_MOVES)
             play_games(job, trial, workers=1, on_slow=remarks.append)
         send(EntryResult("", " ".join(remarks), job.into[0]))
     except BaseException as error:
         send(EntryResult(explain(error, strategy), " ".join(remarks)))
-
-
-def _job(deals: Batch) -> Job:
-    return Job(deals, np.empty((1, len(FIELDS), len(deals)), np.int32), None, progress=False)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.deals import Deal, StartPosition, as_deal, rules_for
+from klondike.engine.deals import Deal, as_deal, rules_for
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules, as_rules
 from klondike.experiments.parallel.resources import memory_limit
@@ -74,11 +74,6 @@ def deals_from_json(deals: Iterable[Any]) -> Batch:
 
 def _parsed(text: str) -> Deal:
     return Deal.parse(text) if text.startswith("Talon:") else Game.from_position(text).deal
-
-
-def has_position(deals: Batch) -> bool:
-    """Does a game start part of the way through? See ``Game.from_position``."""
-    return deals.dtype == object and any(isinstance(deal, StartPosition) for deal in deals)
 
 
 def rules_of(deals: Batch, rules: Rules | None) -> Rules:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from klondike.experiments.parallel import pickling
 from klondike.experiments.parallel.batches import Batch
+from klondike.strategies.autoplay import StrategyError
 from klondike.support.processes import end_with_parent
 from klondike.support.watchdog import Link
 
@@ -23,10 +24,9 @@ _link_to_parent: Link | None = None  # in a worker of process_pool
 
 
 class Failure(NamedTuple):
-    """What work gives in place of outcomes, if a user's function failed on one of ``deals``."""
+    """What work gives in place of outcomes, if a strategy failed on one of ``deals``."""
 
-    error: Exception  # from another process, it arrives without its cause and its traceback
-    name: str
+    error: StrategyError  # from another process, it arrives without its cause
     deals: Batch
 
 
