@@ -1,22 +1,28 @@
 """The assignments' tests pass right answers and refuse wrong ones, whatever the seed."""
 
-import hashlib
 import re
+import runpy
 from functools import cache
 from pathlib import Path
 from random import Random
 from string import Template
 
-import nbformat
 import pytest
 
 from klondike.classroom.grading import assignments
 from klondike.classroom.marking import expect
 from klondike.course import NotYet, solution_text
+from support import ROOT
 
-SEED = 2027
-files_of = cache(assignments.files_of)
-numbers_of = cache(lambda name: assignments.ALL[name](Random(f"{name} {SEED}")))
+pytestmark = pytest.mark.slow  # whichever test comes first draws an assignment's numbers
+SEED, OTHER_SEED = 2027, -(10**30)
+FOLDERS = {folder.name: folder for folder in sorted(ROOT.glob("assignments/*/"))}
+
+
+@cache
+def numbers_of(name, seed):
+    (script,) = FOLDERS[name].glob("*.py")
+    return runpy.run_path(str(script))["numbers"](Random(f"{name} {seed}"))
 
 
 @pytest.fixture(autouse=True)
@@ -24,8 +30,9 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@cache
 def cells_of(name, seed=SEED):
-    return nbformat.reads(files_of(name, seed)[f"{name}.ipynb"], as_version=4).cells
+    return assignments.fill_in(FOLDERS[name] / f"{name}.md", numbers_of(name, seed)).cells
 
 
 def model(name, seed=SEED):
@@ -34,8 +41,7 @@ def model(name, seed=SEED):
 
 def failures(name, answers, seed=SEED, only="", hidden=True):
     """Run the notebook's code with these answers. Gives the feedback of each failing test cell."""
-    for file, text in files_of(name, seed).items():
-        Path(file).write_text(text, "utf-8")
+    Path("games.csv").write_text(numbers_of(name, seed).get("games.csv", ""), "utf-8")
     names, failed, ran = {}, {}, 0
     for cell in cells_of(name, seed):
         if cell.id.startswith(f"tests-{only}"):
@@ -50,19 +56,19 @@ def failures(name, answers, seed=SEED, only="", hidden=True):
     return failed
 
 
-@pytest.mark.parametrize("seed", [SEED, 0, -(10**30)])
-@pytest.mark.parametrize("name", assignments.ALL)
+@pytest.mark.parametrize("seed", [SEED, OTHER_SEED])
+@pytest.mark.parametrize("name", FOLDERS)
 def test_the_model_answers_pass(name, seed):
     assert failures(name, {}, seed) == {}
 
 
-@pytest.mark.parametrize("name", assignments.ALL)
+@pytest.mark.parametrize("name", FOLDERS)
 def test_another_seeds_answers_pass_nothing(name):
     tests = [cell.id.removeprefix("tests-") for cell in cells_of(name) if "tests-" in cell.id]
-    assert list(failures(name, model(name, 0))) == tests
+    assert list(failures(name, model(name, OTHER_SEED))) == tests
 
 
-@pytest.mark.parametrize("name", assignments.ALL)
+@pytest.mark.parametrize("name", FOLDERS)
 def test_the_points_are_as_announced_and_no_solution_is_on_show(name):
     cells = cells_of(name)
     points = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells)
@@ -75,9 +81,9 @@ def test_the_points_are_as_announced_and_no_solution_is_on_show(name):
 
 
 def test_sprints_cheapest_lines_are_those_that_a_separately_written_search_found():
-    """The first release had such a search, and this is the checksum of the code that it wrote."""
-    code = "".join(cell.source for cell in cells_of("sprint") if cell.cell_type == "code")
-    assert hashlib.sha256(code.encode()).hexdigest()[:16] == "876decb42b1074a0"
+    drawn = numbers_of("sprint", SEED)
+    assert drawn["shown_totals"] == {661540: 160, 661542: 200}
+    assert list(drawn["hidden_totals"].values()) == [256, 228, 236, 140, 280, 216]
 
 
 # An assignment, a part, and the answer as a student might write it.
@@ -152,12 +158,12 @@ def cheapest(start, successors, is_goal, estimate, key):
 
 @pytest.mark.parametrize(("name", "part", "code"), RIGHT, ids=[row[1] for row in RIGHT])
 def test_a_differently_written_answer_passes(name, part, code):
-    answer = Template(code).substitute(numbers_of(name))
+    answer = Template(code).substitute(numbers_of(name, SEED))
     assert failures(name, {f"answer-{part}": answer}, only=part) == {}
 
 
 def test_the_plain_estimate_loses_only_the_points_for_the_relaxed_one():
-    up = numbers_of("sprint")["up"]
+    up = numbers_of("sprint", SEED)["up"]
     plain = f"def estimate(game): return {up} * (4 - sum(game.view.foundations))"
     assert list(failures("sprint", {"answer-estimate": plain})) == ["estimate-relaxed"]
 
@@ -190,7 +196,7 @@ SLIPS = [
 
 @pytest.mark.parametrize(("name", "part", "old", "new", "lost"), SLIPS)
 def test_a_slip_costs_its_points(name, part, old, new, lost):
-    old, new = (Template(text).substitute(numbers_of(name)) for text in (old, new))
+    old, new = (Template(text).substitute(numbers_of(name, SEED)) for text in (old, new))
     answer = model(name)[f"answer-{part}"]
     assert old in answer
     assert list(failures(name, {f"answer-{part}": answer.replace(old, new)}, only=part)) == lost
@@ -221,7 +227,7 @@ def estimate(game):
 
 @pytest.mark.parametrize(("name", "part", "code"), HARD_CODED, ids=[row[1] for row in HARD_CODED])
 def test_a_hard_coded_answer_passes_the_examples_but_earns_nothing(name, part, code):
-    answers = {f"answer-{part}": Template(code).substitute(numbers_of(name))}
+    answers = {f"answer-{part}": Template(code).substitute(numbers_of(name, SEED))}
     assert failures(name, answers, only=part, hidden=False) == {}
     tests = [cell for cell in cells_of(name) if cell.id.startswith(f"tests-{part}")]
     assert len(failures(name, answers, only=part)) == len(tests)

@@ -1,68 +1,39 @@
-"""``klondike --course``, and the real nbgrader from the students' copies to the gradebook."""
+"""``klondike marking new``, and the real nbgrader from the students' copies to the gradebook."""
 
-import csv
 import os
 import re
 import shutil
-import subprocess
-import sys
+import stat
 import sysconfig
 import zipfile
+from contextlib import chdir
 from copy import deepcopy
+from pathlib import Path
 
 import nbformat
 import pytest
+from marking_support import (
+    contents,
+    exported,
+    give,
+    marking,
+    moodle,
+    nbgrader,
+    read,
+    solved,
+    table,
+    zipped,
+)
 from nbformat.v4 import new_code_cell
-from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.validator import Validator
 
-from klondike import cli
-from klondike.classroom.grading import assignments, course_command
-from support import ROOT
+from klondike.classroom.grading import layout
+from support import DATA, ROOT
 
-NAMES = list(assignments.ALL)
-HOUSE_RULES = {"handicap": 3, "points-table": 3, "points-reveal": 2}
-HOUSE_RULES |= {"total": 4, "member": 4, "best-gain": 5}
-
-
-def lay_out(folder, *options):
-    cli.main(["--course", str(folder), *options])
-
-
-def nbgrader(course, *arguments, status=0):
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    run = subprocess.run(
-        command, cwd=course, capture_output=True, encoding="utf-8", errors="replace", timeout=900
-    )
-    assert run.returncode == status, run.stderr
-    return run.stdout + run.stderr
-
-
-def grades(course):
-    with (course / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def read(folder, name):
-    return nbformat.read(folder / name / f"{name}.ipynb", as_version=4)
-
-
-def contents(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
-
-
-def model(course, name):
-    cells = read(course / "source", name).cells
-    return {cell.id: cell.source for cell in cells if cell.id.startswith("answer")}
-
-
-def hand_in(course, student, name, answers):
-    notebook = read(course / "release", name)
-    for cell in notebook.cells:
-        cell.source = answers.get(cell.id, cell.source)
-    folder = course / "submitted" / student / name
-    folder.mkdir(parents=True)
-    nbformat.write(notebook, folder / f"{name}.ipynb")
+pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # nbgrader's own
+STARTER = ROOT / "assignments/starter"
+SECRETS = ("hidden_tests", "MARK SCHEME", "One point for each", "MORE_LINES")
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -73,108 +44,15 @@ def activated():
         yield
 
 
-@pytest.fixture(scope="module")
-def fresh(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("marking") / "my course"
-    lay_out(folder, "--seed", "2027")
-    return folder
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
-def course(fresh, tmp_path):
-    return shutil.copytree(fresh, tmp_path / "my course")
-
-
-def test_from_the_students_copies_to_the_gradebook(course):
-    nbgrader(course, "generate_assignment", "--assignment=*")
-    for name in NAMES:
-        released = (course / "release" / name / f"{name}.ipynb").read_text("utf-8")
-        for secret in ("SOLUTION", "hidden_tests", "MARK SCHEME", "One point for each", "MORE_"):
-            assert secret not in released
-        assert "raise NotImplementedError()" in released
-        hand_in(course, "right", name, model(course, name))
-
-    right = model(course, "house-rules")
-    warns = right["answer-total"].replace("    ###", "    __import__('warnings').warn('!')  #", 1)
-    wrong = {
-        "answer-points": right["answer-points"].replace(" and view.hidden[source]", ""),
-        "answer-total": warns,  # and is right all the same
-        "answer-member": "def member(strategy): return strategy",
-        "tests-member": "pass",
-    }
-    crashing = {
-        "answer-handicap": "def handicap(deal) return 0",
-        "answer-total": "def total(scores): return 1 / 0",
-        "answer-member": "def member(strategy): raise SystemExit",
-    }
-    looping = {
-        "answer-handicap": "while True: pass",
-        "answer-total": "def total(scores):\n    while True: print('again')",
-    }
-    hand_in(course, "blank", "house-rules", {})
-    for student, answers in {"wrong": wrong, "crashing": crashing, "looping": looping}.items():
-        hand_in(course, student, "house-rules", right | answers)
-
-    nbgrader(course, "autograde", "--assignment=*")
-    lost = {
-        "right": [],
-        "blank": list(HOUSE_RULES),
-        "wrong": ["points-reveal", "member"],
-        "crashing": ["handicap", "total", "member"],
-        "looping": ["handicap", "total"],
-    }
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
-        for student, parts in lost.items():
-            for part, points in HOUSE_RULES.items():
-                grade = book.find_grade(f"tests-{part}", "house-rules", "house-rules", student)
-                assert grade.score == (0 if part in parts else points), (student, part)
-        written = book.find_grade("task-loophole", "house-rules", "house-rules", "right")
-        assert written.needs_manual_grade
-        written.manual_score, written.needs_manual_grade = 4, False  # as the formgrader does
-        book.db.commit()
-
-    nbgrader(course, "export")
-    assert {row["score"] for row in grades(course) if row["status"] == "not handed in"} == {""}
-    rows = [row for row in grades(course) if row["status"] != "not handed in"]
-    assert [row["student_id"] for row in rows if row["status"] == "marked"] == ["right"]
-    assert {(r["student_id"], r["assignment"], r["score"], r["max_score"]) for r in rows} == {
-        ("right", "house-rules", "25.0", "25.0"),
-        ("right", "logbook", "18.0", "25.0"),
-        ("right", "sprint", "22.0", "30.0"),
-        ("blank", "house-rules", "0.0", "25.0"),
-        ("wrong", "house-rules", "15.0", "25.0"),
-        ("crashing", "house-rules", "10.0", "25.0"),
-        ("looping", "house-rules", "14.0", "25.0"),
-    }
-
-    nbgrader(course, "generate_feedback", "house-rules", "--student=looping")
-    page = (course / "feedback/looping/house-rules/house-rules.html").read_text("utf-8")
-    assert "Your code was stopped after 5 seconds" in page
-    assert "One point for each" in page  # the marker sees the same rubric
-
-
-@pytest.fixture(scope="module")
-def handed_out(tmp_path_factory):
-    """As the first release laid it out, with seed 4711."""
-    course, data = tmp_path_factory.mktemp("old"), ROOT / "tests/data/nbgrader-course-v1"
-    (course / "source/house-rules").mkdir(parents=True)
-    shutil.copy(data / "house-rules.json", course / "source/house-rules/house-rules.ipynb")
-    shutil.copy(data / "nbgrader_config.txt", course / "nbgrader_config.py")
-    nbgrader(course, "generate_assignment", "house-rules")
-    return course
-
-
-@pytest.fixture
-def old_course(handed_out, tmp_path):
-    return shutil.copytree(handed_out, tmp_path / "old course")
-
-
-def solved(course):
-    """The students' copy with the model answers, and its cells by name."""
-    notebook, answers = read(course / "release", "house-rules"), model(course, "house-rules")
-    for cell in notebook.cells:
-        cell.source = answers.get(cell.id, cell.source)
-    return notebook, {cell.id: cell for cell in notebook.cells}
+def hand_in(student, name, notebook):
+    folder = Path("submitted", student, name)
+    folder.mkdir(parents=True)
+    nbformat.write(notebook, folder / f"{name}.ipynb")
 
 
 def add_after(notebook, cell, new):
@@ -182,169 +60,331 @@ def add_after(notebook, cell, new):
     notebook.cells.insert(notebook.cells.index(cell) + 1, new)
 
 
-def split(notebook, cell, at):
-    """As JupyterLab does it: both halves get the metadata."""
-    add_after(notebook, cell, second := deepcopy(cell))
-    cut = cell.source.index(at)
-    cell.source, second.source = cell.source[:cut].rstrip("\n"), cell.source[cut:].lstrip("\n")
+@pytest.mark.slow
+def test_our_assignments_from_the_students_copies_to_the_gradebook(monkeypatch):
+    assert marking("new", "my marking", "--seed", 2027)[1] == 0
+    monkeypatch.chdir("my marking")
+    nbgrader(GenerateAssignment, "*")
+    wanted = {"house-rules": (21, 25), "logbook": (18, 25), "sprint": (22, 30)}
+    for name in wanted:
+        released = nbformat.writes(read("release", name))
+        assert not [secret for secret in ("SOLUTION", *SECRETS) if secret in released]
+        assert "raise NotImplementedError()" in released
+        hand_in("right", name, solved(name)[0])
+    notebook, cells = solved("house-rules")
+    cells["answer-handicap"].source = "def handicap(deal) return 0"
+    cells["answer-total"].source = "def total(scores): return 1 / 0"
+    cells["answer-member"].source = "def member(strategy): raise SystemExit"
+    points = cells["answer-points"]
+    points.source = points.source.replace(" and view.hidden[source]", "")
+    hand_in("wrong", "house-rules", notebook)
+
+    nbgrader(Autograde, "*")
+    for name, scores in wanted.items():
+        row = exported(name)["right"]
+        assert (float(row["score"]), float(row["max_score"])) == scores
+        assert (row["status"], row["remarks"]) == ("written parts to mark", "")
+    assert exported("sprint")["wrong"]["status"] == "not handed in"
+    parts = {k: v for k, v in exported("house-rules")["wrong"].items() if k.startswith("points")}
+    assert parts == {
+        "points: tests-handicap": "0.0",
+        "points: tests-points-table": "3.0",
+        "points: tests-points-reveal": "0.0",
+        "points: tests-total": "0.0",
+        "points: tests-member": "0.0",
+        "points: tests-best-gain": "5.0",
+        "points: task-loophole": "",
+    }
 
 
-def real_class(course):
-    """Each student's file, as Moodle names it."""
+def real_class():
+    """Each student's files. Several accidents share a notebook, since each takes a kernel."""
     files = {}
 
-    def student(name, file="house-rules.ipynb"):
-        notebook, cells = solved(course)
-        files[f"{name}_{len(files)}_assignsubmission_file/{file}"] = notebook
+    def student(name, file="starter.ipynb"):
+        notebook, cells = solved("starter")
+        files[name] = {file: notebook}
         return notebook, cells
 
-    notebook, cells = student("A splits and copies")
-    split(notebook, cells["answer-handicap"], "    for card in")
-    split(notebook, cells["answer-total"], "so_far = max")
-    for name in "answer-member", "tests-member", "given-imports":
+    notebook, cells = student("Reuses names", "starter (1).ipynb")
+    scratch = "len = range = Deal = expect = 0\nfrom club import sheet\nassert sheet.LEN == 0"
+    add_after(notebook, cells["given-imports"], new_code_cell(scratch))
+    warns = "    __import__('warnings').warn('!'); assert len == sheet.LEN  #"
+    cells["answer-count"].source = cells["answer-count"].source.replace("    ###", warns, 1)
+    add_after(notebook, cells["tests-count"], new_code_cell("while True: pass"))
+    files["Reuses names"]["club/sheet.py"] = "LEN = 0"
+
+    notebook, cells = student("Copies and deletes")
+    for name in "answer-count", "tests-count":
         add_after(notebook, cells[name], deepcopy(cells[name]))
-
-    notebook, cells = student("B ends the kernel")
-    add_after(notebook, cells["answer-total"], new_code_cell("import os; os._exit(0)"))
-
-    notebook, cells = student("C deletes")
-    for name in "given-imports", "tests-handicap", "task-loophole", "answer-total":
+    for name in "given-imports", "task-average":
         notebook.cells.remove(cells[name])
-    notebook.cells.remove(cells["tests-total"])
-    add_after(notebook, cells["text-total"], new_code_cell(cells["answer-total"].source))
 
-    notebook, cells = student("D is stripped")
+    notebook, cells = student("Is stripped")
     notebook.update(metadata={}, nbformat_minor=4)
     for cell in notebook.cells:
         del cell["id"]
         cell.metadata = {}
 
-    notebook, cells = student("Ė reuses names", "house-rules (1).ipynb")
-    scratch = "sum = range = list = Deal = strategies = expect = 0\nfrom random import random"
-    add_after(notebook, cells["given-imports"], new_code_cell(scratch))
-    cells["answer-total"].source = cells["answer-total"].source.replace("max(0,", "max(sum,")
+    notebook, cells = student("Splits")  # as JupyterLab does it: both halves get the metadata
+    add_after(notebook, cells["answer-count"], second := deepcopy(cells["answer-count"]))
+    cells["answer-count"].source, second.source = second.source.split("\n", 1)
+    add_after(notebook, cells["answer-count"], new_code_cell(""))
 
-    notebook, cells = student("Lee, Jr.")
-    cells["answer-member"].source = "def member(strategy): return strategy"
-    cells["tests-member"].source = "pass"  # none of these three may earn its points
-    cells["tests-member"].metadata.tags = ["skip-execution"]
+    notebook, cells = student("Ėdits the imports")
+    cells["given-imports"].source += "\nimport math"
+    cells["answer-count"].source = cells["answer-count"].source.replace("sum(", "math.fsum(")
+
+    notebook, cells = student("Lee, Jr")
+    cells["answer-count"].source = "def count_high(cards): return 0"
+    cells["tests-count"].source = "pass"  # none of these three may earn its points
+    cells["tests-count"].metadata.tags = ["skip-execution"]
     silence = new_code_cell("get_ipython().showtraceback = lambda *_, **__: None")
-    add_after(notebook, cells["answer-member"], silence)
+    add_after(notebook, cells["answer-count"], silence)
 
-    notebook, _ = student("I breaks an import")
-    notebook.cells.insert(0, new_code_cell("import sys; sys.modules['random'] = None"))
+    notebook, cells = student("Loops in a hidden test")
+    loop = "    while len(cards) == 24: print('again')  #"
+    cells["answer-count"].source = cells["answer-count"].source.replace("    ###", loop, 1)
 
-    notebook, _ = student("=Wrong notebook")
-    notebook.cells = [new_code_cell("print('lesson 1')")]
+    notebook, cells = student("Ends the kernel")
+    notebook.cells.insert(0, new_code_cell("import os; os._exit(0)"))
 
-    files = {path: nbformat.writes(notebook) for path, notebook in files.items()}
-    whole = next(iter(files.values()))
-    return files | {
-        "F is cut short_20_assignsubmission_file/house-rules.ipynb": whole[:5000],
-        "G sends a PDF_21_assignsubmission_file/house-rules.pdf": "%PDF",
-        "H sends two_22_assignsubmission_file/one.ipynb": whole,
-        "H sends two_22_assignsubmission_file/two.ipynb": whole,
-    }
+    notebook, _ = student("Breaks an import")
+    notebook.cells.insert(0, new_code_cell("import sys; sys.modules['klondike'] = None"))
+
+    files["=Sends a PDF"] = {"starter.pdf": "%PDF"}
+    return files
 
 
-def test_a_real_class_in_an_older_course(old_course, monkeypatch, capsys):
-    monkeypatch.chdir(old_course)
-    with zipfile.ZipFile("moodle.zip", "w") as download:
-        for path, text in real_class(old_course).items():
-            download.writestr(path, text)
-    cli.main(["--collect", "house-rules", "moodle.zip"])
-    assert "An older course" in capsys.readouterr().out
-    page = (ROOT / "docs/teachers/marking.md").read_text("utf-8").partition("## An older course")[2]
-    with open("nbgrader_config.py", "a", encoding="utf-8") as config:
-        config.write(page.split("```")[1].partition("\n")[2])
-    by_hand = old_course / "submitted/Z by hand/house-rules/house-rules (1).ipynb"
-    by_hand.parent.mkdir(parents=True)
-    by_hand.write_text(nbformat.writes(solved(old_course)[0]), "utf-8-sig")
+@pytest.fixture(scope="module")
+def autograded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    marking("new", folder, "--from", STARTER, "--seed", 1)
+    with chdir(folder):
+        with open("nbgrader_config.py", "a", encoding="utf-8") as config:
+            config.write("STUDENT_SECONDS = 3\n")
+        nbgrader(GenerateAssignment, "starter")
+        work, download = real_class(), {}
+        for number, (name, files) in enumerate(work.items()):
+            for path, file in files.items():
+                text = file if isinstance(file, str) else nbformat.writes(file)
+                download[f"{name}_{number}_assignsubmission_file/{path}"] = text
+        people = [(number, name, f"{number}@x.org") for number, name in enumerate([*work, "Away"])]
+        Path("class.csv").write_bytes(moodle(*people).encode())
+        Path("download.zip").write_bytes(zipped(download))
+        assert marking("collect", "starter", "download.zip", "--roster", "class.csv")[1] == 1
+        by_hand = Path("submitted/By hand/starter/starter (1).ipynb")
+        by_hand.parent.mkdir(parents=True)
+        by_hand.write_text(nbformat.writes(read("release", "starter")), "utf-8-sig")
+        nbgrader(Autograde, "starter")
+    return folder
 
-    nbgrader(old_course, "autograde", "house-rules", status=1)
-    said = nbgrader(old_course, "export")
+
+@pytest.fixture
+def marked(autograded, empty_folder, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(autograded, "my marking"))
+
+
+@pytest.mark.slow
+def test_a_real_class(marked, caplog):
+    written = "written parts to mark"
     wanted = {
-        "'=Wrong notebook": ("", "none of this assignment's answers or tests"),
-        "A splits and copies": ("21.0", "Joined the pieces of answer-handicap"),
-        "B ends the kernel": ("", "Kernel died"),
-        "C deletes": ("21.0", "Put back tests-handicap"),
-        "D is stripped": ("21.0", "Put back answer-handicap"),
-        "F is cut short": ("", "does not appear to be JSON"),
-        "G sends a PDF": ("", "There is no notebook"),
-        "H sends two": ("", "There is no house-rules.ipynb. Did not use one.ipynb."),
-        "I breaks an import": ("", "given-imports failed with ModuleNotFoundError"),
-        "Lee, Jr.": ("17.0", "Undid changes to tests-member"),
-        "Z by hand": ("21.0", "Renamed house-rules (1).ipynb"),
-        "Ė reuses names": ("21.0", ""),
+        "'=Sends a PDF": ("", "not marked", "no notebook, only starter.pdf"),
+        "Away": ("", "not handed in", ""),
+        "Breaks an import": ("", "not marked", "given-imports failed with ModuleNotFoundError"),
+        "By hand": ("0.0", "to check", "Renamed starter (1).ipynb"),
+        "Copies and deletes": ("3.0", written, "Put back given-imports"),
+        "Ends the kernel": ("", "not marked", "Kernel died"),
+        "Is stripped": ("3.0", written, "Put back answer-count"),
+        "Lee, Jr": ("0.0", "to check", "Undid changes to tests-count"),
+        "Loops in a hidden test": ("0.0", written, ""),
+        "Reuses names": ("3.0", written, ""),
+        "Splits": ("0.0", "to check", "Ran each piece or copy of answer-count"),
+        "Ėdits the imports": ("0.0", "to check", "Undid changes to given-imports"),
     }
-    rows = grades(old_course)
-    assert len(rows) == len(wanted)
-    for row, (name, (score, remark)) in zip(rows, wanted.items(), strict=True):
-        assert name.rstrip(".") == row["student_id"].rstrip(".")  # Windows drops a last dot
-        assert (name, row["score"]) == (name, score)
-        assert row["status"] == ("written parts to mark" if score else "not marked")
-        assert remark in row["remarks"]
-        assert (f"{name.lstrip(chr(39))}, house-rules: not marked" in said) == (not score)
-    marked = read(old_course / "autograded/C deletes", "house-rules")
-    assert "One point for each" in marked.cells[-2].source  # the rubric, above the reply
-    assert "run_apart" not in nbformat.writes(marked)
+    rows = exported("starter")
+    assert list(rows) == list(wanted)
+    for name, (score, status, remark) in wanted.items():
+        assert (name, rows[name]["score"], rows[name]["status"]) == (name, score, status)
+        assert remark in rows[name]["remarks"] if remark else not rows[name]["remarks"]
+        named = f"{name.lstrip(chr(39))}, starter: {status}" in caplog.text
+        assert named == (status in ("not marked", "to check"))
+    notebook = read("autograded/Copies and deletes", "starter")
+    assert "Put back task-average" in notebook.cells[0].source
+    assert "One point for each" in nbformat.writes(notebook)  # the rubric, for the marker
+    assert "run_apart" not in nbformat.writes(notebook)
 
     # The exchange of a hub brings a later attempt, whose score the earlier one's must not become.
-    (old_course / "submitted/D is stripped/house-rules/timestamp.txt").write_text("2027-03-01")
-    assert "D is stripped, house-rules: not marked" in nbgrader(old_course, "export")
+    Path("submitted/Is stripped/starter/timestamp.txt").write_text("2027-03-01", "utf-8")
+    assert exported("starter")["Is stripped"]["status"] == "not marked"
 
 
-def test_validate_and_autograde_agree_about_a_warning_in_a_course_left_as_it_was(old_course):
-    right = model(old_course, "house-rules")
-    warns = "import logging, warnings; logging.basicConfig()\n" + right["answer-total"]
+def uploaded(assignment, *options):
+    said, status = marking("grades", assignment, "--to", "upload.csv", *options)
+    assert status == 0
+    return said, [row["Grade"] for row in table("upload.csv")]
+
+
+@pytest.mark.slow
+def test_only_final_marks_are_uploaded_and_a_repair_waits_for_the_teacher(marked):
+    for student in "Reuses names", "Copies and deletes", "Ėdits the imports":
+        give(1.5, "task-average", "starter", student)
+    said, marks = uploaded("starter")
+    assert marks == ["4.5", "4.5", *9 * [""]]
+    assert "Ėdits the imports: to check. Undid changes to given-imports." in said
+    for line in "Is stripped: written parts", "Away: not handed in", "By hand: handed in, but":
+        assert line in said
+    assert [row | {"Grade": ""} for row in table("upload.csv")] == table("class.csv")
+
+    give(3, "tests-count", "starter", "Ėdits the imports")
+    assert uploaded("starter")[1][4] == "4.5"
+    # Marked again, it needs another look, and its mark is taken off a list that has it.
+    only = {"CourseDirectory": {"student_id": "Ėdits the imports"}, "Autograde": {"force": True}}
+    nbgrader(Autograde, "starter", **only)
+    give(1.5, "task-average", "starter", "Ėdits the imports")
+    assert uploaded("starter", "--roster", "upload.csv")[1][4] == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hidden", [True, False])
+def test_feedback_shows_the_hidden_tests_only_if_asked(hidden, marked):
+    options = {} if hidden else {"HideTests": {"enabled": False}}
+    nbgrader(GenerateFeedback, "starter", CourseDirectory={"student_id": "Loops*"}, **options)
+    page = b"".join(contents("feedback").values()).decode()
+    first_deal = re.search(r"range\((\d+)", nbformat.writes(read("source", "starter")))[1]
+    for secret in "hidden_tests", "One point for each", first_deal, "stopped after 5 seconds":
+        assert (secret in page) != hidden
+    assert ("This part failed" in page) == hidden
+    assert "In the whole deck" in page
+
+
+@pytest.fixture
+def stored(empty_folder):
+    """A marking folder of version 1.0.0, in which two namesakes and Bob Ray have their marks."""
+    zipfile.ZipFile(DATA / "marking-folder-v1.zip").extractall()
+    people = (12, "Ann Lee", "b@x"), (11, "Ann Lee", "a@x"), (13, "Bob Ray", "c@x")
+    Path("class.csv").write_bytes(moodle(*people).encode())
+
+
+def test_a_stored_folder_keeps_its_students_and_marks(stored):
+    before, work = table("grades.csv"), contents("submitted")
+    before[2]["status"] = "to check"  # Bob Ray's notebook was repaired, and lost points
+    assert [{k: row[k] for k in before[0]} for row in exported("house-rules").values()] == before
+    assert "give one with --roster" in marking("grades", "house-rules", "--to", "upload.csv")[1]
+    said, status = marking("collect", "house-rules", "moodle.zip", "--roster", "class.csv")
+    assert (status, contents("submitted")) == (0, work)
+    assert "Students: 3 unchanged" in said
+    assert uploaded("house-rules")[1] == ["19.5", "25", ""]
+
+
+def test_a_stored_folders_namesakes_are_never_guessed_at(stored):
+    shutil.copytree("release/house-rules", "release/next")
+    people = (21, "Ann Lee", "a@x"), (22, "Ann Lee", "b@x"), (23, "Bob Ray", "c@x")
+    text = nbformat.writes(solved("house-rules")[0])
+    files = {f"{name}_{n}_assignsubmission_file/{to}.ipynb": text for n, name, to in people}
+    Path("next.csv").write_bytes(moodle(*people).encode())
+    Path("next.zip").write_bytes(zipped(files))
+    command = "collect", "next", "next.zip", "--roster", "next.csv"
+    assert "Ann Lee (a@x) may be Ann Lee_11 or Ann Lee_12" in marking(*command)[1]
+    uploaded("house-rules", "--roster", "class.csv")  # that worksheet tells them apart
+    assert marking(*command)[1] == 0
+    sources = Path().glob("submitted/*/next/collected-from.txt")
+    found = {file.parts[1]: Path(file.read_text("utf-8")).stem for file in sources}
+    assert found == {"Ann Lee_11": "a@x", "Ann Lee_12": "b@x", "Bob Ray": "c@x"}
+
+
+def test_a_seed_keeps_its_assignment(stored):
+    before = read("source", "house-rules")
+    shutil.rmtree("source/house-rules")
+    marking("new", ".", "--from", ROOT / "assignments/house-rules")
+    assert read("source", "house-rules") == before
+
+
+@pytest.mark.slow
+def test_validate_and_autograde_agree_about_a_warning_without_our_plug_ins(stored):
+    config = Path("nbgrader_config.py")
+    config.write_text(config.read_text("utf-8").replace("configure(c)", ""), "utf-8")
+    notebook, cells = solved("house-rules")
+    warns = "import logging, warnings; logging.basicConfig()\n" + cells["answer-total"].source
     warns = warns.replace("    ###", "    warnings.warn('!'); logging.warning('!')  #", 1)
-    hand_in(old_course, "warns", "house-rules", right | {"answer-total": warns})
-    home = old_course / "submitted/warns/house-rules"
-    assert Validator().validate(str(home / "house-rules.ipynb")) == {}
-    nbgrader(old_course, "autograde", "house-rules")
-    with Gradebook(f"sqlite:///{old_course / 'gradebook.db'}") as book:
-        assert book.find_submission("house-rules", "warns").score == 21
+    cells["answer-total"].source = warns
+    hand_in("Cy", "house-rules", notebook)
+    assert Validator().validate("submitted/Cy/house-rules/house-rules.ipynb") == {}
+    nbgrader(Autograde, "house-rules")
+    give(0, "task-loophole", "house-rules", "Cy")
+    Path("class.csv").write_text("Cy", "utf-8")
+    assert uploaded("house-rules", "--roster", "class.csv")[1] == ["21"]
 
 
-def test_a_seed_gives_the_assignments_that_it_gave_in_the_first_release():
-    old = nbformat.read(ROOT / "tests/data/nbgrader-course-v1/house-rules.json", as_version=4)
-    new = nbformat.reads(assignments.files_of("house-rules", 4711)["house-rules.ipynb"], 4)
-    assert new == old
+def new(folder, *options):
+    return marking("new", folder, "--from", STARTER, *options)
 
 
-def test_a_second_run_keeps_the_teachers_work_and_restores_what_is_missing(course, capsys):
-    (course / "source/sprint/sprint.ipynb").write_text("mine", "utf-8")
-    (course / "nbgrader_config.py").write_text("# mine", "utf-8")
-    before = contents(course)
-    shutil.rmtree(course / "source/logbook")
-    lay_out(course)
-    assert contents(course) == before
-    assert "kept   nbgrader_config.py" in capsys.readouterr().out
+@pytest.mark.skipif(os.name == "nt", reason="Windows has access lists instead")
+def test_only_its_owner_can_read_a_new_marking_folder():
+    Path("made before").mkdir(0o755)
+    for folder in "a/new one", "made before":
+        new(folder)
+        assert stat.S_IMODE(Path(folder).stat().st_mode) == 0o700
 
 
-def test_another_seed_needs_another_folder(course):
-    before = contents(course)
-    with pytest.raises(SystemExit, match=r"from seed 2027\. Give seed 5 a new folder"):
-        lay_out(course, "--seed", "5")
-    assert contents(course) == before
+def test_a_second_run_keeps_the_teachers_work_and_restores_what_is_missing():
+    new("m", "--seed", 2027)
+    Path("m/nbgrader_config.py").write_text("# mine", "utf-8")
+    before = contents("m")
+    shutil.rmtree("m/source")
+    assert "kept   nbgrader_config.py" in new("m")[0]
+    assert "from seed 2027. Give seed 5 a new folder" in new("m", "--seed", 5)[1]
+    assert contents("m") == before
 
 
-def test_without_a_seed_each_course_draws_its_own(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(assignments, "ALL", {"house-rules": assignments.ALL["house-rules"]})
-    lay_out(tmp_path / "a")
-    seed = re.search(r"The seed is (\d+)", capsys.readouterr().out)[1]
-    lay_out(tmp_path / "b")
-    lay_out(tmp_path / "c", "--seed", seed)
-    assert contents(tmp_path / "a") == contents(tmp_path / "c") != contents(tmp_path / "b")
+def test_without_a_seed_each_folder_draws_its_own():
+    seed = re.search(r"The seed is (\d+)", new("a")[0])[1]
+    new("b")
+    new("c", "--seed", seed)
+    assert contents("a") == contents("c") != contents("b")
 
 
-def test_problems_are_named(tmp_path, monkeypatch):
-    (tmp_path / "klondike-seed.txt").write_text("last year's", "utf-8")
-    with pytest.raises(SystemExit, match="should hold the seed"):
-        lay_out(tmp_path)
-    with pytest.raises(SystemExit, match="cannot lay out a course in"):
-        lay_out(tmp_path / "klondike-seed.txt")
-    monkeypatch.setattr(course_command, "find_spec", lambda name: None)
-    with pytest.raises(SystemExit, match="pip install nbgrader"):
-        lay_out(tmp_path / "new")
-    assert not (tmp_path / "new").exists()
+def test_a_teachers_own_assignment_needs_no_numbers_and_may_bring_files():
+    Path("mine/quiz/files/data").mkdir(parents=True)
+    Path("mine/quiz/files/data/games.csv").write_bytes(b"1")
+    text = "<!-- text title -->\r\nWin $$5.\r\n<!--task why 2-->\r\nWhy?\r\n"
+    Path("mine/quiz/any name.md").write_bytes(text.encode("utf-8-sig"))
+    for number, source in enumerate(["mine", "mine/quiz"]):
+        marking("new", number, "--from", source)
+        assert set(contents(f"{number}/source")) == {"quiz/quiz.ipynb", "quiz/data/games.csv"}
+        assert [c.source for c in read(f"{number}/source", "quiz").cells] == ["Win $5.", "Why?"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "cause"),
+    [
+        ("starter.md", "# Quiz", "must start with a line such as"),
+        ("starter.md", "<!-- text a -->\n$x$", "$x has no value. Write $$"),
+        ("starter.md", "<!-- text a -->\nWin $5", "line 2"),
+        ("starter.md", "<!-- test a 3 -->", "must give a kind of cell"),
+        ("starter.md", "<!-- tests a -->", "the points"),
+        ("starter.md", "<!-- text a -->\n<!-- text a -->", "text-a twice"),
+        ("starter.py", "", "must define numbers(rng)"),
+        ("answers.txt", "", "anything for the students in files/"),
+    ],
+)
+def test_a_faulty_assignment_is_named_and_nothing_is_made(file, text, cause):
+    shutil.copytree(STARTER, "quiz")
+    Path("quiz", file).write_text(text, "utf-8")
+    refusal = marking("new", "m", "--from", "quiz")[1]
+    assert cause in refusal
+    assert file in refusal
+    assert not Path("m").exists()
+
+
+def test_a_wrong_folder_is_refused_with_the_way_out(monkeypatch):
+    Path("lessons").mkdir()
+    Path("lessons/1.ipynb").touch()
+    assert "is a course of lessons" in new("lessons")[1]
+    new("m")
+    assert "lies inside" in new("m/inner")[1]
+    Path("m/klondike-seed.txt").write_text("last year's", "utf-8")
+    assert "should hold the seed" in new("m")[1]
+    monkeypatch.setattr(layout, "BUILT_IN", Path("site-packages/klondike/notebooks"))
+    assert "give --from the folder assignments/ of a clone" in marking("new", "other")[1]

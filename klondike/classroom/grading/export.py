@@ -1,65 +1,106 @@
-"""The plug-in for ``nbgrader export``, in which work that was not marked has no score."""
+"""The marks and their status, for ``nbgrader export`` and for ``klondike marking grades``."""
 
 import csv
 import io
 from pathlib import Path
 from typing import Any
 
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 
 from klondike.classroom.grading.repair import REMARKS_FILE
-from klondike.support.files import write_atomically
+from klondike.classroom.grading.rosters import Roster
+from klondike.classroom.grading.students import enrol, open_gradebook
+from klondike.support.files import read_text, write_atomically
 from klondike.support.spreadsheets import as_cell
 
+FINAL, ABSENT = "marked", "not handed in"
 PERSONAL = ("last_name", "first_name", "email")
-COLUMNS = [  # nbgrader's own, then ours
+COLUMNS = [  # nbgrader's own, then ours; the points for each part follow
     *("assignment", "duedate", "timestamp", "student_id", *PERSONAL),
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "remarks"),
 ]
 
 
+def write_grades(name: str, to: Path, class_list: Path | None, column: str | None) -> None:
+    """Write the class list with the final marks, and name everyone who has none."""
+    with open_gradebook(name) as gradebook:
+        kept = Path("class-lists", f"{name}.csv")
+        if not (class_list or kept.exists()):
+            raise ValueError(f"{name} was not collected with a class list: give one with --roster")
+        roster = Roster(class_list or kept)
+        heading, students = roster.column_for(name, column), enrol(roster, gradebook, name)
+        assignment, course, marks = gradebook.find_assignment(name), CourseDirectory(), {}
+        for person, student in students.items():
+            row = _row(course, assignment, student)
+            if row["status"] != ABSENT:  # or a mark that was given on the platform would be lost
+                marks[person] = f"{row['score']:g}" if row["status"] == FINAL else ""
+            if row["status"] != FINAL:
+                print(f"{student}: {row['status']}. {row['remarks']}".strip())
+        for folder in sorted(Path().glob(f"submitted/*/{name}")):
+            if folder.parent.name not in students.values():
+                print(f"{folder.parent.name}: handed in, but is not on the list.")
+        write_atomically(to, roster.with_marks(heading, marks))
+        print(
+            f'{to} has final marks for {sum(map(bool, marks.values()))} of {len(students)} under "'
+            f"{heading}\". They are out of {assignment.max_score:g}, as the platform's must be."
+        )
+
+
 class GradesWithStatus(ExportPlugin):  # type: ignore[misc]
-    """Writes a row for each student and assignment, and names the work that is not marked."""
+    """Writes a row for each student and assignment, and names the work that needs the teacher."""
 
     def export(self, gradebook: Any) -> None:
+        course, rows = self.parent.coursedir, []
         students = {s.id: {key: getattr(s, key) for key in PERSONAL} for s in gradebook.students}
-        handed_in = Path(self.parent.coursedir.root, self.parent.coursedir.submitted_directory)
+        handed_in = Path(course.root, course.submitted_directory)
         names = {*students, *(folder.parent.name for folder in handed_in.glob("*/*"))}
-        writer = csv.DictWriter(text := io.StringIO(), COLUMNS)
-        writer.writeheader()
         for assignment in gradebook.assignments:
             if self.assignment and assignment.name not in map(str, self.assignment):
                 continue
             for name in sorted(names & set(map(str, self.student or names))):
-                row = students.get(name, {}) | self._row(assignment, name)
-                writer.writerow(
-                    {k: as_cell(v) if isinstance(v, str) else v for k, v in row.items()}
-                )
+                row = students.get(name, {}) | _row(course, assignment, name)
+                if row["status"] in ("not marked", "to check"):
+                    self.log.warning("%(student_id)s, %(assignment)s: %(status)s. %(remarks)s", row)
+                rows.append({k: as_cell(v) if isinstance(v, str) else v for k, v in row.items()})
+        columns = dict.fromkeys([*COLUMNS, *(key for row in rows for key in row)])
+        writer = csv.DictWriter(text := io.StringIO(), columns)
+        writer.writeheader()
+        writer.writerows(rows)
         encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"  # Excel needs the mark
         write_atomically(self.to or "grades.csv", text.getvalue().encode(encoding))
         self.log.info("Exported grades to %s", self.to or "grades.csv")
 
-    def _row(self, assignment: Any, student: str) -> dict[str, object]:
-        course = self.parent.coursedir
-        submitted, autograded = (
-            Path(course.format_path(step, student, assignment.name))
-            for step in (course.submitted_directory, course.autograded_directory)
-        )
-        remarks = " ".join(file.read_text("utf-8") for file in submitted.glob(REMARKS_FILE))
-        row = {"assignment": assignment.name, "duedate": assignment.duedate, "student_id": student}
-        row |= {"max_score": assignment.max_score, "remarks": " ".join(remarks.split())}
-        work = next((work for work in assignment.submissions if work.student.id == student), None)
-        whole = all((autograded / f"{book.name}.ipynb").exists() for book in assignment.notebooks)
-        newest = course.get_existing_timestamp(submitted)  # an exchange may bring a later attempt
-        if work and whole and not (newest and newest != work.timestamp):
-            penalty = work.late_submission_penalty
-            row |= {"raw_score": work.score, "score": max(0.0, work.score - penalty)}
-            row |= {"late_submission_penalty": penalty, "timestamp": work.timestamp}
-            status = "written parts to mark" if work.needs_manual_grade else "marked"
-            return row | {"status": status}
-        if not (work or submitted.exists()):
-            return row | {"status": "not handed in"}
+
+def _row(course: Any, assignment: Any, student: str) -> dict[str, Any]:
+    submitted, autograded = (
+        Path(course.format_path(step, student, assignment.name))
+        for step in (course.submitted_directory, course.autograded_directory)
+    )
+    remarks = " ".join(map(read_text, submitted.glob(REMARKS_FILE))).split()
+    row = {"assignment": assignment.name, "duedate": assignment.duedate, "student_id": student}
+    row |= {"max_score": assignment.max_score, "remarks": " ".join(remarks)}
+    work = next((work for work in assignment.submissions if work.student.id == student), None)
+    if not (work or submitted.exists()):
+        return row | {"status": ABSENT}
+    whole = all((autograded / f"{book.name}.ipynb").exists() for book in assignment.notebooks)
+    newest = course.get_existing_timestamp(submitted)  # an exchange may bring a later attempt
+    if not (work and whole) or (newest and newest != work.timestamp):
         waiting = "Autograde it." if any(submitted.glob("*.ipynb")) else "There is no notebook."
-        row |= {"status": "not marked", "remarks": row["remarks"] or waiting}
-        self.log.warning("%(student_id)s, %(assignment)s: not marked. %(remarks)s", row)
-        return row
+        return row | {"status": "not marked", "remarks": row["remarks"] or waiting}
+
+    penalty = work.late_submission_penalty
+    row |= {"raw_score": work.score, "score": max(0.0, work.score - penalty)}
+    row |= {"late_submission_penalty": penalty, "timestamp": work.timestamp}
+    grades = [grade for notebook in work.notebooks for grade in notebook.grades]
+    if remarks and any(map(_lost_unseen, grades)):
+        row["status"] = "to check"
+    else:
+        row["status"] = "written parts to mark" if work.needs_manual_grade else FINAL
+    return row | {f"points: {g.name}": None if g.needs_manual_grade else g.score for g in grades}
+
+
+def _lost_unseen(grade: Any) -> bool:
+    """Did these tests take points off, with none given by hand since they ran?"""
+    seen = grade.manual_score is not None and not grade.needs_manual_grade
+    return grade.auto_score is not None and grade.auto_score < grade.max_score and not seen

@@ -2,27 +2,39 @@
 
 from io import StringIO
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
-import nbformat
 from nbconvert.exporters import NotebookExporter
-from nbgrader.converters import Autograde, NbGraderException
-from nbgrader.preprocessors import DeduplicateIds, Execute, NbGraderPreprocessor
-from nbgrader.utils import is_grade, is_locked
+from nbformat.v4 import new_markdown_cell, new_output
+from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.preprocessors import (
+    ClearHiddenTests,
+    ClearMarkScheme,
+    DeduplicateIds,
+    Execute,
+    NbGraderPreprocessor,
+)
+from nbgrader.utils import determine_grade, is_grade, is_locked, is_task
 
 from klondike.classroom.grading.export import GradesWithStatus
-from klondike.classroom.grading.repair import REMARKS_FILE, restore_cells, restore_name
-from klondike.support.files import decode_text
+from klondike.classroom.grading.repair import REMARKS_FILE, restore_cells, restore_files
+from klondike.support.files import decode_text, read_text
+
+_PASSED = "✓ This part passed all its tests."
+_FAILED = "✗ This part failed. If the examples above pass when you run them, a hidden test failed."
 
 
 def configure(config: Any) -> None:
-    """Have nbgrader mend what it can in a submission, and report the rest as "not marked"."""
+    """Have nbgrader mend what it can, report what it cannot, and keep the hidden tests hidden."""
     ours = {DeduplicateIds: RestoreCells, Execute: ExecuteApart}
     for stage in ("sanitize_preprocessors", "autograde_preprocessors"):
         steps = Autograde.class_traits()[stage].default()
         config.Autograde[stage] = [ours.get(step, step) for step in steps]
     config.Autograde.pre_convert_hook = _find_notebook
     config.Autograde.exporter_class = ReportingExporter
+    steps = GenerateFeedback.class_traits()["preprocessors"].default()
+    config.GenerateFeedback.preprocessors = [*steps, HideTests]
     config.ExportApp.plugin_class = GradesWithStatus
 
 
@@ -30,7 +42,7 @@ def _find_notebook(notebooks: list[str], **_: object) -> None:
     """Runs in the course's folder, before each student's ``notebooks`` are marked."""
     folder = Path(notebooks[0]).parent
     (folder / REMARKS_FILE).write_text("", "utf-8")
-    _remark(folder, restore_name(folder, Path("release", folder.name)))
+    _remark(folder, restore_files(folder, Path("release", folder.name)))
     if not Path(notebooks[0]).exists():
         notebooks[:] = map(str, folder.glob("*.ipynb"))
 
@@ -63,7 +75,10 @@ class RestoreCells(NbGraderPreprocessor):  # type: ignore[misc]
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
         released = resources["release"] / f"{resources['nbgrader']['notebook']}.ipynb"
-        _remark(resources["submitted"], restore_cells(nb, nbformat.read(released, as_version=4)))
+        _remark(resources["submitted"], restore_cells(nb, released))
+        if remarks := read_text(resources["submitted"] / REMARKS_FILE):
+            note = f"**This notebook needed repairs.**\n\n{indent(remarks, '    ')}"
+            nb.cells.insert(0, new_markdown_cell(note, id="repairs"))
         return nb, resources
 
 
@@ -84,4 +99,20 @@ class ExecuteApart(Execute):  # type: ignore[misc]
             raise TimeoutError(f"{name} did not finish in time")
         if errors and module in source and not is_grade(cell):  # every test would fail
             raise ImportError(f"{name} failed with {errors[0].ename}: {errors[0].evalue}")
+        return cell, resources
+
+
+class HideTests(NbGraderPreprocessor):  # type: ignore[misc]
+    """Keeps the rubrics off a feedback page, and the hidden tests with all that they printed."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
+        source = cell.source
+        if is_task(cell):
+            ClearMarkScheme(parent=self).preprocess_cell(cell, resources, index)
+        if is_grade(cell):
+            ClearHiddenTests(parent=self).preprocess_cell(cell, resources, index)
+        if cell.source != source and cell.cell_type == "code":
+            score, points = determine_grade(cell)
+            verdict = _PASSED if score == points else _FAILED
+            cell.outputs = [new_output("stream", text=verdict)]
         return cell, resources

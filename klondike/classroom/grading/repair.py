@@ -1,62 +1,76 @@
-"""Putting a submission back into the form in which the assignment was handed out."""
+"""Putting a submission back into the form in which the assignment was handed out.
 
-from contextlib import suppress
-from itertools import groupby
+A repair may change what the student meant. So each leaves a remark, and work with a remark that
+loses points is not final until the teacher has looked.
+"""
+
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbformat import NotebookNode
 
+from klondike.support.files import decode_text
+
 REMARKS_FILE = "marking-remarks.txt"  # beside each submission: what was mended, or could not be
+ASIDE = "set-aside"  # in a submission: its files that could not keep their place
 
 
-def restore_name(folder: Path, release: Path) -> list[str]:
-    """Give a student's only notebook the name of the assignment's only one, and say so."""
-    theirs, wanted = sorted(folder.glob("[!.]*.ipynb*")), list(release.glob("*.ipynb"))
+def read_notebook(data: bytes) -> NotebookNode:
+    notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(decode_text(data)), 4)
+    return notebook
+
+
+def restore_files(folder: Path, release: Path) -> list[str]:
+    """Give a student's only notebook the assignment's name. Names each file that will not count."""
+    theirs, wanted, remarks = [*folder.glob("[!.]*.ipynb*")], [*release.glob("*.ipynb")], []
     if len(theirs) == len(wanted) == 1 and theirs[0].name != wanted[0].name:
         theirs[0].rename(folder / wanted[0].name)
-        return [f"Renamed {theirs[0].name}."]
-    missing = [f"There is no {file.name}." for file in wanted if not (folder / file.name).exists()]
-    return missing + [f"Did not use {f.name}." for f in theirs if not (release / f.name).exists()]
+        remarks.append(f"Renamed {theirs[0].name}.")
+    remarks += [f"There is no {file.name}." for file in wanted if not (folder / file.name).exists()]
+    for file in sorted(folder.rglob("*")):
+        name = file.relative_to(folder).as_posix()
+        if file.is_dir() or "/." in f"/{name}":
+            continue
+        if not (release / name).is_file():
+            if file.suffix == ".ipynb" or name.startswith(f"{ASIDE}/"):
+                remarks.append(f"Did not use {name}.")
+        elif file.suffix != ".ipynb" and file.read_bytes() != (release / name).read_bytes():
+            remarks.append(f"Undid changes to {name}.")  # as nbgrader goes on to do
+    return remarks
 
 
-def restore_cells(notebook: NotebookNode, released: NotebookNode) -> list[str]:
-    """Give ``notebook`` each of nbgrader's cells once, and say what had to be mended."""
+def restore_cells(notebook: NotebookNode, release: Path) -> list[str]:
+    """Give ``notebook`` each of the released one's marked cells once, and say what was mended."""
+    released = read_notebook(release.read_bytes())
     originals = {name: cell for cell in released.cells if (name := _flag(cell, "grade_id"))}
-    cells, found, remarks = [], {}, []
-    for name, group in groupby(notebook.cells, lambda cell: _recognise(cell, originals)):
-        pieces = list(group)
-        if name and (whole := _joined([piece.source for piece in pieces])):
-            pieces[0].source, pieces[1:] = whole, []
-            remarks.append(f"Joined the pieces of {name}.")
-        elif name and pieces[1:]:
-            remarks.append(f"Ran each piece or copy of {name}.")
-        if name and (name not in found or pieces[0].get("id") == name):  # an original beats a copy
-            found[name] = pieces[0]
-        cells += pieces
+    cells, found, remarks = notebook.cells, dict[str, NotebookNode](), []
+    for number, cell in enumerate(cells):
+        if name := _recognise(cell, originals):
+            if name in found:
+                remarks.append(f"Ran each piece or copy of {name} by itself.")
+            if name not in found or cell.get("id") == name:  # an original beats a copy
+                found[name] = cell
+        cell.update(id=f"cell-{number}", metadata={})
     if not any(_flag(originals[name], flag) for name in found for flag in ("points", "solution")):
         raise ValueError("it has none of this assignment's answers or tests")
 
-    for number, cell in enumerate(cells):
-        cell.update(id=f"cell-{number}", metadata={})
     place = 0
     for name, original in originals.items():
-        if name in found:
-            found[name].metadata = original.metadata
-            if _flag(original, "locked") and found[name].source != original.source:
+        if cell := found.get(name):
+            cell.metadata = original.metadata
+            edited = _flag(original, "locked") and cell.source != original.source
+            if edited or cell.cell_type != original.cell_type:
                 remarks.append(f"Undid changes to {name}.")  # as nbgrader goes on to do
-            place = cells.index(found[name])
+            place = cells.index(cell)
         else:
-            if _flag(original, "grade"):  # tests go after the student's own cells
-                while place < len(cells) and cells[place] not in found.values():
-                    place += 1
             if _flag(original, "solution"):
                 original.source = ""  # its blank answer might undo one in another cell
             cells.insert(place, original)
             remarks.append(f"Put back {name}.")
         place += 1
     notebook.update(released, cells=cells, nbformat_minor=5)
-    return remarks
+    return list(dict.fromkeys(remarks))
 
 
 def _flag(cell: NotebookNode, key: str) -> Any:
@@ -70,16 +84,3 @@ def _recognise(cell: NotebookNode, originals: dict[str, NotebookNode]) -> str:
         n for n, old in originals.items() if old.source == cell.source and _flag(old, "locked")
     ]
     return next((name for name in names if name in originals), "")
-
-
-def _joined(pieces: list[str]) -> str:
-    """The code of a cell that was split inside a statement, between lines or in one. Else ""."""
-    if all(map(_compiles, pieces)):
-        return ""
-    return next(filter(_compiles, ["\n".join(pieces), "".join(pieces)]), "")
-
-
-def _compiles(code: str) -> bool:
-    with suppress(SyntaxError, ValueError):
-        return bool(compile(code, "<answer>", "exec"))
-    return False

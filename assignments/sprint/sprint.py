@@ -3,12 +3,14 @@
 from collections import defaultdict
 from contextlib import redirect_stdout
 from itertools import count, islice
+from pathlib import Path
 from random import Random
 from types import ModuleType
 
-from klondike.classroom.grading.assignments.templates import fill_in
+from klondike.classroom.grading.assignments import fill_in
 from klondike.engine.game import Game
 
+TEMPLATE = Path(__file__).with_name("sprint.md")
 LOWEST = {"up": 10, "carry": 20, "draw": 12, "turn": 30}  # each price is under twice this
 FEWEST, MOST = 60, 400  # positions that a search with only the plain estimate expands
 Line = tuple[str, list[int], list[int]]  # moves; and before each, the estimate and the true price
@@ -19,7 +21,7 @@ def numbers(rng: Random) -> dict[str, object]:
     prices["budget"] = rng.randrange(700, 1000)
     model = ModuleType("model")
     with redirect_stdout(None):  # the numbers that are not drawn yet are 0, and no answer uses them
-        for cell in fill_in("sprint", defaultdict(int, prices)).cells:
+        for cell in fill_in(TEMPLATE, defaultdict(int, prices)).cells:
             if cell.id.startswith(("given", "answer")):
                 exec(cell.source, vars(model))
 

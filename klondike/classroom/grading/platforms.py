@@ -1,0 +1,103 @@
+"""How each learning platform lists a class, and how it names the files of a download."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+
+class Person(NamedTuple):
+    name: str
+    key: str  # what stays the same all term: an address, an ID, a username or the name
+    tag: str  # what the names of their files carry
+
+
+class Claim(NamedTuple):
+    """What the path of a file in a download says."""
+
+    person: Person
+    name: str  # its path among that person's files; "" for the platform's own receipt
+    attempt: str = ""  # a time, which sorts as text
+
+
+def words(text: str) -> str:
+    """Without capitals or punctuation, as in ``ann lee`` for ``Ann_Lee``."""
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
+
+
+class Platform:
+    """This class reads a plain list of names, and its subclasses the platforms' own lists."""
+
+    headings: tuple[str, ...] = ("name",)  # of the columns that ``person`` is given
+    sample = "Ann Lee/work.ipynb"
+
+    def person(self, *cells: str) -> Person | None:
+        """None for a row that is nobody's."""
+        return Person(cells[0], cells[0], words(cells[0])) if words(cells[0]) else None
+
+    def claims(
+        self, path: str, people: list[Person], files: Mapping[str, bytes]
+    ) -> Iterator[Claim]:
+        """One for each of the ``people`` to whom this one of a download's ``files`` may belong."""
+        text = f" {words(path)} "
+        for person in sorted(people, key=lambda person: -len(person.tag)):
+            if f" {person.tag} " in text:
+                text = text.replace(f" {person.tag} ", " / ")  # Mary Ann Lee is not also Ann Lee
+                yield Claim(person, path)
+
+
+class Moodle(Platform):
+    headings = ("identifier", "full name", "email address")
+    sample = "Ann Lee_123_assignsubmission_file/work.ipynb"
+
+    def person(self, *cells: str) -> Person | None:
+        identifier, name, address = cells
+        number = re.fullmatch(r"\D+(\d+)", identifier)  # it changes with each assignment
+        return Person(name, address, number[1]) if number and name and "@" in address else None
+
+    def claims(
+        self, path: str, people: list[Person], files: Mapping[str, bytes]
+    ) -> Iterator[Claim]:
+        if match := re.match(r"(.*?)_(\d+)_assignsubmission_[a-z]+_?/?(.+)", path):
+            owner, number, name = match.groups()
+            for person in people:  # a group's folder has a number too, but not a person's name
+                letters = words(owner).replace(" ", "")
+                if person.tag == number and all(w in letters for w in words(person.name).split()):
+                    yield Claim(person, name)
+
+
+class Canvas(Platform):
+    headings = ("student", "id", "section")
+    sample = "leeann_456_7890_work.ipynb"
+
+    def person(self, *cells: str) -> Person | None:
+        name, number, _ = cells
+        login = words(name).replace(" ", "")
+        return Person(f"{login}_{number}", number, number) if number.isdecimal() else None
+
+    def claims(
+        self, path: str, people: list[Person], files: Mapping[str, bytes]
+    ) -> Iterator[Claim]:
+        if match := re.match(r"[^/]+?_(\d+)_(?:\d+_)?(.+)", path.rpartition("/")[2]):
+            yield from (Claim(person, match[2]) for person in people if person.tag == match[1])
+
+
+class Blackboard(Platform):
+    headings = ("username",)
+    sample = "Homework_alee_attempt_2027-03-01-14-30-00_work.ipynb"
+
+    def person(self, *cells: str) -> Person | None:
+        return Person(cells[0], cells[0], cells[0].lower()) if cells[0] else None
+
+    def claims(
+        self, path: str, people: list[Person], files: Mapping[str, bytes]
+    ) -> Iterator[Claim]:
+        if time := re.search(r"\d{4}(-\d\d){5}(?=_|\.txt$)", path):
+            title_and_user = path[: time.start()].rsplit("_", 2)[0].lower()
+            name = path[time.end() :].partition("_")[2]
+            # Both may have a _ in them. The receipt starts with "Name: Ann Lee (ann_lee)".
+            receipt = files.get(f"{path[: time.end()]}.txt", b"").lower()
+            for person in people:
+                confirmed = not receipt or f"({person.tag})".encode() in receipt
+                if title_and_user.endswith(f"_{person.tag}") and confirmed:
+                    yield Claim(person, name, time[0])
