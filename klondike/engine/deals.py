@@ -126,15 +126,16 @@ class StartPosition(Deal):
         return replace(self, view=self.view._replace(rules=rules))
 
     def __str__(self) -> str:
-        view = self.view
-        columns = [column[:n] for column, n in zip(self.columns, view.hidden, strict=True)]
-        return as_lines(view, [*columns, self.stock[len(self.stock) - view.stock.count(None) :]])
+        return as_lines(self.view, still_face_down(self, self.view))
 
     def __repr__(self) -> str:
         return f"Game.from_position({str(self)!r}).deal"
 
 
-Position = StartPosition  # TEMPORARY
+def still_face_down(deal: Deal, view: View) -> list[tuple[Card, ...]]:
+    """The cards of each column, and then of the stock, that the player has yet to see."""
+    columns = [column[:n] for column, n in zip(deal.columns, view.hidden, strict=True)]
+    return [*columns, deal.stock[len(deal.stock) - view.stock.count(None) :]]
 
 
 def rules_for(deal: Deal, rules: Rules | None) -> Rules:

@@ -9,7 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, SUITS, Card, cards_home, suit_index
-from klondike.engine.deals import Deal, StartPosition, rules_for
+from klondike.engine.deals import Deal, StartPosition, rules_for, still_face_down
 from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, Move
 from klondike.engine.printing import Pile, as_lines, as_table
 from klondike.engine.random import shuffled
@@ -119,10 +119,6 @@ class View(NamedTuple):
         return [card for card in DECK if card not in known]
 
     @property
-    def typed(self) -> bool:  # TEMPORARY
-        return False
-
-    @property
     def won(self) -> bool:
         """Are all 52 cards on the foundations?"""
         return sum(self.foundations) == 52
@@ -227,7 +223,7 @@ def opening(deal: Deal, rules: Rules | None) -> View:
     """The view before the first move."""
     rules = rules_for(deal, rules)
     if isinstance(deal, StartPosition):
-        return deal.view if rules is deal.view.rules else deal.under(rules).view
+        return deal.under(rules).view
     return View(
         rules,
         columns=tuple(column[-1:] for column in deal.columns),
@@ -239,8 +235,7 @@ def opening(deal: Deal, rules: Rules | None) -> View:
 def position_of(view: View, deal: Deal | None = None) -> StartPosition:
     """The view as a game's start. Unless a ``deal`` supplies them, it must name all the cards."""
     if deal is not None:
-        face_down = [column[:n] for column, n in zip(deal.columns, view.hidden, strict=True)]
-        face_down.append(deal.stock[len(deal.stock) - view.stock.count(None) :])
+        face_down = still_face_down(deal, view)
     elif missing := view.unknown_cards:
         raise ValueError(
             f"every card of the position must be named, and these are missing: {' '.join(missing)}"
