@@ -17,7 +17,7 @@ import pandas as pd
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from klondike import Difference, Results, Verdicts
+    from klondike import Difference, Game, Move, Results, Rules, Verdicts
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#BBBBBB"
@@ -214,6 +214,38 @@ def by_draw(
     _finish(ax, f"In draw {cards[-1]}, {share[-1]:.0f}% can be won, and the {name} wins {does:.0%}")
 
 
+# Lesson 7
+
+
+def lead_so_far(
+    means: Mapping[int, float], margins: Mapping[int, float], one: Move, other: Move, game: Game
+) -> None:
+    """One move's mean lead over another, with its interval, by the number of samples."""
+    ax, mean, margin = _axes(), pd.Series(means), pd.Series(margins)
+    ax.plot(mean, color=BLUE)
+    ax.fill_between(mean.index, mean - margin, mean + margin, color=BLUE, alpha=0.2, linewidth=0)
+    ax.axhline(0, color="black", linewidth=0.8)
+    ax.set_xlabel(f"Samples so far\ndeal {game.deal.seed}; {game.rules}")
+    ax.set_ylabel(f"Cards turned up: {one} minus {other}")
+    better = one if mean.iloc[-1] > 0 else other
+    _finish(ax, f"{better} turns up {abs(mean.iloc[-1]):.1f} more cards on average")
+
+
+def lost_games(splits: Sequence[Mapping[str, float]], samples: Sequence[Verdicts]) -> None:
+    """A bar for each sample of deals, in shares from the games won to the hopeless deals."""
+    names = [each.caption.replace("; ", "\n") for each in samples]
+    percent, ax = 100 * pd.DataFrame(splits, names), _axes(2.6)
+    percent.plot.barh(ax=ax, stacked=True, color=["#56B4E9", "#E69F00", GREY, PINK], width=0.7)
+    for bars in ax.containers:
+        ax.bar_label(bars, fmt="{:z.0f}", label_type="center")  # type: ignore[arg-type]
+    widest_margin = 100 * 1.96 * np.sqrt(0.5 * 0.5 / min(each.deals for each in samples))
+    ax.set(xlim=(0, 100), xlabel=f"Deals (%), each within about {widest_margin:.0f} points")
+    ax.invert_yaxis()
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    hopeless = " and ".join(f"{share:.0f}%" for share in percent.iloc[:, -1])
+    _finish(ax, f"Only {hopeless} are proved hopeless")
+
+
 # Lesson 10
 
 
@@ -231,3 +263,39 @@ def learning_curves(exams: Mapping[str, Results], rivals: Results) -> None:
     ax.legend(frameon=False, loc="lower right")
     first, last = rates.iloc[0].mean(), rates.iloc[-1].mean()
     _finish(ax, f"Rewards alone take the agents from {first:.0%} to {last:.0%}")
+
+
+# Lesson 13
+
+
+def single_gains(gains: Sequence[int], caption: str) -> None:
+    """How often a game brings each number of dollars."""
+    ax, shares = _axes(), 100 * pd.Series(gains).value_counts(normalize=True)
+    ax.bar(shares.index, shares, width=4, color=BLUE)
+    ax.axvline(float(np.mean(gains)), color=ORANGE, linestyle="--", label="the mean")
+    ax.set(xlabel=f"Dollars gained in one game\n{caption}", ylabel="Games (%)")
+    ax.legend()
+    _finish(ax, f"{np.mean(np.array(gains) < 0):.0%} of games lose money")
+
+
+def purses(totals: Sequence[Sequence[int]], latest: int, rules: Rules) -> None:
+    """The first 50 gamblers' totals, the mean of all, and the one ahead after game ``latest``."""
+    ax, table = _axes(4), np.array(totals)
+    games = np.arange(1, table.shape[1] + 1)
+    ax.plot(games, table[:50].T, color=GREY, linewidth=0.6)
+    ax.lines[0].set_label(f"{len(table[:50])} of the gamblers")
+    ax.plot(games, table.mean(axis=0), "--", color=BLUE, linewidth=2, label="the mean of all")
+    ax.plot(games, table[table[:, latest - 1].argmax()], color=ORANGE, label="the luckiest")
+    ax.axhline(0, color="black", linewidth=0.8)
+    ax.set(xlabel=f"Games played\n{len(table):,} gamblers; {rules}", ylabel="Dollars so far")
+    ax.legend(loc="lower left")
+    _finish(ax, f"The luckiest gambler is still ahead after {latest:,} games")
+
+
+def resamples(means: Sequence[float], low: float, high: float, games: int, rules: Rules) -> None:
+    """The heap of a bootstrap's means, with its interval shaded."""
+    ax = _axes(2.8)
+    ax.hist(means, bins=40, color=BLUE)
+    ax.axvspan(low, high, color=GREY, alpha=0.4, zorder=0)
+    ax.set(xlabel=f"Mean gain of a resample (dollars)\n{rules}", ylabel="Resamples")
+    _finish(ax, f"{games:,} games: from {low:+z.1f} to {high:+z.1f} dollars a game")
