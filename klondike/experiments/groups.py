@@ -45,7 +45,6 @@ class HandRecord(NamedTuple):
         return cls(game.deal, game.rules, cards, len(game.moves), end, tuple(aids))
 
 
-Outcome = HandRecord
 Games = Iterable[Game | HandRecord] | pd.DataFrame  # one player's; the table is klondike.hands()
 
 

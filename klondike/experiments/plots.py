@@ -74,9 +74,6 @@ def bars(
     return _finish(ax, title, scale.say("axis", unit=" (%)" * scale.is_share), caption)
 
 
-win_rates = bars
-
-
 def differences(
     gaps: Mapping[Place, Difference],
     places: list[Place],

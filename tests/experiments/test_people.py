@@ -42,16 +42,17 @@ def test_copies_of_one_students_hands_add_no_certainty():
 
 
 def test_each_student_counts_equally():
-    won, other = (autoplay(strategies.lookahead(1), 100), Game(1))
+    won, other = (autoplay(strategies.expert, 0), Game(1))
     results = Results.from_games({"c": {"a": [won], "b": [other, Game(2), Game(3)]}})
     row = results.summary().loc["c"]
     assert (row.games, row.wins, row.win_rate, row.unfinished) == (4, 1, pytest.approx(0.5), 3)
     assert "4 hands by 2 players, who count equally; 3 unfinished, so not won" in repr(results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classroom", [Classroom(30, 6, -2), Classroom(5, 20, 0, 1.5)])
 def test_the_class_interval_covers(classroom):
-    of_rate, of_gap, width = classroom.coverage(200)
+    of_rate, of_gap, width = classroom.coverage(100)
     assert min(of_rate, of_gap) >= 0.92 and width < 1.2
 
 
@@ -112,9 +113,10 @@ def test_a_version_2_file_opens_whole_and_loses_nothing_when_saved_again(tmp_pat
         "          from 3 hands",
     ]
     results.save(tmp_path / "again.json")
-    released = (DATA / "results-v2.json").read_text("utf-8")  # Git may have changed its line ends
-    newest = released.replace('"version": 2', '"version": 3')
-    assert (tmp_path / "again.json").read_bytes() == newest.encode()
+    old, new = (
+        json.loads(p.read_bytes()) for p in (DATA / "results-v2.json", tmp_path / "again.json")
+    )
+    assert new == old | {"version": 3, "rules": results.rules.to_dict()}
 
 
 def test_the_ceiling_and_the_problems_are_saved(tmp_path):

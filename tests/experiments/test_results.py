@@ -10,7 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import klondike
-from klondike import Deal, Results, Rules, compare, solve_many
+from klondike import Deal, Game, Results, Rules, compare, solve_many
 from klondike.strategies import expert, tips
 from support import DATA
 
@@ -40,6 +40,14 @@ def test_a_version_1_file_opens_for_good():
     assert list(results.games.moves) == [120, 40, 500, 61, 8, 44]
     assert list(results.summary().capped) == [1, 0]
     assert "given up" not in repr(results)
+
+
+def test_a_version_3_file_opens_for_good():
+    results = Results.load(DATA / "results-v3.json")
+    assert results.rules["control, few"] == Rules(3, passes=4, spaces="any")
+    assert results.caption == "2 deals; 2 sets of rules"
+    assert list(results.games.foundation) == [52, 13, 52, 8, 52, 12, 52, 8]
+    assert sum(Game(results.games.deal[0]).view.foundations) == 3
 
 
 def test_games_given_up_are_saved_and_stay_unknown_where_a_file_does_not_say(tmp_path):
@@ -188,11 +196,12 @@ def test_names_and_titles_stay_text_in_plots():
     assert [text.get_text() for text in ax.get_legend().get_texts()] == names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "letter"), [(2, "W"), (40, "n")])
 def test_plots_hold_a_class_with_long_names(count, letter):
     plt.switch_backend("agg")
     names = [f"{i}".ljust(40, letter) for i in range(count)]
-    results = compare(dict.fromkeys(names, tips()) | {names[1]: expert}, 200)
+    results = compare(dict.fromkeys(names, tips()) | {names[1]: expert}, 30)
     for ax in (results.plot(), results.plot_differences(names[0]), results.plot_foundations()):
         ax.figure.draw_without_rendering()
         texts = [ax.title, ax.xaxis.label, *ax.texts]

@@ -27,7 +27,7 @@ def test_each_name_has_the_games_of_a_run_of_its_own(results, capsys):
 
 
 def test_the_rules_are_stated(results):
-    assert results.caption == "300 deals; 3 sets of rules"
+    assert results.caption == "300 deals; 3 sets of rules; played by control"
     assert all(str(rules) in repr(results) for rules in RULES.values())
     rates, gains = Figure().subplots(2)
     assert results.plot(rates).get_title().startswith("easy wins most often")
@@ -41,6 +41,34 @@ def test_several_strategies_play_under_each():
     assert list(results.rules) == ["control, one", "control, three", "expert, one", "expert, three"]
     alone = compare(expert, 20, Rules(3)).summary().loc["expert"]
     assert results.summary().loc["expert, three"].equals(alone)
+
+
+def test_strategies_under_several_rules_are_drawn_in_groups(tmp_path):
+    rules = {"two, please": Rules(3, 2), "many": Rules(3)}
+    compare([tips(), expert], 300, rules).save(tmp_path / "run.json")
+    results = Results.load(tmp_path / "run.json")
+    assert results.caption == "300 deals; 2 sets of rules (each with draw 3)"
+    rates, gains, reach = (Figure((9, 3)).add_subplot() for _ in range(3))
+    results.plot(rates)
+    results.plot_differences("control", gains)
+    for ax in rates, gains:
+        assert [label.get_text() for label in ax.get_yticklabels()] == list(rules)
+        assert [text.get_text() for text in ax.get_legend().get_texts()] == ["control", "expert"]
+    bars = sorted(rates.containers[0], key=lambda bar: bar.get_y())
+    names = [f"{strategy}, {label}" for label in rules for strategy in ("control", "expert")]
+    assert [bar.get_width() for bar in bars] == list(100 * results.summary().win_rate[names])
+    first, second, *rest = (bar.get_facecolor() for bar in bars)
+    assert rest == [first, second] and first != second
+
+    gaps = [results.difference(f"expert, {label}", f"control, {label}") for label in rules]
+    assert list(gains.collections[0].get_offsets()[:, 0]) == [100 * gap.estimate for gap in gaps]
+    clear = "each set" if gaps[0].low > 0 else "1 of 2 sets"
+    assert f"wins most often under {clear} of rules" in rates.get_title()
+
+    lost = results.games.query("not won")
+    medians = lost.foundation.groupby(lost.strategy.str.endswith("many")).quantile(0.5, "lower")
+    finding = results.plot_foundations(reach).get_title().replace("\n", " ")
+    assert finding.endswith(f"by {medians[False]} to {medians[True]} cards")
 
 
 def test_rules_that_the_kernel_lacks_are_played_in_the_plain_engine(capsys, monkeypatch):
