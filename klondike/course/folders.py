@@ -43,7 +43,7 @@ def require_kind(folder: Path, wanted: Kind, *, new: bool = False) -> None:
     if not (new or folder.is_dir()):
         raise ValueError(f"there is no folder at {folder}")
     found = kind_of(folder)
-    for outer in folder.parents:
+    for outer in () if folder == BUILT_IN else folder.parents:  # an install may lie anywhere
         kind = _marked_kind(outer)
         if kind and (found is None or {kind, found} == {Kind.COURSE, Kind.MARKING}):
             raise ValueError(
@@ -102,17 +102,17 @@ def first_lesson(course: Path) -> str:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """The files in a folder, with links followed. A student's copy inside it is left out."""
+    """The files in a folder, through links too, but not in a copy or a virtual environment."""
     for path in _contents(folder):
         if path.is_dir() or path.is_symlink():
             real = path.resolve()
             if any(above.resolve().is_relative_to(real) for above in path.parents):
                 raise ValueError(f"{path} is a link back to a folder that holds it: remove it")
-            if Kind.MARKING in map(_marked_kind, [real, *real.parents]):
+            if Kind.MARKING in map(_marked_kind, {real, *real.parents} - set(path.parents)):
                 raise ValueError(f"{path} is or leads into {Kind.MARKING}: move it elsewhere")
         if not path.is_dir():
             yield path
-        elif _marked_kind(path) is not Kind.COPY:
+        elif _marked_kind(path) is not Kind.COPY and not (path / "pyvenv.cfg").exists():
             yield from _walk(path)
 
 

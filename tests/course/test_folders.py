@@ -148,6 +148,16 @@ def test_stray_files_in_a_home_folder_give_it_no_kind():
     assert Path("home/stu/one.ipynb").exists()
 
 
+def test_the_package_may_be_installed_inside_a_folder(monkeypatch):
+    for name in "empty", "marks":
+        write(f"{name}/venv/pyvenv.cfg")
+        write(f"{name}/venv/klondike/notebooks/data/one.ipynb")
+        monkeypatch.setattr(folders, "BUILT_IN", Path(name, "venv/klondike/notebooks").resolve())
+        assert list(folders.files_of(folders.BUILT_IN)) == ["data/one.ipynb"]
+    run("empty --from full --copy-only")
+    assert Path("empty/one.ipynb").exists()
+
+
 def test_nested_folders_that_exist_and_give_nothing_away_keep_working():
     shutil.copytree("mine", "full/tried")
     shutil.copytree("bare", "mine/my-course")
