@@ -73,10 +73,23 @@ def test_marks_never_go_into_another_assignments_column(roster):
         assert found.column_for("sprint", heading) == "Quiz 1 (8756)"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lee, Ann\nBo Ray\n",
+        "Name\rLee, Ann\r\rBo\xa0Ray ",
+        '\ufeffName,\r\n"Lee, Ann",\r\n,\r\nBo Ray,\r\n',
+        "sep=;\nClass 7b;\nNo.;Student\n1;Lee, Ann\n2;Bo Ray\n",
+    ],
+)
+def test_a_plain_list_however_it_was_saved(text, roster):
+    assert [person.name for person in roster(text).people] == ["Lee, Ann", "Bo Ray"]
+
+
 def test_a_plain_list_comes_back_as_a_table_that_runs_no_formula(roster):
-    found = roster('\ufeffName,\r\n"Lee, Ann",\r\n,\r\nRay,\xa0Bo \r\n=Cy\r\n')
+    found = roster("Lee, Ann\n=Cy")
     written = found.with_marks(found.column_for("sprint", None), {found.people[0]: "3"})
-    assert written == '\ufeffName,Grade\r\n"Lee, Ann",3\r\n"Ray, Bo",\r\n\'=Cy,\r\n'.encode()
+    assert written == '\ufeffName,Grade\r\n"Lee, Ann",3\r\n\'=Cy,\r\n'.encode()
 
 
 @pytest.mark.parametrize(
@@ -85,12 +98,12 @@ def test_a_plain_list_comes_back_as_a_table_that_runs_no_formula(roster):
         ("", "it is empty"),
         ("Name\n", "nobody on it"),
         ("Ann Lee\nann lee", "has ann lee twice"),
-        ("First,Last\nAnn,Lee", "line 1 is more than a name"),
-        ("Identifier,Status,Grade\nParticipant 7,Submitted,", "worksheet with its addresses"),
+        ("First,Last\nAnn,Lee", '"First,Last" is not a student'),
+        ("Identifier,Status,Grade\nParticipant 7,Submitted,", "under the heading Name"),
         (LISTS["Moodle"][0].replace("bo@", "ona@"), "has Bo Lee twice"),
-        (LISTS["Moodle"][0].replace("bo@x.org", ""), "row 3 is not a student's"),
-        (LISTS["Canvas"][0].replace("456", "4.56E+2"), "row 3 is not a student's"),
-        (LISTS["Canvas"][0] + "Average,,,,9,,90", "row 5 is not a student's"),
+        (LISTS["Moodle"][0].replace("bo@x.org", ""), '"Participant 8, Bo Lee, " is not'),
+        (LISTS["Canvas"][0].replace("456", "4.56E+2"), "Žemaitė Ona.* is not a student"),
+        (LISTS["Canvas"][0] + "Average,,,,9,,90", "Average.* is not a student"),
     ],
 )
 def test_a_list_that_cannot_be_used_whole_is_refused(text, cause, roster):

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from klondike.classroom.grading import hand_ins
 from klondike.classroom.grading.hand_ins import CHECKSUM_FILE, SOURCES_FILE
-from klondike.classroom.grading.platforms import Claim, Person, Platform
+from klondike.classroom.grading.platforms import Claim, Person, Plain
 from klondike.classroom.grading.repair import REMARKS_FILE
 from klondike.classroom.grading.rosters import Roster
 from klondike.classroom.grading.students import enrol, open_gradebook
@@ -75,7 +75,7 @@ def _place(
     release = Path("release", folder.name)
     work = hand_ins.unpack((name, files[path]) for path, name in latest.items())
     notebooks = hand_ins.notebooks_in(work)
-    if type(roster.platform) is Platform and len(notebooks) > len([*release.glob("*.ipynb")]):
+    if isinstance(roster.platform, Plain) and len(notebooks) > len([*release.glob("*.ipynb")]):
         raise ValueError(f"nothing says which notebook counts: {', '.join(notebooks)}")
     work = hand_ins.arrange(work, release)
     # The checksum is of the work as it came, so that a teacher's mending outlasts a new download.

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+Files = Mapping[str, bytes]  # a download, by path
+
 
 class Person(NamedTuple):
     name: str
@@ -25,19 +27,18 @@ def words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
 
 
-class Platform:
-    """This class reads a plain list of names, and its subclasses the platforms' own lists."""
+class Plain:
+    """A list of names. The other platforms have the same members."""
 
-    headings: tuple[str, ...] = ("name",)  # of the columns that ``person`` is given
     sample = "Ann Lee/work.ipynb"
 
     def person(self, *cells: str) -> Person | None:
         """None for a row that is nobody's."""
-        return Person(cells[0], cells[0], words(cells[0])) if words(cells[0]) else None
+        (name,) = cells
+        is_table = re.search(r"[,;]\S|[;@]", name)  # but "Lee, Ann" is one name
+        return Person(name, name, words(name)) if words(name) and not is_table else None
 
-    def claims(
-        self, path: str, people: list[Person], files: Mapping[str, bytes]
-    ) -> Iterator[Claim]:
+    def claims(self, path: str, people: list[Person], files: Files) -> Iterator[Claim]:
         """One for each of the ``people`` to whom this one of a download's ``files`` may belong."""
         text = f" {words(path)} "
         for person in sorted(people, key=lambda person: -len(person.tag)):
@@ -46,8 +47,7 @@ class Platform:
                 yield Claim(person, path)
 
 
-class Moodle(Platform):
-    headings = ("identifier", "full name", "email address")
+class Moodle:
     sample = "Ann Lee_123_assignsubmission_file/work.ipynb"
 
     def person(self, *cells: str) -> Person | None:
@@ -55,9 +55,7 @@ class Moodle(Platform):
         number = re.fullmatch(r"\D+(\d+)", identifier)  # it changes with each assignment
         return Person(name, address, number[1]) if number and name and "@" in address else None
 
-    def claims(
-        self, path: str, people: list[Person], files: Mapping[str, bytes]
-    ) -> Iterator[Claim]:
+    def claims(self, path: str, people: list[Person], files: Files) -> Iterator[Claim]:
         if match := re.match(r"(.*?)_(\d+)_assignsubmission_[a-z]+_?/?(.+)", path):
             owner, number, name = match.groups()
             for person in people:  # a group's folder has a number too, but not a person's name
@@ -66,8 +64,7 @@ class Moodle(Platform):
                     yield Claim(person, name)
 
 
-class Canvas(Platform):
-    headings = ("student", "id", "section")
+class Canvas:
     sample = "leeann_456_7890_work.ipynb"
 
     def person(self, *cells: str) -> Person | None:
@@ -75,23 +72,18 @@ class Canvas(Platform):
         login = words(name).replace(" ", "")
         return Person(f"{login}_{number}", number, number) if number.isdecimal() else None
 
-    def claims(
-        self, path: str, people: list[Person], files: Mapping[str, bytes]
-    ) -> Iterator[Claim]:
+    def claims(self, path: str, people: list[Person], files: Files) -> Iterator[Claim]:
         if match := re.match(r"[^/]+?_(\d+)_(?:\d+_)?(.+)", path.rpartition("/")[2]):
             yield from (Claim(person, match[2]) for person in people if person.tag == match[1])
 
 
-class Blackboard(Platform):
-    headings = ("username",)
+class Blackboard:
     sample = "Homework_alee_attempt_2027-03-01-14-30-00_work.ipynb"
 
     def person(self, *cells: str) -> Person | None:
         return Person(cells[0], cells[0], cells[0].lower()) if cells[0] else None
 
-    def claims(
-        self, path: str, people: list[Person], files: Mapping[str, bytes]
-    ) -> Iterator[Claim]:
+    def claims(self, path: str, people: list[Person], files: Files) -> Iterator[Claim]:
         if time := re.search(r"\d{4}(-\d\d){5}(?=_|\.txt$)", path):
             title_and_user = path[: time.start()].rsplit("_", 2)[0].lower()
             name = path[time.end() :].partition("_")[2]
@@ -101,3 +93,6 @@ class Blackboard(Platform):
                 confirmed = not receipt or f"({person.tag})".encode() in receipt
                 if title_and_user.endswith(f"_{person.tag}") and confirmed:
                     yield Claim(person, name, time[0])
+
+
+Platform = Plain | Moodle | Canvas | Blackboard

@@ -5,14 +5,32 @@ import io
 import json
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from klondike.classroom.grading.platforms import Blackboard, Canvas, Moodle, Person, Platform, words
+from klondike.classroom.grading.platforms import (
+    Blackboard,
+    Canvas,
+    Moodle,
+    Person,
+    Plain,
+    Platform,
+    words,
+)
 from klondike.support.files import as_text, decode_text
 from klondike.support.spreadsheets import as_cell
 
 MAX_BYTES = 10_000_000
+# The headings that say whose list it is. The cells under them go to the platform's ``person``.
+HEADINGS: list[tuple[Platform, list[str]]] = [
+    (Moodle(), ["identifier", "full name", "email address"]),
+    (Canvas(), ["student", "id", "section"]),
+    (Blackboard(), ["username"]),
+    (Plain(), ["full name"]),
+    (Plain(), ["name"]),
+    (Plain(), ["student"]),
+]
 
 
 class _Table(NamedTuple):
@@ -29,17 +47,24 @@ class Roster:
     def __init__(self, path: Path) -> None:
         self.path, self.data = path, path.read_bytes()
         try:
-            typed = as_text(self.data, MAX_BYTES)
-            self._table = _platforms_table(decode_text(self.data)) or _plain_table(typed)
+            as_text(self.data, MAX_BYTES)  # which refuses a file that is empty or too large
+            text = decode_text(self.data)
+            table = _find_table(text) or _find_table(f"Name\n{text}")
+            assert table
+            self._table = table
             self._rows = _rows_by_person(self._table)
         except (ValueError, csv.Error) as error:
             raise ValueError(f"cannot use the class list {path}: {error}") from None
-        self.platform, self.people = self._table.platform, list(self._rows)
+        self.platform, self.people = table.platform, list(self._rows)
+        self._headings = table.rows[table.top]
 
     def column_for(self, assignment: str, wanted: str | None) -> str:
         """The heading over an assignment's marks, such as ``House rules (8756)``."""
-        headings = self._table.rows[self._table.top]
-        own = "Grade" if type(self.platform) in (Moodle, Platform) else assignment
+        headings = self._headings
+        if isinstance(self.platform, Plain) and "grade" not in map(words, headings):
+            for row in self._table.rows[self._table.top :]:
+                row.append("Grade" if row is headings else "")
+        own = "Grade" if isinstance(self.platform, Moodle | Plain) else assignment
         titles = {heading: re.sub(r"\(\d+\)|\[.*\]|\|\d+", "", heading) for heading in headings}
         found = [h for h in headings if words(wanted or own) in (words(h), words(titles[h]))]
         if len(found) != 1:
@@ -51,61 +76,52 @@ class Roster:
 
     def with_marks(self, heading: str, marks: Mapping[Person, str]) -> bytes:
         """The file again, changed only in these people's cells under that heading."""
-        platform, rows, top, _, delimiter = self._table
+        rows, delimiter = self._table.rows, self._table.delimiter
         for person, mark in marks.items():  # semicolons go with decimal commas
             mark = mark.replace(".", ",") if delimiter == ";" else mark
-            self._rows[person][rows[top].index(heading)] = mark
+            self._rows[person][self._headings.index(heading)] = mark
         encoding = json.detect_encoding(self.data)
-        if type(platform) is Platform:  # this one is for a spreadsheet
-            rows, encoding = [[as_cell(name), mark] for name, mark in rows], "utf-8-sig"
+        if isinstance(self.platform, Plain):  # this one is for a spreadsheet
+            rows, encoding = [list(map(as_cell, row)) for row in rows], "utf-8-sig"
         csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
         return text.getvalue().encode(encoding)
 
 
-def _platforms_table(text: str) -> _Table | None:
+def _find_table(text: str) -> _Table | None:
     """A spreadsheet may have changed the delimiter, and its user may have added a title."""
-    for delimiter in ",;\t":
+    for delimiter in "\t;,":  # in this order, a single column keeps "Lee, Ann" whole
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-        for top, (row, below) in enumerate(zip(rows, [*rows[1:], []], strict=True)):
+        for top, (row, below) in enumerate(pairwise([*rows, []])):
             headings = [words(cell) for cell in row]
-            address = next((i for i, cell in enumerate(below) if "@" in cell), 0)
-            for platform in Moodle(), Canvas(), Blackboard():
-                if set(platform.headings) <= set(headings):
-                    columns = [headings.index(heading) for heading in platform.headings]
-                    return _Table(platform, rows, top, columns, delimiter)
+            for platform, wanted in HEADINGS:
+                if set(wanted) <= set(headings):
+                    columns = [headings.index(heading) for heading in wanted]
+                    return _Table(platform, rows, top, columns, delimiter if row[1:] else ",")
             # Moodle's headings are in the site's language, but its first columns are always these.
+            address = next((i for i, cell in enumerate(below) if "@" in cell), 0)
             if address > 1 and len(row) > 5 and Moodle().person(*below[:2], below[address]):
                 return _Table(Moodle(), rows, top, [0, 1, address], delimiter)
     return None
 
 
-def _plain_table(text: str) -> _Table:
-    names = [line.strip(" ,;") for line in text.splitlines()]
-    for number, name in enumerate(names, 1):
-        if re.search(r"[,;]\S|[;@]", name):  # "Lee, Ann" is one name
-            raise ValueError(
-                f"line {number} is more than a name: {name[:60]}. Give Moodle's grading worksheet "
-                "with its addresses, the gradebook of Canvas or Blackboard, or one name a line"
-            )
-    rows = [[name.strip('" '), ""] for name in names if name.strip('" ')]
-    if rows and words(rows[0][0]) in ("name", "names", "full name", "student", "students"):
-        del rows[0]
-    return _Table(Platform(), [["Name", "Grade"], *rows], 0, [0], ",")
-
-
 def _rows_by_person(table: _Table) -> dict[Person, list[str]]:
-    found, seen = dict[Person, list[str]](), set[str]()
-    for number, row in enumerate(table.rows[table.top + 1 :], table.top + 2):
-        row += [""] * (len(table.rows[table.top]) - len(row))
-        cells = [row[column].strip() for column in table.columns]
-        if person := table.platform.person(*cells):
-            if seen & (labels := {person.key.casefold(), person.tag}):
-                raise ValueError(f"it has {person.name} twice. Give each person a row of their own")
-            found[person] = row
-            seen |= labels
-        elif any(cells) and (found or not isinstance(table.platform, Canvas) or cells[1]):
-            # The exception is for Canvas's first rows, such as "Points Possible", with no ID.
-            raise ValueError(f"row {number} is not a student's: {', '.join(cells)}")
+    headings, found, seen = table.rows[table.top], dict[Person, list[str]](), set[str]()
+    for row in table.rows[table.top + 1 :]:
+        row += [""] * (len(headings) - len(row))
+        cells = [" ".join(row[column].split()).strip(",;") for column in table.columns]
+        # Canvas starts with rows such as "Points Possible", which have no ID.
+        if not any(cells) or (isinstance(table.platform, Canvas) and not (found or cells[1])):
+            continue
+        person = table.platform.person(*cells)
+        if not person:
+            raise ValueError(
+                f'"{", ".join(cells):.80}" is not a student. Give Moodle\'s grading worksheet, the '
+                "gradebook of Canvas or Blackboard, or a column of names under the heading Name"
+            )
+        if seen & {person.key.casefold(), person.tag}:
+            raise ValueError(f"it has {person.name} twice, so their files cannot be told apart")
+        found[person] = row
+        seen |= {person.key.casefold(), person.tag}
     if not found:
         raise ValueError("there is nobody on it")
     return found
