@@ -74,9 +74,10 @@ class Measured:
         imagined = [games.assign(won=cards == WON, foundation=cards) for cards in (0, WON)]
         possible = np.array([values, *(_values(measure, g)[counted] for g in imagined)], float)
         possible = np.where(np.isfinite(possible), possible, values)
-        is_share, end = values.dtype == bool, 0
+        is_share, start = values.dtype == bool, 0
         for name, sample in self._samples.items():
-            own = slice(end, end := end + len(sample.deal))
+            own = slice(start, start + len(sample.deal))
+            start = own.stop
             extremes = (0, 1) if is_share else (possible[:, own].min(), possible[:, own].max())
             self._samples[name] = sample._replace(value=values[own], extremes=extremes)
         places = 1 if is_share else max(1, 2 - floor(log10(np.ptp(possible) or 10)))

@@ -7,7 +7,6 @@ intervals. How many was chosen by simulation, and docs/internals/statistics.md g
 """
 
 from collections.abc import Sequence
-from functools import reduce
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -57,9 +56,9 @@ def contrast(first: str, second: str, sides: Sequence[Sample]) -> Difference:
     sides = _in_order(_shared(sides))
     if not len(sides[0].deal):
         raise ValueError(f"{first!r} and {second!r} have no deal in common")
-    is_plain = [side.weight for side in sides] == [1, -1] or [s.weight for s in sides] == [-1, 1]
-    if is_plain and all(side.is_share and side.independent for side in sides):
-        return paired(first, second, *(s.value for s in sorted(sides, key=lambda s: -s.weight)))
+    by_weight = {side.weight: side.value for side in sides if side.is_share and side.independent}
+    if len(sides) == 2 and set(by_weight) == {1, -1}:
+        return paired(first, second, by_weight[1], by_weight[-1])
     sides.sort(key=lambda side: -len(side.deal))  # the side with most games gives the weights
     figures = _student(sides, _IMAGINED if len(sides) > 1 else _IMAGINED_FOR_A_MEAN)
     sums, deals = _sums(sides).round(12), int(sides[0].deal[-1]) + 1
@@ -67,8 +66,8 @@ def contrast(first: str, second: str, sides: Sequence[Sample]) -> Difference:
 
 
 def _shared(sides: Sequence[Sample]) -> list[Sample]:
-    kept = [reduce(np.logical_and, (np.isin(a.deal, b.deal) for b in sides)) for a in sides]
-    return [side.where(chosen) for side, chosen in zip(sides, kept, strict=True)]
+    """Each side's games on the deals that all have played."""
+    return [a.where(np.all([np.isin(a.deal, b.deal) for b in sides], axis=0)) for a in sides]
 
 
 def _in_order(sides: Sequence[Sample]) -> list[Sample]:
@@ -92,8 +91,7 @@ def _weights(sample: Sample) -> NDArray[np.float64]:
 
 
 def _estimate(sides: Sequence[Sample]) -> float:
-    sides = _shared(sides)
-    return float(_weights(sides[0]) @ _sums(sides)) if len(sides[0].deal) else np.nan
+    return float(_weights(sides[0]) @ _sums(sides))
 
 
 def _jackknife(sides: list[Sample]) -> tuple[float, list[tuple[float, float]]]:
@@ -102,8 +100,8 @@ def _jackknife(sides: list[Sample]) -> tuple[float, list[tuple[float, float]]]:
         return float(_sums(sides).var()) / max(len(sides[0].deal) - 1, 1), []
 
     def spread(samples: list[list[Sample]]) -> float:
-        values = [_estimate(rest) for rest in samples if all(len(side.deal) for side in rest)]
-        return float(np.nanvar(values)) * (len(values) - 1) if len(values) > 1 else 0
+        values = [_estimate(rest) for rest in map(_shared, samples) if len(rest[0].deal)]
+        return float(np.var(values)) * (len(values) - 1) if len(values) > 1 else 0
 
     by_player: list[tuple[float, float]] = []
     for side in sides:
