@@ -10,6 +10,7 @@ import numpy as np
 from klondike import __version__
 from klondike.engine.deals import as_deal
 from klondike.engine.rules import Rules
+from klondike.experiments import verdicts
 from klondike.experiments.groups import ENDS, Group, HandRecord, of_people, of_strategy
 from klondike.experiments.outcomes import FIELDS, UNRECORDED, WON
 from klondike.experiments.parallel import batches
@@ -65,7 +66,11 @@ def write(
         "deals": batches.deals_to_json(run.deals),
         "strategies": strategies,
     }
-    optional = {"hands": hands, "ceiling": ceiling and ceiling.to_dict(), "problems": problems}
+    optional = {
+        "hands": hands,
+        "ceiling": ceiling and verdicts.to_json(ceiling),
+        "problems": problems,
+    }
     parts |= {name: part for name, part in optional.items() if part}
     write_atomically(path, encode_json(parts, margin=0, separators=(",", ":")))
 
@@ -94,7 +99,7 @@ def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[s
         groups[name] = _strategy(strategy, run)
     if not groups:
         raise ValueError("its 'strategies' must be a list of one or more objects")
-    ceiling = Verdicts.from_dict(required(parts, "ceiling", dict)) if "ceiling" in parts else None
+    ceiling = verdicts.from_json(required(parts, "ceiling", dict)) if "ceiling" in parts else None
     return groups, run, ceiling, required(parts, "problems", dict)
 
 

@@ -24,7 +24,8 @@ from klondike.experiments.parallel.runner import Job
 from klondike.experiments.statistics.intervals import Difference, paired, wilson
 from klondike.languages.catalogue import Words, say
 from klondike.solver import MEMORY, SECONDS, VERDICTS, decide
-from klondike.support.files import FilePath, encode_json, read_json, required, write_atomically
+from klondike.support import files
+from klondike.support.files import FilePath, required
 from klondike.support.notices import notice
 from klondike.support.validation import one_of, whole_number
 from klondike.support.watchdog import Link
@@ -113,23 +114,16 @@ class Verdicts:
 
     def save(self, path: FilePath) -> None:
         """Write the rules and every verdict as JSON. A failure leaves an old file whole."""
-        document = {
-            "format": FORMAT,
-            "version": VERSION,
-            "rules": self.rules.to_dict(),
-            "requested": self._requested,
-            "deals": batches.deals_to_json(self.table["deal"]),
-            "verdicts": self.table["verdict"].tolist(),
-            "states": self.table["states"].tolist(),
-        }
-        write_atomically(path, encode_json(document, margin=0, separators=(",", ":")))
+        files.write_atomically(
+            path, files.encode_json(to_json(self), margin=0, separators=(",", ":"))
+        )
 
     @classmethod
     def load(cls, path: FilePath) -> Verdicts:
         """Read a file that ``save`` wrote. A ValueError says what is wrong with a damaged one."""
         try:
             what, limit = "a file of the solver's verdicts", memory_limit() // 4
-            return _from_json(read_json(path, FORMAT, VERSION, what, limit=limit))
+            return from_json(files.read_json(path, FORMAT, VERSION, what, limit=limit))
         except (TypeError, ValueError) as error:
             raise ValueError(f"cannot load {path}: {error}") from None
 
@@ -139,7 +133,21 @@ class Verdicts:
         return "\n".join((self.caption, *lines))
 
 
-def _from_json(document: dict[str, Any]) -> Verdicts:
+def to_json(verdicts: Verdicts) -> dict[str, Any]:
+    """What a file of verdicts holds. A file of results may hold it too, as their ceiling."""
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": verdicts.rules.to_dict(),
+        "requested": verdicts._requested,  # noqa: SLF001
+        "deals": batches.deals_to_json(verdicts.table["deal"]),
+        "verdicts": verdicts.table["verdict"].tolist(),
+        "states": verdicts.table["states"].tolist(),
+    }
+
+
+def from_json(document: dict[str, Any]) -> Verdicts:
+    files.check_version(document, VERSION)
     deals, verdicts, states = (required(document, k, list) for k in ("deals", "verdicts", "states"))
     requested = required(document, "requested", int)
     if not 0 < len(deals) == len(verdicts) == len(states) <= requested:

@@ -8,7 +8,7 @@ import pytest
 
 from klondike import Deal, Rules, Verdicts, set_language, solve_many
 from klondike.experiments.statistics.intervals import paired
-from klondike.experiments.verdicts import _from_json
+from klondike.experiments.verdicts import from_json
 from support import DATA
 
 NAMES = {"W": "winnable", "L": "unwinnable", "?": "unknown"}
@@ -28,7 +28,7 @@ def document(letters, **changes):
 
 
 def verdicts(letters, **changes):
-    return _from_json(document(letters, **changes))
+    return from_json(document(letters, **changes))
 
 
 def test_a_saved_file_gives_the_same_verdicts(tmp_path):
