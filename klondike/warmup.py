@@ -6,14 +6,11 @@ import random
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from importlib import import_module
-from pathlib import Path
 
 import klondike
 from klondike.support.processes import Child
-
-LOG = "klondike-warmup.log"
 
 
 def warm_up() -> None:
@@ -30,19 +27,15 @@ def warm_up() -> None:
 
 
 @contextmanager
-def in_background(folder: Path) -> Iterator[None]:
-    """Warm up in another process. A failure is told on the terminal, and logged in ``folder``."""
-    log, leaving = folder / LOG, threading.Event()
-    child = Child(_warm_up_gently, env={"PYTHONFAULTHANDLER": "1"})
+def in_background() -> Iterator[None]:
+    """Warm up in another process. A failure is told on the terminal."""
+    child, leaving = Child(_warm_up_gently, env={"PYTHONFAULTHANDLER": "1"}), threading.Event()
 
     def wait_and_report() -> None:
-        with closing(child), suppress(OSError):
-            if (code := child.process.wait()) == 0:
-                log.unlink(missing_ok=True)
-            elif not leaving.is_set():
-                text = f"Compiling in advance failed (exit code {code}): first cells will be slow."
-                print(f"klondike: {text} See {log}", file=sys.stderr)
-                log.write_text(f"{text}\n{sys.executable}\n{child.output()}", "utf-8")
+        with closing(child):
+            if child.process.wait() != 0 and not leaving.is_set():
+                text = "klondike: compiling in advance failed, so the first cells will be slow."
+                print(text, child.output(), sep="\n", file=sys.stderr)
 
     (waiter := threading.Thread(target=wait_and_report, daemon=True)).start()
     try:

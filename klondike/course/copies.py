@@ -24,7 +24,7 @@ OURS = "built-in"  # stands for our own course, wherever it is installed
 def student_files(course: Path) -> dict[str, bytes]:
     """The contents of a fresh copy. They are all made first, so a damaged course harms nothing."""
     paths, files = files_of(course), {}
-    exercises = exercises_of(BUILT_IN) | exercises_of(course)
+    exercises = exercises_of(course)
     for name, path in paths.items():
         if path.suffix == ".ipynb":
             files[name] = f"{nbformat.writes(handout(path, exercises))}\n".encode()
@@ -42,7 +42,11 @@ def update(folder: Path, course: str | None = None) -> Iterator[str]:
         manifest["opens"] = first_lesson(source)
     _write(folder / MANIFEST, encode_json(manifest))  # it is a copy even if we are cut off
 
-    yield from _set_aside_strays(folder, files, manifest["editions"])
+    ever_given = set(itertools.chain(*manifest["editions"].values()))
+    for path in exercise_files(folder):  # after a renaming, the old file would clash with the new
+        if f"exercises/{path.name}" not in files and _fingerprint_of(path) in ever_given:
+            path.unlink()
+
     counts: Counter[str] = Counter()
     for name, data in files.items():
         path, new = folder / name, fingerprint(name, data)
@@ -52,30 +56,16 @@ def update(folder: Path, course: str | None = None) -> Iterator[str]:
             _write(path, data)
             counts["copied" if found is None else "renewed"] += 1
         elif new not in (found, *given[-1:]):
-            places = _beside(path, "new edition")
+            places = _beside(folder / name.removeprefix("exercises/"))  # there, two would clash
             beside = next(p for p in places if _fingerprint_of(p) in (None, new, *given))
             _write(beside, data)
-            yield f"{name} has your changes, so its new edition is beside it: {beside.name}"
+            yield f"{name} has your changes, so its new edition is in {beside.relative_to(folder)}"
         manifest["editions"][name] = [old for old in given if old != new] + [new]
     _write(folder / MANIFEST, encode_json(manifest))
     yield (
         f"Files in {folder}: {counts['copied']} copied, {counts['renewed']} renewed, "
         f"{len(files) - counts.total()} already there and left as they are."
     )
-
-
-def _set_aside_strays(
-    folder: Path, files: dict[str, bytes], editions: dict[str, list[str]]
-) -> Iterator[str]:
-    """Every file in exercises/ is loaded, so only the course's own may stay there."""
-    for path in exercise_files(folder):
-        name, found = f"exercises/{path.name}", _fingerprint_of(path)
-        if name in files and found in (fingerprint(name, files[name]), *editions.get(name, [])):
-            continue
-        (folder / "set aside").mkdir(exist_ok=True)
-        place = next(p for p in _beside(folder / "set aside" / path.name, "old") if not p.exists())
-        path.rename(place)
-        yield f"{name} is not as in the course, so it is moved to set aside/{place.name}"
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -113,10 +103,10 @@ def _fingerprint_of(path: Path) -> str | None:
         return "unreadable" if os.path.lexists(path) else None
 
 
-def _beside(path: Path, label: str) -> Iterator[Path]:
-    yield path.with_stem(f"{path.stem} ({label})")
+def _beside(path: Path) -> Iterator[Path]:
+    yield path.with_stem(f"{path.stem} (new edition)")
     for number in itertools.count(2):
-        yield path.with_stem(f"{path.stem} ({label} {number})")
+        yield path.with_stem(f"{path.stem} (new edition {number})")
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -84,28 +84,29 @@ def solution_text(exercise: str) -> str:
 
 
 def find(name: str) -> Exercise:
-    """The notebook's own exercise of this name, or else its course's, or else ours."""
-    here, known = Path.cwd(), dict(_defined[""])
-    own = here if (here / "exercises").is_dir() or (here / MANIFEST).exists() else here.parent
-    for course in own, BUILT_IN:
-        if name not in known:
-            known = exercises_of(course) | known
+    """The notebook's own exercise of this name, or else its course's."""
+    known, course = dict(_defined[""]), Path.cwd()
+    if not (course / "exercises").is_dir() and not (course / MANIFEST).exists():
+        course = course.parent
+    if name not in known:
+        known |= exercises_of(course)
     if name not in known:
         raise ValueError(
-            f"there is no exercise called {name!r}. Is the course's exercises/ beside this "
+            f"there is no exercise called {name!r}. Is its file in the exercises/ beside this "
             f"notebook, or one folder above it? The known names are {', '.join(sorted(known))}"
         )
     return known[name]
 
 
+def exercises_of(course: Path) -> dict[str, Exercise]:
+    """What its ``exercises/`` defines, or ours if it has none. An edited file is read again."""
+    paths = exercise_files(course) or exercise_files(BUILT_IN)
+    return _load(tuple((path, path.stat().st_mtime_ns) for path in paths))
+
+
 def exercise_files(course: Path) -> list[Path]:
     """The checks, and then the solutions that go with them."""
     return sorted(course.glob("exercises/[!.]*.py")) + sorted(course.glob("exercises/[!.]*.md"))
-
-
-def exercises_of(course: Path) -> dict[str, Exercise]:
-    """What the files in a course's ``exercises/`` define. After an edit they are read again."""
-    return _load(tuple((path, path.stat().st_mtime_ns) for path in exercise_files(course)))
 
 
 @cache

@@ -40,9 +40,7 @@ def require_kind(folder: Path, wanted: Kind, *, new: bool = False) -> None:
     With ``new``, a folder of no kind will do too, unless it lies inside one that has a kind.
     """
     folder = folder.resolve()
-    if not (new or folder.is_dir()):
-        raise ValueError(f"there is no folder at {folder}")
-    found = kind_of(folder)
+    found = kind_of(folder) if new or wanted is Kind.COURSE else _marked_kind(folder)
     for outer in () if folder == BUILT_IN else folder.parents:  # an install may lie anywhere
         kind = _marked_kind(outer)
         if kind and (found is None or {kind, found} == {Kind.COURSE, Kind.MARKING}):
@@ -52,7 +50,8 @@ def require_kind(folder: Path, wanted: Kind, *, new: bool = False) -> None:
             )
     if found is not wanted and (found or not new):
         way_out = "Name a new folder, outside it." if new else _WAY_OUT[wanted]
-        raise ValueError(f"{folder} is {f'{found}, ' if found else ''}not {wanted}. {way_out}")
+        what = f"{found}, not {wanted}" if found else f"not {wanted}"
+        raise ValueError(f"{folder} is {what}. {way_out}")
 
 
 def kind_of(folder: Path) -> Kind | None:

@@ -34,7 +34,7 @@ def prepare(folder: Path, source: str | None, copy_only: bool) -> str:
 
 
 def open_lab(folder: Path, lesson: str, options: list[str]) -> None:
-    with warmup.in_background(folder):
+    with warmup.in_background():
         from jupyterlab.labapp import LabApp
 
         LabApp.launch_instance(

@@ -15,7 +15,7 @@ from ziamath.tex import tex2mml
 from ziamath.zmath import Latex
 
 from klondike.course.exercises import Exercise, exercises_of
-from klondike.course.folders import BUILT_IN, Kind, files_of, require_kind
+from klondike.course.folders import Kind, files_of, require_kind
 from klondike.course.handouts import fold_solutions, read_lesson
 from klondike.support.files import read_text
 
@@ -35,7 +35,7 @@ def export(course: Path, folder: Path) -> None:
         raise ValueError("choose a folder outside the course, or students would get the answers")
     paths, pages = files_of(course), {}
     require_kind(folder, Kind.PAGES, new=True)
-    exercises = exercises_of(BUILT_IN) | exercises_of(course)
+    exercises = exercises_of(course)
     for name, path in paths.items():  # all are made first, so a refusal leaves no half of a site
         if not name.startswith("exercises/"):
             page = folder / _exported_name(name)

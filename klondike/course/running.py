@@ -40,10 +40,6 @@ def _kernel_environment() -> Iterator[dict[str, str]]:
 def execute(path: Path) -> None:
     """Run a notebook and store its outputs. If a cell fails, the file stays as it was."""
     before, notebook = path.read_bytes(), read_notebook(path)
-    for cell in notebook.cells:
-        tags = cell.metadata.get("tags", [])
-        if "skip-execution" in tags and SKIP not in tags:  # nbclient's own tag, unknown to nbval
-            tags.append(SKIP)
     client = NotebookClient(
         notebook,
         kernel_name="python3",

@@ -67,7 +67,7 @@ def one_of_each(tmp_path, monkeypatch):
         ("course execute marks/source/task/task.ipynb", "which is a marking folder"),
         ("course execute mine", "is a student's copy"),
         ("course execute mine/one.ipynb", "is a student's copy"),
-        ("course execute nothing", "there is no folder at"),
+        ("course execute nothing", "nothing is not a course of lessons"),
         ("course validate marks", "is a marking folder"),
         ("course validate mine", "is a student's copy"),
         ("course export marks pages", "is a marking folder"),
@@ -94,6 +94,8 @@ def test_a_course_never_becomes_a_students_copy(name):
 def test_marking_needs_a_folder_of_its_own(name):
     with pytest.raises(ValueError, match=r"outside it|side by side"):
         require_kind(Path(name), Kind.MARKING, new=True)
+    with pytest.raises(ValueError, match="Go to your marking folder"):
+        require_kind(Path(), Kind.MARKING)
     require_kind(Path("marks"), Kind.MARKING)
     require_kind(Path("new"), Kind.MARKING, new=True)
 

@@ -152,7 +152,7 @@ def test_beside_work_a_new_edition_is_added_once(copy, work):
     mine.write_bytes(done := work(mine.read_bytes()))
     assert "new edition" not in copy()
     write_lesson("Corrected")
-    assert "is beside it: week (new edition).ipynb" in copy()
+    assert "is in week (new edition).ipynb" in copy()
     assert "Corrected" in beside.read_text()
     beside.unlink()
     assert "new edition" not in copy()
@@ -184,24 +184,22 @@ def test_a_corrected_check_reaches_a_running_kernel_under_a_new_name_too(copy, m
         assert solution_text("count-kings") == "One in each suit."
     Path("course/exercises/kings.py").unlink()
     write("course/exercises/week-3.py", CHECKS.replace("One in each suit.", "Four."))
-    assert "moved to set aside/kings (old).py" in copy()
+    copy()
     monkeypatch.chdir("mine")
     assert solution_text("count-kings") == "Four."
 
 
-def test_what_a_student_put_in_exercises_is_kept_but_not_run(copy, monkeypatch):
+def test_a_students_own_files_in_exercises_stay_and_work(copy, monkeypatch):
     copy("--from", "course")
-    script = "raise SystemExit('a script of my own was run')"
-    theirs = {"kings.py": CHECKS + "# mine", "kings (new edition).py": CHECKS, "mine.py": script}
-    for name, text in theirs.items():
-        write(f"mine/exercises/{name}", text)
-    copy()
-    write("mine/exercises/mine.py", "again")
-    copy()
-    kept = [path.read_text("utf-8") for path in Path("mine/set aside").iterdir()]
-    assert sorted(kept) == sorted([*theirs.values(), "again"])
+    write("mine/exercises/kings (new edition).py", CHECKS)
+    write("mine/exercises/kings.py", changed := CHECKS + "# mine")
+    write("mine/exercises/mine.py", CHECKS.replace("count-kings", "my-own"))
+    write("course/exercises/kings.py", CHECKS + "# corrected")
+    assert "its new edition is in kings (new edition).py" in copy()
     monkeypatch.chdir("mine")
-    check("count-kings", 4, strict=True)
+    assert Path("exercises/kings.py").read_text("utf-8") == changed
+    for name in "count-kings", "my-own":
+        check(name, 4, strict=True)
 
 
 def test_a_students_folder_with_no_manifest_opens_whole(copy, monkeypatch):
@@ -217,7 +215,8 @@ def test_only_the_nearest_exercises_folder_is_loaded(copy, monkeypatch):
     write("exercises/homework.py", "raise SystemExit('this is for another class')")
     monkeypatch.chdir("course")
     check("count-kings", 4, strict=True)
-    check("within-reach", 8, strict=True)  # one of the kit's own
+    with pytest.raises(ValueError, match=r"no exercise called 'within-reach'.* are count-kings"):
+        check("within-reach", 8)  # one of the kit's own
 
 
 def test_a_check_is_found_however_its_file_names_the_decorator():

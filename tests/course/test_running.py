@@ -26,7 +26,6 @@ LESSON = [
     new_code_cell("import ipywidgets\nipywidgets.IntSlider()", metadata={"slideshow": SLIDE}),
     new_code_cell("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"),
     new_code_cell("name = input()", metadata={"tags": ["nbval-skip"]}),
-    new_code_cell("name = input()", metadata={"tags": ["skip-execution"]}),
 ]
 PRIVATE_KERNEL = {"name": "conda-env-cards-py", "display_name": "cards", "language": "python"}
 
@@ -54,7 +53,7 @@ def test_what_is_stored_suits_every_machine(lesson):
     notebook = nbformat.reader.reads(text := lesson.read_text("utf-8"))
     assert nbformat.validator.isvalid(notebook)
     assert notebook.metadata.kernelspec.name == "python3"
-    assert [cell.execution_count for cell in notebook.cells[1:]] == [1, 2, 3, None, None]
+    assert [cell.execution_count for cell in notebook.cells[1:]] == [1, 2, 3, None]
     assert running.WIDGET not in text
     assert "stderr" not in text
 
@@ -102,7 +101,7 @@ def test_validating_finds_a_wrong_number_and_a_dead_link(lesson, tmp_path, capfd
         "- a cell fails, or its output is not as stored: see klondike course execute",
     ]
     printed = capfd.readouterr().out
-    for words in "1 failed, 2 passed, 2 skipped", "43 cards 1", "42 cards 1":
+    for words in "1 failed, 2 passed, 1 skipped", "43 cards 1", "42 cards 1":
         assert words in re.sub(r"\x1b\[\d+m", "", printed)
 
 
