@@ -1,13 +1,14 @@
 """Run the shell commands of the teachers' pages in order, and look for answers that got out.
 
-try_wheel.py runs this with the Python of an installed wheel. All the pages share one scratch folder,
-as they would for one teacher. Only the commands that install software or set up a server are left out.
+try_wheel.py runs this with the Python of an installed wheel. All the pages share one scratch
+folder, as they would for one teacher. Only the commands that install or set up a hub are left out.
 """
 
 import csv
 import html
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -31,7 +32,8 @@ ENTRY = "import klondike\n@klondike.scored\ndef strategy(move):\n    return {}\n
 def commands(page: Path) -> Iterator[str]:
     text = page.read_text("utf-8")
     if page.name == "hub.md":  # the administrator's steps need a server of their own
-        text = text[text.index("For the teacher: ") :].replace("/opt/klondike", sys.prefix)
+        text = text[text.index("For the teacher: ") :]
+        text = text.replace("/opt/klondike", shlex.quote(sys.prefix))
     for block in re.findall(r"^ *```(?:sh|bash)\n(.*?)^ *```", text, re.MULTILINE | re.DOTALL):
         for command in map(str.strip, block.replace("\\\n", "").splitlines()):
             if " -m pip " in command:  # which try_wheel.py has done

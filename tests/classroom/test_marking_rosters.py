@@ -97,6 +97,7 @@ def test_a_plain_list_comes_back_as_a_table_that_runs_no_formula(roster):
     [
         ("", "it is empty"),
         ("Name\n", "nobody on it"),
+        ("Name,Class\nLee, Ann,7b", '"Lee" is not a student'),
         ("Ann Lee\nann lee", "has ann lee twice"),
         ("First,Last\nAnn,Lee", '"First,Last" is not a student'),
         ("Identifier,Status,Grade\nParticipant 7,Submitted,", "under the heading Name"),

@@ -113,7 +113,7 @@ def _rows_by_person(table: _Table) -> dict[Person, list[str]]:
         if not any(cells) or (isinstance(table.platform, Canvas) and not (found or cells[1])):
             continue
         person = table.platform.person(*cells)
-        if not person:
+        if not person or any(row[len(headings) :]):
             raise ValueError(
                 f'"{", ".join(cells):.80}" is not a student. Give Moodle\'s grading worksheet, the '
                 "gradebook of Canvas or Blackboard, or a column of names under the heading Name"
