@@ -47,7 +47,9 @@ def _is_clear(measured: Measured, means: "pd.Series[float]") -> bool:
 
 def dependence(table: pd.DataFrame, scale: Scale) -> str:
     """The clearest gap between two groups of deals, with Bonferroni's correction for the search."""
-    pairs = [p for _, own in table.groupby(level=0) for p in permutations(own.itertuples(), 2)]
+    pairs: list[Any] = []
+    for _, own in table.groupby(level=0):
+        pairs += permutations(own.itertuples(), 2)
     feature = table.index.names[1]
     if not pairs or max(map(_score, pairs)) < ndtri(1 - 0.05 / len(pairs)):
         return scale.say("does_not_depend", feature=feature)

@@ -87,7 +87,7 @@ class Measured:
         if not callable(by):
             raise TypeError(f"by must be a function of a Deal, not {reprlib.repr(by)}")
         numbers = np.concatenate([sample.deal for sample in self._samples.values()]).tolist()
-        groups = defaultdict(list)
+        groups = defaultdict[Any, list[int]](list)
         for number, deal in dict(zip(numbers, np.concatenate(self._deals), strict=True)).items():
             value = by(as_deal(deal))
             if not pd.api.types.is_scalar(value) or pd.isna(value):

@@ -54,7 +54,7 @@ def bars(
     thickness = 0.8 / len(colours) if len(colours) > 1 else 0.62
     ax.barh([*heights.values()], means, thickness, color=[colours[name] for _, name in places])
     _intervals(ax, [*heights.values()], low, high, labels, ["black"] * len(places))
-    ax.set_ylabel(table.index.names[0] if table.index.nlevels > 1 else "", parse_math=False)
+    ax.set_ylabel(str(table.index.names[0] or "") if any(colours) else "", parse_math=False)
     left, right = min(low.min(), 0), max(high.max(), 0)
     if ceiling is not None:
         right = max(right, 100 * ceiling.high)

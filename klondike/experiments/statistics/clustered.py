@@ -78,7 +78,7 @@ def _in_order(sides: Sequence[Sample]) -> list[Sample]:
 
 def _sums(sides: Sequence[Sample]) -> NDArray[np.float64]:
     """Each game of the first side, with the other sides' means on its deal, all weighted."""
-    sums = sides[0].weight * sides[0].value.astype(float)
+    sums: NDArray[np.float64] = sides[0].weight * sides[0].value.astype(float)
     for side in sides[1:]:
         means = np.bincount(side.deal, side.value) / np.bincount(side.deal).clip(1)
         sums += side.weight * means[sides[0].deal]
