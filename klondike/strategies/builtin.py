@@ -68,6 +68,12 @@ def expert(move: Facts) -> float:
         score += 5
     if from_waste and move.rules.draw > 1:
         score += 10 * move.playable_after - 30  # leave the stock with more to give
-    if move.rules.passes and (from_waste or move.empties):
-        score += 80  # with a pass limit, waiting is not free
+    few_passes = move.rules.passes and move.rules.passes < 10  # with more, patience always pays
+    if few_passes and (from_waste or move.empties):
+        if move.rules.draw == 1:
+            hurry = move.passes_left < 3
+        else:
+            hurry = move.passes_left < (6 if move.unseen else 4)
+            hurry = hurry or (move.passes_left < 7 and move.playable_after >= 2)
+        score += 80 if hurry or move.leads_to_reveal else 0
     return score

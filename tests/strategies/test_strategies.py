@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from klondike import Deal, Game, Rules, autoplay, compare, strategies
@@ -131,7 +132,24 @@ def test_a_tip_is_switched_by_true_or_false():
         strategies.tips(hold_back="no")
 
 
-@pytest.mark.parametrize(("draw", "least"), [(1, 0.6), (3, 0.26)])
-def test_the_expert_keeps_its_strength(draw, least):
-    results = compare(strategies.expert, 5000, Rules(draw))
-    assert results.summary().low.item() > least
+@pytest.mark.parametrize(
+    ("rules", "least"),
+    [(Rules(1), 0.6), (Rules(3), 0.26), (Rules(1, 4), 0.53), (Rules(3, 8), 0.18)],
+    ids=str,
+)
+def test_the_expert_keeps_its_strength(rules, least):
+    assert compare(strategies.expert, 5000, rules).summary().low.item() > least
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("draw", [1, 2, 3, 5])
+@pytest.mark.parametrize("strategy", BUILT_IN[:-1], ids=lambda s: s.__name__)
+def test_more_passes_never_hurt_and_a_limit_that_is_not_reached_changes_nothing(strategy, draw):
+    limits = [*(range(1, 12) if strategy is strategies.expert else [1, 3]), 20, 1000, None]
+    rules = {str(passes): Rules(draw, passes) for passes in limits}
+    games = compare(strategy, 2000, rules).games
+    won, moves = (games[name].to_numpy(int).reshape(len(limits), -1) for name in ("won", "moves"))
+    gains = np.diff(won, axis=0)
+    assert all(gains.sum(axis=1) >= -2 * np.sqrt(abs(gains).sum(axis=1)))  # two standard errors
+    assert won[-1].mean() - won[-3].mean() < 0.01 and won[-1].sum() > won[0].sum()
+    assert list(moves[-2]) == list(moves[-1])
