@@ -34,10 +34,6 @@ def fails(send):
     raise ImportError("no DLL here")
 
 
-def succeeds(send):
-    pass
-
-
 def waits(send):
     threading.Event().wait()
 
@@ -95,27 +91,21 @@ def test_nothing_outlives_a_parent_that_is_killed(parent, count):
                 psutil.Process(pid).kill()
 
 
-def test_a_failed_warm_up_leaves_a_log_until_one_succeeds(tmp_path, monkeypatch, capsys):
-    log = tmp_path / warmup.LOG
+def test_a_failed_warm_up_gives_its_cause(monkeypatch, capsys):
     monkeypatch.setattr(warmup, "_warm_up_gently", fails)
-    with warmup.in_background(tmp_path):
-        eventually(log.exists)
-    assert "ImportError: no DLL here" in log.read_text("utf-8")
-    assert str(log) in capsys.readouterr().err
-    monkeypatch.setattr(warmup, "_warm_up_gently", succeeds)
-    with warmup.in_background(tmp_path):
-        eventually(lambda: not log.exists())
+    with warmup.in_background():
+        eventually(lambda: "ImportError: no DLL here" in capsys.readouterr().err)
 
 
-def test_a_warm_up_that_is_cut_short_is_no_failure(tmp_path, monkeypatch, capsys):
+def test_a_warm_up_that_is_cut_short_is_no_failure(monkeypatch, capsys):
     monkeypatch.setattr(warmup, "_warm_up_gently", waits)
-    with warmup.in_background(tmp_path):
+    with warmup.in_background():
         pass
-    assert not (tmp_path / warmup.LOG).exists() and not capsys.readouterr().err
+    assert not capsys.readouterr().err
 
 
 def test_the_warm_up_compiles(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    with warmup.in_background(tmp_path):
-        eventually(lambda: any(tmp_path.rglob("*.nbc")) or (tmp_path / warmup.LOG).exists())
+    with warmup.in_background():
+        eventually(lambda: any(tmp_path.rglob("*.nbc")))
     assert any(tmp_path.rglob("*.nbc"))
