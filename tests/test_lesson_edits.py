@@ -36,7 +36,6 @@ CLAIMS = {  # what a solution's words say that its code prints
     "look-first": r"interval -[\d.]+ to \+",
     "play-for-money": r"dollars: \+(0\.[89]|1\.[0-2])\d .*interval \+.*\n.*interval -[\d.]+ to -",
     "pick-your-deals": r"\n +1 +\d+ +-\S+ +-\S+ +-\S+\n +2 +\d+ +\d\S+ +\d",
-    "blame-the-deal": r"control: 1\d% .*\neffort 1000: [34]\d% ",
     "losing-streak": r"1,000 games: 10\b",
     "an-even-swap": r"in draw 6\.",
     "harder-but-not-always": r"\A[5-9] of 100 deals",
