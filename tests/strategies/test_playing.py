@@ -74,17 +74,17 @@ def said(monkeypatch):
         (lambda stuck: compare(scored(stuck), [7]), "before the first deal"),
     ],
 )
-def test_a_stuck_strategy_is_named_after_a_while_and_when_interrupted(play, place, said):
+def test_a_stuck_strategy_is_named_after_a_while(play, place, said):
     def stuck(view, rng=None):
         said.arrived.wait(300)
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         play(stuck)
-    for text, words in zip(said, ["has not answered", "was interrupted"], strict=True):
-        assert re.match(
-            rf"Strategy 'stuck' {words} .*{place}, in line \d+ of test_playing.py", text
-        )
+    [text] = said
+    assert re.match(
+        rf"Strategy 'stuck' has not answered .*{place}, in line \d+ of test_playing.py", text
+    )
 
 
 def test_each_call_is_timed_by_itself(said):
