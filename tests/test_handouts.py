@@ -78,7 +78,10 @@ def faults(lesson):
     tree = ast.parse("\n".join(cell.source for cell in lesson.cells if cell.cell_type == "code"))
     if any(isinstance(t, ast.Constant) and not t.value.endswith("?") for t in titles(tree)):
         found.add("a title that is not computed")
-    constants = [str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    calls = [call for call in ast.walk(tree) if isinstance(call, ast.Call)]
+    readers = [c for c in calls if getattr(c.func, "attr", "") in ("from_position", "difference")]
+    shown = set(ast.walk(tree)).difference(*map(ast.walk, readers))  # positions and names are input
+    constants = [str(node.value) for node in shown if isinstance(node, ast.Constant)]
     if any(map(FIXED_LABEL.search, constants)):
         found.add("a label that is not computed")
     if any(isinstance(node, ast.Name) and node.id == "solution" for node in ast.walk(tree)):
