@@ -3,7 +3,7 @@
 import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import floor, log10
 from typing import Any
 
@@ -27,25 +27,25 @@ Feature = Callable[[Deal], Any]
 MOST_GROUPS = 20
 
 
+@dataclass(frozen=True, eq=False)
 class Measured:
-    """A measure of each counted game, by name. Only one other than wins needs ``games()``."""
+    """A measure of each counted game, by name. A deal has the same number in all the samples."""
 
-    def __init__(
-        self, groups: Mapping[str, Group], measure: Measure, games: Callable[[], pd.DataFrame]
-    ) -> None:
-        tables = [group.counted for group in groups.values()]
-        self._deals, self.scale = [rows["deal"].to_numpy() for rows in tables], WINS
-        self._samples = {
-            name: Sample(deals, rows["player"].cat.codes.to_numpy(), rows["won"].to_numpy())
-            for name, rows, deals in zip(groups, tables, deal_numbers(*self._deals), strict=True)
-        }
-        if not (isinstance(measure, str) and measure == "won"):
-            counted = np.concatenate([group.rows["counted"] for group in groups.values()])
-            self._measure(measure, games(), counted)
+    groups: Mapping[str, Group]
+    samples: dict[str, Sample]
+    scale: Scale
+
+    @classmethod
+    def wins(cls, groups: Mapping[str, Group]) -> "Measured":
+        tables, samples = [group.counted for group in groups.values()], {}
+        numbers = deal_numbers(*(rows["deal"].to_numpy() for rows in tables))
+        for name, rows, n in zip(groups, tables, numbers, strict=True):
+            samples[name] = Sample(n, rows["player"].cat.codes.to_numpy(), rows["won"].to_numpy())
+        return cls(groups, samples, WINS)
 
     def means(self, by: Feature | None = None) -> pd.DataFrame:
         """A row for each name or, with ``by``, for each name and each value of that feature."""
-        parts = self._samples if by is None else self._split(by)
+        parts = self.samples if by is None else self._split(by)
         rows = [(len(s.value), s.value.sum(), *mean(s)) for s in parts.values()]
         table = pd.DataFrame(rows, pd.Index([*parts]), ["games", "wins", "mean", "low", "high"])
         return table.rename_axis(["strategy", name_of(by) or "feature"] if by else ["strategy"])
@@ -55,55 +55,60 @@ class Measured:
 
     def contrast(self, terms: Sequence[tuple[str, float]]) -> Difference:
         """It is called the names with a weight above zero, minus those with one below."""
-        if unknown := [name for name, _ in terms if name not in self._samples]:
-            raise ValueError(f"there is no strategy called {unknown[0]!r}, only {[*self._samples]}")
-        sides = [self._samples[name]._replace(weight=w) for name, w in sorted(terms)[::-1] if w]
+        if unknown := [name for name, _ in terms if name not in self.samples]:
+            raise ValueError(f"there is no strategy called {unknown[0]!r}, only {[*self.samples]}")
+        sides = [self.samples[name]._replace(weight=w) for name, w in sorted(terms)[::-1] if w]
         first, second = (_sum([(name, sign * w) for name, w in terms]) for sign in (1, -1))
         return replace(contrast(first, second, sides), _scale=self.scale)
 
-    def _measure(self, measure: Measure, games: pd.DataFrame, counted: NDArray[np.bool_]) -> None:
-        """The measure is also asked about the games as if all were won, and as if none sent a card
-        up. That tells an interval what a few deals may have missed, such as a win in Vegas.
+    def replaced(self, measure: Measure, games: pd.DataFrame) -> "Measured":
+        """The same games by another measure.
+
+        It is also asked about them as if all were won, and as if all were stuck at once. That
+        tells an interval what a few deals may have missed, such as a win in Vegas.
         """
+        counted = np.concatenate([group.rows["counted"] for group in self.groups.values()])
         values = _values(measure, games)[counted]
         if missing := np.sum(~np.isfinite(values)):
             raise ValueError(
                 f"the measure is missing or infinite for {missing:,} games. Every game needs a "
                 "number, which fillna can give: to leave some out would compare different deals"
             )
-        imagined = [games.assign(won=cards == WON, foundation=cards) for cards in (0, WON)]
-        possible = np.array([values, *(_values(measure, g)[counted] for g in imagined)], float)
+        won = games.assign(won=True, foundation=WON)
+        stuck = games.assign(won=False, foundation=0, moves=1)
+        possible = np.array([values, *(_values(measure, g)[counted] for g in (won, stuck))], float)
         possible = np.where(np.isfinite(possible), possible, values)
-        is_share, start = values.dtype == bool, 0
-        for name, sample in self._samples.items():
+        samples, is_share, start = {}, values.dtype == bool, 0
+        for name, sample in self.samples.items():
             own = slice(start, start + len(sample.deal))
             start = own.stop
             extremes = (0, 1) if is_share else (possible[:, own].min(), possible[:, own].max())
-            self._samples[name] = sample._replace(value=values[own], extremes=extremes)
+            samples[name] = sample._replace(value=values[own], extremes=extremes)
         places = 1 if is_share else max(1, 2 - floor(log10(np.ptp(possible) or 10)))
-        self.scale = Scale(name_of(measure), is_share, places)
+        return Measured(self.groups, samples, Scale(name_of(measure), is_share, places))
 
     def _split(self, by: Feature) -> dict[Any, Sample]:
         if not callable(by):
             raise TypeError(f"by must be a function of a Deal, not {reprlib.repr(by)}")
-        numbers = np.concatenate([sample.deal for sample in self._samples.values()]).tolist()
-        groups = defaultdict[Any, list[int]](list)
-        for number, deal in dict(zip(numbers, np.concatenate(self._deals), strict=True)).items():
+        numbers = np.concatenate([sample.deal for sample in self.samples.values()]).tolist()
+        deals = np.concatenate([group.counted["deal"] for group in self.groups.values()])
+        members = defaultdict[Any, list[int]](list)
+        for number, deal in dict(zip(numbers, deals, strict=True)).items():
             value = by(as_deal(deal))
             if not pd.api.types.is_scalar(value) or pd.isna(value):
                 found = f"{reprlib.repr(value)}, as it did for {as_deal(deal)!r}"
                 raise TypeError(f"by must return one number, text, True or False, not {found}")
-            groups[value].append(number)
-            if len(groups) > MOST_GROUPS:
+            members[value].append(number)
+            if len(members) > MOST_GROUPS:
                 raise ValueError(
                     f"by gives more than {MOST_GROUPS} groups, which is the limit. Put its values "
                     "into bins: value // 10 * 10 gives 0 for 0 to 9, 10 for 10 to 19, and so on"
                 )
         return {
             (name, value): sample.where(chosen)
-            for name, sample in self._samples.items()
-            for value in sorted(groups, key=lambda value: (isinstance(value, str), value))
-            if (chosen := np.isin(sample.deal, groups[value])).any()
+            for name, sample in self.samples.items()
+            for value in sorted(members, key=lambda value: (isinstance(value, str), value))
+            if (chosen := np.isin(sample.deal, members[value])).any()
         }
 
 

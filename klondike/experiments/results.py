@@ -266,7 +266,12 @@ class Results:
         return replace(main, requested=requested, package_version=", ".join(sorted(versions)))
 
     def _measured(self, measure: Measure) -> Measured:
-        return Measured(self._groups, measure, lambda: self.games)
+        is_win = isinstance(measure, str) and measure == "won"
+        return self._wins if is_win else self._wins.replaced(measure, self.games)
+
+    @cached_property
+    def _wins(self) -> Measured:
+        return Measured.wins(self._groups)
 
     def _ceiling_for(self, ceiling: Verdicts | None, has_room: bool) -> Verdicts | None:
         if ceiling is not None and not has_room:
@@ -297,7 +302,7 @@ class Results:
 
     def __repr__(self) -> str:
         width, lines = max(map(len, self._groups)), [self.caption]
-        rates = self._measured("won").means().to_dict("index")
+        rates = self._wins.means().to_dict("index")
         for name, group in self._groups.items():
             described = _describe(group, rates[name], with_rules=len(self._rule_sets) > 1)
             lines.append(f"{name:{width}}  " + f"\n{'':{width}}  ".join(described))

@@ -74,6 +74,16 @@ def test_deals_without_a_win_still_allow_for_one():
         assert (row.low, row.high) == pytest.approx((-42.57, -6.77), abs=0.01)  # the truth is -8.5
 
 
+def test_one_game_is_no_certainty():
+    row = compare(tips(), 1).summary("moves").loc["control"]
+    assert row.high - row.low > row["mean"]
+
+
+def test_a_measure_in_the_place_of_the_axes_is_refused(results):
+    with pytest.raises(TypeError, match="write measure= or by= in full"):
+        results.plot("vegas")
+
+
 def test_a_win_is_one_measure_among_others(results):
     assert results.summary(measure="won").equals(results.summary())
     same = results.summary(lambda games: games.foundation == 52)

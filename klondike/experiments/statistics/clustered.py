@@ -53,13 +53,14 @@ def mean(sample: Sample) -> tuple[float, float, float]:
 
 def contrast(first: str, second: str, sides: Sequence[Sample]) -> Difference:
     """The weighted sum of the sides, on the deals that all have played, as "first minus second"."""
-    sides = _in_order(_shared(sides))
+    if not all(np.array_equal(side.deal, sides[0].deal) for side in sides):
+        sides = _in_order(_shared(sides))
     if not len(sides[0].deal):
         raise ValueError(f"{first!r} and {second!r} have no deal in common")
     by_weight = {side.weight: side.value for side in sides if side.is_share and side.independent}
     if len(sides) == 2 and set(by_weight) == {1, -1}:
         return paired(first, second, by_weight[1], by_weight[-1])
-    sides.sort(key=lambda side: -len(side.deal))  # the side with most games gives the weights
+    sides = sorted(_in_order(sides), key=lambda side: -len(side.deal))  # the largest gives weights
     figures = _student(sides, _IMAGINED if len(sides) > 1 else _IMAGINED_FOR_A_MEAN)
     sums, deals = _sums(sides).round(12), int(sides[0].deal[-1]) + 1
     return Difference(first, second, *figures, int(np.sum(sums > 0)), int(np.sum(sums < 0)), deals)
