@@ -128,11 +128,16 @@ def set_up(scratch: Path) -> None:
 
 def main(scratch: Path) -> None:
     set_up(scratch)
+    led_to: dict[tuple[Path, str], Path] = {}
     for page in sorted(ROOT.glob("docs/teachers/*.md")):
         folder = scratch / "clone"
         for command in commands(page):
+            step = folder, command
+            if step in led_to:  # an earlier page had the same command, in the same folder
+                folder = led_to[step]
+                continue
             do_what_people_do_before(command, folder, scratch)
-            folder = run(command, folder)
+            folder = led_to[step] = run(command, folder)
             if "generate_feedback" in command:
                 shown = leaks([folder / "feedback"], secrets(scratch))
                 assert bool(shown) == ("HideTests.enabled=False" in command), shown

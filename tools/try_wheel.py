@@ -115,6 +115,9 @@ def main() -> None:
         python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         run(uv, "pip", "install", "--quiet", "--python", python, wheel)
         run(python, Path(__file__).resolve(), "--installed", cwd=scratch)
+        if os.name != "nt":  # the teachers' pages are written for a Unix shell
+            run(uv, "pip", "install", "--quiet", "--python", python, f"{wheel}[teach]")
+            run(python, ROOT / "tools/try_pages.py", cwd=scratch)
 
 
 if __name__ == "__main__":
