@@ -55,7 +55,7 @@ if __name__ == "__main__":
     pools = [pool(20_000, rules) for rules in (Rules(3, passes=3), Rules(1, passes=1))]
     for students, deals in (1, 10), (1, 30), (1, 100), (1, 1000), (10, 10), (10, 30):
         shares = [
-            coverage(gains, deals, students, 4000 if students == 1 else 500) for gains in pools
+            coverage(gains, deals, students, 4000 if students == 1 else 300) for gains in pools
         ]
         cells = [f"{three:.1%} and {one:.1%}" for three, one in zip(*shares, strict=True)]
         print(f"| {students} | {deals:,} | {' | '.join(cells)} |", flush=True)

@@ -138,8 +138,9 @@ def _assign(places: Sequence[Place], part: int, styles: Sequence[Any]) -> dict[s
 def _axes(ax: Axes | None, height: float, margin: float) -> Axes:
     """The user's axes, or a figure with a ``margin`` for names beside a full-width plot."""
     import matplotlib.pyplot as plt
+    from matplotlib import axes
 
-    if ax is not None and not isinstance(ax, plt.Axes):
+    if ax is not None and not isinstance(ax, axes.Axes):
         raise TypeError(f"ax must be Matplotlib's axes, not {ax!r}: write measure= or by= in full")
     size = max(WIDTH, TEXT_WIDTH + margin), height
     return ax or plt.subplots(figsize=size, layout="constrained")[1]
