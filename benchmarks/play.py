@@ -9,15 +9,29 @@ import subprocess
 import sys
 import threading
 import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from klondike import Move, Rules, View, compare, solve_many, strategies
+from klondike import (
+    Game,
+    Move,
+    Rules,
+    View,
+    compare,
+    rollouts,
+    scored,
+    solve_many,
+    strategies,
+    useful_moves,
+)
 from klondike.strategies.autoplay import Strategy
 
 TIPS = [strategies.tips(*switches) for switches in product((False, True), repeat=3)]
@@ -53,17 +67,17 @@ def plain_tips(view: View, rng: random.Random) -> Move | None:
     return TIPS[-1](view, rng)
 
 
-def cpu_seconds(strategy: Strategy, draw: int, deals: int) -> tuple[float, int]:
+def cpu_seconds(strategy: Strategy, rules: Rules, deals: int) -> tuple[float, int]:
     """The processor time of a whole call of ``compare`` on one core, and the moves made."""
     with ThreadPoolExecutor(1) as one_core:
         start = time.process_time()
-        results = compare(strategy, deals, Rules(draw), executor=one_core, progress=False)
+        results = compare(strategy, deals, rules, executor=one_core, progress=False)
         return time.process_time() - start, results.games.moves.sum()
 
 
 def our_speed(strategy: Strategy, draw: int, deals: int) -> tuple[float, float]:
     """Games and moves a second: the median of three calls."""
-    seconds, moves = sorted(cpu_seconds(strategy, draw, deals) for _ in range(3))[1]
+    seconds, moves = sorted(cpu_seconds(strategy, Rules(draw), deals) for _ in range(3))[1]
     return deals / seconds, moves / seconds
 
 
@@ -85,8 +99,8 @@ def open_spiel_speed(games: int = 3000) -> tuple[float, float]:
 def speed() -> None:
     peer, peer_moves = open_spiel_speed()
     print(f"OpenSpiel, random, draw 3: {peer:,.0f} games/s, {peer_moves:,.0f} moves/s")
-    scored = [strategies.random, TIPS[0], TIPS[-1], strategies.expert]
-    runs: list[tuple[Strategy, int]] = [(strategy, 100_000) for strategy in scored]
+    compiled = [strategies.random, TIPS[0], TIPS[-1], strategies.expert]
+    runs: list[tuple[Strategy, int]] = [(strategy, 100_000) for strategy in compiled]
     runs += [(plain_tips, 100), (greedy, 400), (any_move, 80)]
     for draw, (strategy, deals) in product((3, 1), runs):
         games, moves = our_speed(strategy, draw, deals)
@@ -103,7 +117,7 @@ def tips() -> None:
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
 
     def seconds(strategy: Strategy) -> float:
-        return cpu_seconds(strategy, 3, 100_000)[0]
+        return cpu_seconds(strategy, Rules(3), 100_000)[0]
 
     runs = [compare([TIPS[0], *names["TIPS"]], 100_000, Rules(d), progress=False) for d in (1, 3)]
     for tip in names["TIPS"]:
@@ -111,6 +125,58 @@ def tips() -> None:
         gains = [run.difference(tip.__name__, "control") for run in runs]
         cells = [f"{100 * g.estimate:+.2f} ± {50 * (g.high - g.low):.2f}" for g in gains]
         print(f"| `{tip.__name__}` | {' | '.join(cells)} | {share:.2f} |", flush=True)
+
+
+def thinker(view: View, rng: random.Random) -> Move | str | None:
+    """The player of docs/students/strategies.md."""
+    if None in view.stock:
+        return "draw"
+    advice = strategies.expert(view, rng)
+    moves = [*useful_moves(view), *(["draw"] if view.can_draw else [])]
+    if advice is None or len(moves) == 1:
+        return advice
+    cards = rollouts(view, strategies.expert, 20, rng, moves)
+    best = advice
+    for move in cards:
+        if cards[move].sum() > cards[best].sum():
+            best = move
+    return best
+
+
+def fastest(call: Callable[[], object], times: int) -> float:
+    """Microseconds of processor time for a call: the best of five series."""
+    return min(timeit.repeat(call, timer=time.process_time, number=times)) / times * 1e6
+
+
+def thinking() -> None:
+    """What a rollout and a call of ``rollouts`` cost, and what they buy."""
+    rules, rng, weight = Rules(3), random.Random(0), 0.1
+    views = [Game(seed, rules).view for seed in range(100)]
+    game = fastest(partial(cpu_seconds, strategies.expert, rules, 50_000), 1) / 50_000
+    rollout = fastest(
+        lambda: [rollouts(v, strategies.expert, 200, rng, ["draw"]) for v in views], 1
+    )
+    print(f"A game: {game:.1f} µs. A rollout from the first move: {rollout / 20_000:.1f} µs")
+    users = scored(lambda move: strategies.expert.score(move) + weight * move.rank)
+    views = [Game.from_moves(seed, rules, ["draw"] * 5).view for seed in range(100)]
+    for name, strategy in {"the expert": strategies.expert, "a user's strategy": users}.items():
+        calls = fastest(lambda s=strategy: [rollouts(v, s, 1, rng) for v in views], 5)  # type: ignore[misc]
+        print(f"A call with n=1 and {name}, its rollouts included: {calls / 100:.0f} µs")
+    for strategy in (strategies.expert, thinker):
+        with ThreadPoolExecutor(1) as one_core:
+            start = time.process_time()
+            games = compare(strategy, 600, rules, executor=one_core, progress=False).games
+        cost = (time.process_time() - start) / 600 * 1e3
+        print(f"{strategy.__name__}: {games.won.mean():.1%} of 600 deals, {cost:.1f} ms a game")
+
+
+def house_rules() -> None:
+    """Games a second under each house rule, as a share of those under the usual rules."""
+    for strategy, draw in product([TIPS[0], TIPS[-1], strategies.expert], (1, 3)):
+        sets = [Rules(draw), Rules(draw, spaces="any"), Rules(draw, split_runs=False)]
+        usual, *others = [fastest(partial(cpu_seconds, strategy, r, 50_000), 1) for r in sets]
+        shares = "any card fills a space {:.2f}, no split runs {:.2f}"
+        print(f"{strategy.__name__}, draw {draw}:", shares.format(*(usual / t for t in others)))
 
 
 def scale() -> None:
@@ -138,7 +204,8 @@ def waits() -> None:
     for name, job in jobs.items():
         start = time.perf_counter()
         threading.Timer(4, _thread.interrupt_main).start()
-        job()
+        with suppress(KeyboardInterrupt):
+            job()
         print(f"{name}: stopped {time.perf_counter() - start - 4:.2f} s after an interrupt")
 
 
@@ -150,7 +217,9 @@ def wins() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, tips, scale, waits, wins)}
+    parts = {
+        part.__name__: part for part in (speed, tips, thinking, house_rules, scale, waits, wins)
+    }
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown: {', '.join(unknown)}; choose from {', '.join(parts)}")
     for name in sys.argv[1:] or parts:

@@ -4,14 +4,21 @@ Progress is to turn up a card, see a new stock card, play a waste card, or get m
 foundations than ever before. The search for it leaves out draws. They only choose which stock card
 is playable, so the cards within reach are a set.
 
-Where runs may be split, a quicker search also ignores which column a card is in. A run can hop
-between twins (same rank and colour), so all that matters is whether a pair of twins has an
-uncovered card. A state is then the foundations and the *heads*: each column's lowest face-up card.
+The quicker search also ignores which column a card is in. A run can hop between twins (same rank
+and colour), so all that matters is whether a pair of twins has an uncovered card. A state is then
+the foundations and the *heads*: each column's lowest face-up card.
+
+Where runs may not be split, they cannot hop. But there a card is uncovered only when those on it go
+up, and no other move helps a card to go up. So those moves can all be made first, and after them it
+again makes no difference which twin is covered.
+
+The slower search tries the legal moves. It serves for a rule that the quicker one does not know.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import chain, pairwise
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, Card, cards_home
 from klondike.engine.deals import Deal
@@ -19,9 +26,11 @@ from klondike.engine.moves import COLUMNS
 from klondike.engine.rules import ANY, Rules, Supported
 from klondike.engine.view import View, after, foundation_ends
 
-State = tuple[tuple[int, ...], frozenset[Card]]  # foundations, heads
+State = tuple[tuple[int, ...], frozenset[Card], bool]  # foundations, heads, may cards go up?
 
-QUICK_SEARCH_RULES: Supported = {"draw": ANY, "passes": ANY, "take_back": ANY, "spaces": ANY}
+QUICK_SEARCH_RULES: Supported = dict.fromkeys(
+    ["draw", "passes", "take_back", "spaces", "split_runs"], ANY
+)
 MAX_POSITIONS = 5000  # after so many, the slower search stops and the game is not called lost
 ANY_DEAL = Deal.from_seed(0)  # a search ends as soon as a card is turned up, whichever it is
 
@@ -50,12 +59,8 @@ def is_lost(view: View) -> bool:
 
 @lru_cache(maxsize=16)  # a draw seldom changes the question
 def _may_progress(view: View, reach: frozenset[Card]) -> bool:
-    return _search_for(view.rules)(view, reach)
-
-
-@lru_cache(maxsize=16)
-def _search_for(rules: Rules) -> Callable[[View, frozenset[Card]], bool]:
-    return _search_moves if rules.unsupported(QUICK_SEARCH_RULES) else _search_heads
+    search = _search_moves if view.rules.unsupported(QUICK_SEARCH_RULES) else _search_heads
+    return search(view, reach)
 
 
 def _search_moves(view: View, reach: frozenset[Card]) -> bool:
@@ -81,14 +86,15 @@ def _search_heads(view: View, reach: frozenset[Card]) -> bool:
     heads = frozenset([column[0] for column in view.columns if column])
     covering = {column[0] for column, n in zip(view.columns, view.hidden, strict=True) if n}
     in_play = cards_home(view.foundations).union(*view.columns)
+    covers = {} if view.rules.split_runs else dict(chain(*map(pairwise, view.columns)))
 
-    todo: list[State] = [(view.foundations, heads)]
+    todo: list[State] = [(view.foundations, heads, True)]
     seen = set(todo)
     while todo:
-        _, heads = now = todo.pop()
+        _, heads, _ = now = todo.pop()
         if view.rules.spaces == "any" and len(heads) < COLUMNS:  # any card can go to the space
             return True
-        for card, state in _steps(now, in_play, reach, view.rules.take_back):
+        for card, state in _steps(now, in_play, covers, reach, view.rules):
             if card in reach or card in covering or sum(state[0]) > view.best:
                 return True
             if state not in seen:
@@ -98,10 +104,14 @@ def _search_heads(view: View, reach: frozenset[Card]) -> bool:
 
 
 def _steps(
-    state: State, in_play: frozenset[Card], reach: frozenset[Card], take_back: bool
+    state: State,
+    in_play: frozenset[Card],
+    covers: dict[Card, Card],
+    reach: frozenset[Card],
+    rules: Rules,
 ) -> Iterator[tuple[Card, State]]:
-    """Each card that can move, with the state that follows."""
-    foundations, heads = state
+    """Each card that can move, with the state that follows. ``covers`` cannot hop away."""
+    foundations, heads, may_go_up = state
     face_up = in_play - cards_home(foundations)
     uncovered = [0] * EMPTY + [COLUMNS - len(heads)]  # by pair
     for card in face_up:
@@ -111,13 +121,18 @@ def _steps(
 
     for card in (*reach, *heads):
         if uncovered[PARENT_PAIR[card]] > 0:
-            yield card, (foundations, heads if card.rank == KING else heads - {card})
+            yield (
+                card,
+                (foundations, heads if card.rank == KING else heads - {card}, rules.split_runs),
+            )
     for i, height in enumerate(foundations):
-        if height < KING:
+        if height < KING and may_go_up:
             card = BY_SUIT[i][height]
-            if card in reach or (card in face_up and uncovered[PAIR[card]] > 0):
+            free = card in face_up and uncovered[PAIR[card]] > 0 and covers.get(card) not in face_up
+            if card in reach or free:
                 higher = (*foundations[:i], height + 1, *foundations[i + 1 :])
-                yield card, (higher, heads - {card})
-        if take_back and height and uncovered[PARENT_PAIR[card := BY_SUIT[i][height - 1]]] > 0:
+                yield card, (higher, heads - {card}, True)
+        card = BY_SUIT[i][height - 1]
+        if rules.take_back and height and uncovered[PARENT_PAIR[card]] > 0:
             lower = (*foundations[:i], height - 1, *foundations[i + 1 :])
-            yield card, (lower, heads | {card} if card.rank == KING else heads)
+            yield card, (lower, heads | {card} if card.rank == KING else heads, rules.split_runs)

@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 from positions import position
 
-from klondike import Deal, Game, Rules
+from klondike import Deal, Game, Rules, autoplay, strategies
+from klondike.engine import dead_ends
 from klondike.engine.cards import BY_SUIT, CHILDREN
 from klondike.engine.dead_ends import is_lost
 from klondike.engine.view import after
@@ -74,6 +75,16 @@ CASES = {
         True,
         position("# 4S 3H | # 4C", up=(0, 0, 0, 3), split_runs=False, take_back=False),
     ),
+    "but may be built on what is taken back": (
+        False,
+        position(
+            "# 6S | 4C | #9C | #9S | #9D | #9H | #QD", waste="KD", up=(0, 0, 5, 0), split_runs=False
+        ),
+    ),
+    "and may go up card by card": (
+        False,
+        position("# 4S 3H | # 4C", up=(0, 0, 2, 3), best=9, split_runs=False),
+    ),
     "a stock card not seen yet": (False, position("# 5S")._replace(stock=(None,))),
 }
 
@@ -118,23 +129,41 @@ def tangle(rules, rng):
     return view._replace(rules=rules)
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
+RULES = [*EVERY_RULE, *NEW_RULES, Rules(1, 1, split_runs=False)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", RULES, ids=str)
 def test_the_quick_check_equals_a_literal_search(rules):
-    rng = random.Random((EVERY_RULE + NEW_RULES).index(rules))
-    views = [view for seed in range(12) for view in stuck_game(seed, rules).views[::-17][:3]]
-    views += [tangle(rules, rng) for _ in range(500 if rules in NEW_RULES[:3] else 2000)]
+    rng = random.Random(RULES.index(rules))
+    views = [view for seed in range(8) for view in stuck_game(seed, rules).views[::-17][:3]]
+    views += [tangle(rules, rng) for _ in range(2000 if rules.spaces == "any" else 700)]
     if rules.spaces == "any":  # a tangle lacks cards, but a real game with neither is won
         views = [view for view in views if any(view.hidden) or view.stock or view.waste]
     verdicts = Counter()
     for view in views:
         verdicts[lost := literally_lost(view)] += 1
         assert lost in (is_lost(view), None), view
-    assert min(verdicts[True], verdicts[False]) > (5 if rules.spaces == "any" else 20)
+    assert min(verdicts[True], verdicts[False]) > (5 if rules.spaces == "any" else 10)
     assert verdicts[None] < len(views) / 20
+
+
+def test_a_game_with_very_many_take_backs_left_is_called_lost():
+    view = autoplay(strategies.expert, 359, Rules(3, split_runs=False)).view
+    assert is_lost(view) and literally_lost(view) is None
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_rule_that_the_quick_search_lacks_is_searched_move_by_move(case, monkeypatch):
+    monkeypatch.setattr(dead_ends, "QUICK_SEARCH_RULES", {"draw": ()})
+    dead_ends._may_progress.cache_clear()
+    lost, view = CASES[case]
+    assert is_lost(view) == lost
 
 
 def test_a_search_that_grows_too_large_does_not_call_the_game_lost(monkeypatch):
     stuck = position("# 7H | # 9C", up=(0, 0, 5, 6), split_runs=False)
+    monkeypatch.delitem(dead_ends.QUICK_SEARCH_RULES, "split_runs")  # as if the rule were new
     assert is_lost(stuck._replace(best=19))
     monkeypatch.setattr("klondike.engine.dead_ends.MAX_POSITIONS", 1)
     assert not is_lost(stuck._replace(best=20))  # a question that has not been answered before

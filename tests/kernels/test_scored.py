@@ -280,17 +280,17 @@ def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
     assert run.stderr.count("Compiling the fast code") == 1
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE[::2], ids=str)
+@pytest.mark.parametrize("rules", [*EVERY_RULE[::2], *HOUSE_RULES[:2]], ids=str)
 def test_facts_are_true_and_in_the_table(rules):
-    known = set(every_combination(rules))
-    assert len({_index(facts) for facts in known}) == len(known)
+    known = {repr(facts): _index(facts) for facts in every_combination(rules)}
+    assert len(set(known.values())) == len(known)
     for seed in range(6):
         game = autoplay(whimsical, seed, rules)
         for view in game.views:
             for move, facts in useful_moves(view).items():
                 then = after(view, move, game.deal)
                 source = view.column_of(move.card)
-                assert facts in known
+                assert repr(facts) in known
                 assert facts.reveals == (then.hidden != view.hidden)
                 assert facts.empties == (source is not None and not then.columns[source])
                 if facts.opens_reveal:

@@ -4,11 +4,12 @@ import copy
 import dataclasses
 import functools
 import json
+import math
 import pickle
 import random
 import sys
-import zlib
 
+import numpy as np
 import pytest
 
 from klondike import (
@@ -17,6 +18,7 @@ from klondike import (
     Game,
     Move,
     Rules,
+    StrategyError,
     View,
     autoplay,
     compare,
@@ -25,6 +27,7 @@ from klondike import (
     useful_moves,
 )
 from klondike.strategies.scored.facts import CORE_FACTS, NoPosition
+from support import DATA
 
 
 def cards(text):
@@ -53,6 +56,7 @@ def test_the_open_facts_of_a_position():
     assert (move.foundations, move.height("♣"), move.view) == ((2, 0, 1, 0), 2, VIEW)
     assert (move.kings, move.queens) == (("KD", "KH"), ("QC", "QD"))
     assert (move.empty_columns, move.face_down, move.unseen) == (1, 10, 2)
+    assert (move.foundations[2], move.passes_left) == (1, math.inf)
     assert list(move.covering) == ["8C", "QD", "KD", "3C"]
     assert "q♦" in move.covering and "9H" not in move.covering and None not in move.covering
     assert move.covering & {"QD", "QC"} == {"QD"}
@@ -64,10 +68,9 @@ def test_the_open_facts_of_a_position():
 def test_facts_are_a_dataclass_of_the_core_facts():
     by_hand = Facts(Rules(), "waste", "column", 7, True, True, False, False, 0, False, False)
     by_hand = dataclasses.replace(by_hand, playable_after=2, playable_later=True)
-    assert seven() == by_hand and hash(seven()) == hash(by_hand)
     assert repr(seven()) == repr(by_hand)
     assert tuple(json.loads(json.dumps(dataclasses.asdict(seven())))) == CORE_FACTS
-    assert pickle.loads(pickle.dumps(seven())) == by_hand
+    assert repr(pickle.loads(pickle.dumps(seven()))) == repr(by_hand)
     assert dataclasses.replace(seven(), rank=1).card == copy.deepcopy(seven()).card == "7D"
     with pytest.raises(dataclasses.FrozenInstanceError):
         seven().rank = 1
@@ -75,36 +78,75 @@ def test_facts_are_a_dataclass_of_the_core_facts():
         _ = by_hand.card
 
 
-def as_dict(move):
-    return dataclasses.asdict(move) | {"rules": move.rules.to_dict()}  # without the newer options
+def test_passes_left_counts_those_after_this_one():
+    for passes, trip, left in [(1, 1, 0), (3, 1, 2), (3, 3, 0), (1000, 2, 998)]:
+        view = VIEW._replace(rules=Rules(passes=passes), pass_number=trip)
+        assert {move.passes_left for move in useful_moves(view).values()} == {left}
 
 
-@pytest.mark.parametrize(
-    ("strategy", "checksum"),
-    [
-        (strategies.random, 2788027240),
-        (strategies.tips(), 33680498),
-        (strategies.tips(True, True, True), 3857354509),
-        (scored(lambda move: zlib.crc32(repr(move).encode()) % 7 - 2), 765905561),
-        (
-            scored(lambda move: zlib.crc32(repr(as_dict(move)).encode()) % 5 - 3),
-            901453955,
-        ),
-    ],
-)
-def test_strategies_keep_the_games_of_release_1_0(strategy, checksum):
-    games = [compare(strategy, 500, rules).games for rules in (Rules(1), Rules(3, passes=3))]
-    outcomes = [table[["foundation", "moves"]].to_numpy().tolist() for table in games]
-    assert zlib.crc32(repr(outcomes).encode()) == checksum
+def of_core_facts(move):
+    """A score with ties and negative values, to which every core fact makes a difference."""
+    numbers = [move.source == "waste", move.target == "column"]
+    numbers += [getattr(move, name) for name in CORE_FACTS[3:]]
+    return sum(number * 3**i for i, number in enumerate(numbers)) % 7 - 2
 
 
-def test_a_cache_does_not_mix_up_cards():
+KEPT = {
+    "random": strategies.random,
+    "control": strategies.tips(),
+    "tips": strategies.tips(True, True, True),
+    "core facts": scored(of_core_facts),
+    "open facts": scored(lambda move: (move.onto_length + move.height("H") + move.unseen) % 3 - 1),
+    "expert": strategies.expert,
+}
+KEPT_RULES = [Rules(1), Rules(3, 3), Rules(3, spaces="any"), Rules(2, 2, split_runs=False)]
+
+
+@pytest.mark.parametrize("name", KEPT)
+def test_strategies_keep_their_released_games(name):
+    """The file has the cards on the foundations, and then the moves, of each of 40 deals."""
+    released = json.loads((DATA / "scored-games.json").read_bytes())
+    for rules in KEPT_RULES:
+        games = compare(KEPT[name], 40, rules).games
+        assert [*games.foundation, *games.moves] == released[f"{name}: {rules}"]
+
+
+@pytest.mark.parametrize("run", [autoplay, compare])
+def test_a_move_is_refused_as_a_key(run):
+    hearts = functools.cache(lambda move: move.card.suit == "H")
+    for function in (hearts, lambda move: hearts(move), lambda move: {}.get(move, 0)):
+        with pytest.raises(StrategyError, match=r"cannot be the key.*helper\(move.card"):
+            run(scored(function), 3)
+
+
+def test_answers_kept_in_a_list_do_not_mix_up_cards():
+    moves, answers = [], []
+
     def hearts(move):
         return move.card.suit == "H"
 
-    for deal in range(4):
-        cached = autoplay(scored(functools.cache(hearts)), deal)
-        assert cached.moves == autoplay(scored(hearts), deal).moves
+    def remembered(move):
+        if move not in moves:
+            answers.append(hearts(move))
+            moves.append(move)
+        return answers[moves.index(move)]
+
+    assert autoplay(scored(remembered), 1).moves == autoplay(scored(hearts), 1).moves
+
+
+@pytest.mark.parametrize("run", [autoplay, compare])
+@pytest.mark.parametrize(
+    ("score", "words"),
+    [
+        (lambda move: move.foundations["H"], r"write move\.height\('H'\)"),
+        (lambda move: move.foundations[move.card.suit], r"write move\.height\('[CDHS]'\)"),
+        (lambda move: np.ones(3) * move.rank, r"array of shape \(3,\).*\.sum\(\)"),
+        (lambda move: np.ones(1), r"one number.*\.item\(\)"),
+    ],
+)
+def test_an_error_names_the_mend(run, score, words):
+    with pytest.raises(StrategyError, match=words):
+        run(scored(score), 3)
 
 
 @pytest.mark.parametrize(

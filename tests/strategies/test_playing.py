@@ -12,6 +12,8 @@ from klondike import Deal, StrategyError, autoplay, compare, scored
 from klondike.strategies.autoplay import rng_for
 from klondike.support import watchdog
 
+BLANK = ...
+
 
 @pytest.mark.parametrize(
     "clone", [copy.copy, copy.deepcopy, lambda r: pickle.loads(pickle.dumps(r))]
@@ -33,6 +35,9 @@ def test_a_copy_of_rng_gives_the_same_numbers_and_leaves_it_alone(clone):
         (lambda view, rng: view.legal_moves(1), "but 2 were given"),
         (lambda view, rng: rng.choice(), "argument: 'seq'"),
         (scored(lambda move: (lambda: 1)(move)), "but 1 was given"),
+        (lambda view, rng: ..., "replace each ... with your answer."),
+        (scored(lambda move: BLANK * move.rank), "replace each ... with your answer."),
+        (lambda view, rng: int("Ellipsis"), "'Ellipsis'"),
         (lambda view, rng: sys.exit(), "To give up a game, return None."),
     ],
 )

@@ -22,13 +22,13 @@ class NoPosition(ValueError):
     """An open fact was read from Facts that were built by hand."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Facts:
     """Facts about one useful move. The player can work out every one from the view.
 
-    The fields are the *core facts*, and they alone are printed, compared and hashed. They have
-    so few combinations that a strategy can be asked about all of them. The *open facts* tell of
-    particular cards, and may grow in number: each costs nothing until it is read.
+    The fields are the *core facts*, and they alone are printed. They have so few combinations that
+    a strategy can be asked about all of them. The *open facts* tell of particular cards, and may
+    grow in number: each costs nothing until it is read. An object equals only itself.
     """
 
     rules: Rules
@@ -76,18 +76,17 @@ class Facts:
     def __post_init__(self, _lookup: Lookup | None) -> None:
         vars(self)["_lookup"] = _lookup
 
-    @classmethod
-    def on_demand(cls, lookup: Lookup, known: dict[str, object]) -> Facts:
-        """Facts of which all but the known ones are looked up when they are first read."""
-        facts = object.__new__(cls)
-        known["_lookup"] = lookup
-        object.__setattr__(facts, "__dict__", known)
-        return facts
-
     if not TYPE_CHECKING:  # or a type checker would accept any name
 
         def __getattr__(self, name):
             raise AttributeError(_no_such_fact(name))
+
+    def __hash__(self) -> int:
+        """A stored answer would hide which facts it rests on, and be given for other cards."""
+        raise TypeError(
+            "a scored function's move cannot be the key of a cache, a dict or a set. Use the facts "
+            "that you need, as in helper(move.card, move.onto) or table[move.rank, move.source]"
+        )
 
     def __reduce__(self) -> tuple[type[Facts], tuple[object, ...]]:
         return Facts, tuple(getattr(self, name) for name in CORE_FACTS)
@@ -105,6 +104,14 @@ OPEN_FACTS = (
     *("foundations", "height", "covering", "kings", "queens"),
     *("empty_columns", "face_down", "unseen", "passes_left", "view"),
 )
+
+
+def facts_on_demand(lookup: Lookup, known: dict[str, object]) -> Facts:
+    """Facts of which all but the known ones are looked up when they are first read."""
+    facts = object.__new__(Facts)
+    known["_lookup"] = lookup
+    object.__setattr__(facts, "__dict__", known)
+    return facts
 
 
 class _OnDemand:
@@ -166,6 +173,18 @@ class Covering(Set[Card]):
     @classmethod
     def _from_iterable(cls, cards: Iterable[Any]) -> frozenset[Any]:
         return frozenset(cards)
+
+
+class Heights(tuple[int, ...]):
+    """The fact ``foundations``."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, str):
+            raise TypeError(
+                "move.foundations is four numbers, for clubs, diamonds, hearts and spades. "
+                f"For one suit, write move.height({str(index)!r})"
+            )
+        return super().__getitem__(index)
 
 
 @warn_on_typos(["waste", "column"], "move.source is 'waste' or 'column'")

@@ -21,9 +21,22 @@ from klondike.kernels.scored.open_facts import FACTS, Fact
 from klondike.kernels.scored.play import Match, play_games
 from klondike.kernels.scored.position import GAME_STATE, MOST_CANDIDATES, MOST_DRAWN, RuleNumbers
 from klondike.strategies.autoplay import StrategyError
-from klondike.strategies.scored.facts import OPEN_FACTS, Facts, NoPosition, every_combination
+from klondike.strategies.scored.facts import (
+    OPEN_FACTS,
+    Facts,
+    NoPosition,
+    every_combination,
+    facts_on_demand,
+)
 from klondike.strategies.scored.questions import WIDTHS, Question
-from klondike.strategies.scored.scoring import NEVER, Never, Scored, Uncompilable
+from klondike.strategies.scored.scoring import (
+    NEVER,
+    Never,
+    Scored,
+    Uncompilable,
+    checked_score,
+    print_limit,
+)
 
 SUPPORTED_RULES: Supported = {
     "draw": range(1, MOST_DRAWN + 1),
@@ -64,8 +77,8 @@ class ScoreTable:
     def __init__(self, strategy: Scored, name: str, rules: Rules) -> None:
         rules.require(SUPPORTED_RULES, "the compiled code")
         self.name, self.rules, self.draws_at_random = name, rules, strategy.draws_at_random
-        strategy.printing.reset()
-        with strategy.printing.applied():
+        self.printing = print_limit(name)
+        with self.printing.applied():
             scores, known = zip(*self._core_scores(strategy), strict=True)
         self.grades = np.where(known, grades_of(scores), 0)  # by combination
         self.strategy = None if self.grades.all() else strategy  # if there is more to ask
@@ -73,7 +86,6 @@ class ScoreTable:
 
     def play(self, decks: NDArray[np.int8], seed: int, max_moves: int) -> NDArray[np.int32]:
         """Three rows, with a column for each deck: cards on the foundations, moves, capped."""
-        max_moves = max_moves if isinstance(max_moves, int) else len(max_moves)  # TEMPORARY
         match = self.match(decks, GAMES_AT_ONCE if self.strategy else 1, max_moves, seed)
         self.finish(match, dealt=0)
         return match.outcomes
@@ -114,7 +126,7 @@ class ScoreTable:
         missed = _asker.missed = []
         for facts in _combinations(self.rules)[0]:
             try:
-                score = strategy.checked_score(facts)
+                score = checked_score(strategy.score, facts)
             except Exception as error:
                 if not missed:
                     raise self._failure(repr(facts), error) from error
@@ -126,7 +138,7 @@ class ScoreTable:
     def _answer(self, strategy: Scored, questions: Questions) -> None:
         rows, passes = questions.rows[: questions.asked[0]].tobytes(), self.rules.passes or 0
         asked = [Question(rows[i : i + FACTS], passes) for i in range(0, len(rows), FACTS)]
-        with strategy.printing.applied():
+        with self.printing.applied():
             scores = [self._open_score(strategy, question) for question in asked]
         reads = bytes([END]).join([*(question.reads for question in asked), b""])
         answers = Answers(grades_of(scores), np.frombuffer(reads, np.uint8))
@@ -145,9 +157,9 @@ class ScoreTable:
         self._used, self._games = 1, 0
 
     def _open_score(self, strategy: Scored, question: Question) -> float | Never:
-        facts = Facts.on_demand(question.lookup, _constants(self.rules))
+        facts = facts_on_demand(question.lookup, _constants(self.rules))
         try:
-            score = strategy.checked_score(facts)
+            score = checked_score(strategy.score, facts)
         except Exception as error:
             if not question.view_read:
                 unsaid = {"height", *_constants(self.rules)}

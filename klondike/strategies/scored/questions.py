@@ -10,7 +10,15 @@ from klondike.engine.cards import KING, KINGS, Card, suit_index
 from klondike.engine.moves import COLUMNS
 from klondike.kernels.scored.open_facts import DIGIT_BITS, FACTS, Fact
 from klondike.kernels.scored.position import STOCK
-from klondike.strategies.scored.facts import CARDS, MOST_PLAYABLE, RANKS, SOURCES, TARGETS, Covering
+from klondike.strategies.scored.facts import (
+    CARDS,
+    MOST_PLAYABLE,
+    RANKS,
+    SOURCES,
+    TARGETS,
+    Covering,
+    Heights,
+)
 from klondike.strategies.scored.useful import ORDER, QUEENS
 
 
@@ -78,7 +86,7 @@ class Question:
             return values[self.numbers[fact]]
         if name == "foundations":
             self.reads.extend(_HEIGHTS)
-            return tuple(self.numbers[_HEIGHTS.start : _HEIGHTS.stop])
+            return Heights(self.numbers[_HEIGHTS.start : _HEIGHTS.stop])
         if name == "passes_left":  # only as many digits as the limit has
             shifts = range(0, self.passes.bit_length(), DIGIT_BITS)
             return sum(self._read(_DIGITS[i]) << shift for i, shift in enumerate(shifts))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.engine.cards import DECK, cards_home
-from klondike.engine.deals import STOCK
+from klondike.engine.deals import STOCK, still_face_down
 from klondike.engine.game import Game
 from klondike.engine.moves import ALL_MOVES, DRAW, Move
 from klondike.engine.printing import Pile
@@ -77,9 +77,7 @@ def remaining_moves(
 ) -> tuple[list[Move], bool]:
     """The moves that the strategy would make from here on, and whether the cap would stop it."""
     view, deal = game.view, game.deal
-    face_down = [column[:n] for column, n in zip(deal.columns, view.hidden, strict=True)]
-    face_down.append(deal.stock[len(deal.stock) - view.stock.count(None) :])
-    start = _start(view, face_down, rng_state(deal.columns, seed))
+    start = _start(view, still_face_down(deal, view), rng_state(deal.columns, seed))
     match = _play(table_for(strategy, view.rules), view, start, [0], [NO_FIRST_MOVE], max_moves)
     _, count, capped = match.outcomes[:, 0]
     match.log[match.positions["moves"][0] : count] = DRAW_MOVE  # a series that the cap cut short

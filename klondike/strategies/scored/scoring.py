@@ -45,6 +45,9 @@ class Uncompilable(Exception):
 class Scored:
     """A ``(view, rng)`` strategy made from ``score``, a function of the facts about a move.
 
+    ``parts`` are the functions that ``score`` adds up, which a lesson shows. With
+    ``draws_at_random``, a draw ties with the best move.
+
     This is the plain statement of what kernels/scored/ does at speed.
 
     >>> facts = klondike.useful_moves(klondike.Game(1).view).values()
@@ -57,18 +60,15 @@ class Scored:
     ) -> None:
         self.score = score
         self.__name__, self.__doc__ = name, score.__doc__
-        self.parts = parts or [score]  # the functions that a lesson shows
-        self.draws_at_random = draws_at_random  # a draw ties with the best move
-        self.printing = PrintLimit(
-            f"... {name} is asked twice about each of very many moves, so the rest of what it "
-            "prints is left out."
-        )
+        self.parts = parts or [score]
+        self.draws_at_random = draws_at_random
+        self._printing = print_limit(name)
 
     def __call__(self, view: View, rng: Random) -> Move | None:
         now, unseen = options(view), None in view.stock
         if unseen and not now:
             return DRAW
-        with self.printing.applied():
+        with self._printing.applied():
             scores = dict(self._scores(now))
             if not scores:
                 return DRAW if unseen or any(self._scores(options_ahead(view))) else None
@@ -88,29 +88,42 @@ class Scored:
         A card that fits another column is offered that too, if its score looked at the first.
         """
         for option in offered:
-            if (score := self.checked_score(option.facts())) is not NEVER:
+            if (score := checked_score(self.score, option.facts())) is not NEVER:
                 yield option.move, score
             if option.target_read and len(option.targets) > 1:
                 yield from self._scores([option.to_other_column()])
 
-    def checked_score(self, facts: Facts) -> float | Never:
-        score = self.score(facts)
-        if score is None:
-            raise TypeError(
-                "a score must be a number, not None. Is a `return` missing? Every way through "
-                "the function must return a score"
-            )
-        if score is not NEVER and (not hasattr(score, "__float__") or math.isnan(score)):
-            raise TypeError(f"a score must be a number, not {score!r}")
-        if self.score(facts) != score:
-            raise ValueError(
-                "a scored function must give the same score for the same facts, and ties are "
-                "already broken at random. For chance or memory, write a function of (view, rng)"
-            )
-        return score if score is NEVER else float(score)
-
     def __repr__(self) -> str:
         return f"<scored strategy {self.__name__}>"
+
+
+def checked_score(function: Score, facts: Facts) -> float | Never:
+    score = function(facts)
+    if score is None:
+        raise TypeError(
+            "a score must be a number, not None. Is a `return` missing? Every way through "
+            "the function must return a score"
+        )
+    if shape := getattr(score, "shape", ()):
+        raise TypeError(
+            f"a score must be one number, not an array of shape {shape}. Add its numbers up with "
+            ".sum(), or take the only one with .item()"
+        )
+    if score is not NEVER and (not hasattr(score, "__float__") or math.isnan(score)):
+        raise TypeError(f"a score must be a number, not {score!r}")
+    if function(facts) != score:
+        raise ValueError(
+            "a scored function must give the same score for the same facts, and ties are "
+            "already broken at random. For chance or memory, write a function of (view, rng)"
+        )
+    return score if score is NEVER else float(score)
+
+
+def print_limit(name: str) -> PrintLimit:
+    return PrintLimit(
+        f"... {name} is asked twice about each of very many moves, so the rest of what it "
+        "prints is left out."
+    )
 
 
 def refuses(function: Callable[..., object], *arguments: str) -> bool:
@@ -137,8 +150,6 @@ def scored(score: Score) -> Scored:
     """
     if isinstance(score, Scored) or not callable(score):
         raise TypeError(f"scored needs a function that takes a move, not {score!r}")
-    if hasattr(score, "cache_info"):  # functools.cache would take unlike cards for the same move
-        score = inspect.unwrap(score, stop=lambda inner: not hasattr(inner, "cache_info"))
     name = getattr(score, "__name__", "scored")
     if inspect.isfunction(score) and refuses(score, "move"):
         raise TypeError(

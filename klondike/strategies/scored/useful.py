@@ -25,6 +25,8 @@ from klondike.strategies.scored.facts import (
     TARGETS,
     Covering,
     Facts,
+    Heights,
+    facts_on_demand,
 )
 from klondike.strategies.scored.tableau import Tableau, places_in, tableau_of
 
@@ -121,7 +123,7 @@ class Option:
             "reveals": bares and hidden > 0,
             "empties": bares and not hidden,
         }
-        return Facts.on_demand(self.__getattribute__, known)
+        return facts_on_demand(self.__getattribute__, known)
 
     @property
     def splits(self) -> bool:
@@ -196,7 +198,7 @@ class Option:
 
     @property
     def foundations(self) -> tuple[int, ...]:
-        return self.view.foundations
+        return Heights(self.view.foundations)
 
     @property
     def height(self) -> Callable[[str], int]:
