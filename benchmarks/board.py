@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 
 import klondike
-from tests.browser.lab import jupyterlab
+from klondike.board.table import tapped
+from tests.browser.lab import Server, chromium, empty_lab
 
 # From the release of the mouse button to the end of the first frame that shows the new position.
 STOPWATCH = """board => {
@@ -20,7 +21,7 @@ STOPWATCH = """board => {
             channel.port1.onmessage = () => latencies.push(performance.now() - since);
             channel.port2.postMessage("painted");
         });
-    }).observe(board.querySelector(".kl-figures"), {childList: true, subtree: true});
+    }).observe(board.querySelector(".kl-moves"), {childList: true, subtree: true});
 }"""
 PAUSE_MS = 250  # between moves, as a brisk player leaves
 
@@ -29,13 +30,14 @@ def main() -> None:
     rules = klondike.Rules(draw=3)
     games = (klondike.autoplay(klondike.strategies.expert, seed, rules) for seed in count())
     game = next(game for game in games if game.status == "won")
-    with tempfile.TemporaryDirectory() as home, jupyterlab(Path(home)) as lab:
+    with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server, chromium() as browser:
+        lab = empty_lab(browser, server)
         lab.run(f"import klondike\nklondike.play({game.deal.seed}, klondike.{rules!r})")
         board = lab.board()
         board.root.evaluate(STOPWATCH)
-        for move in game.moves:
+        for view, move in zip(game.views, game.moves, strict=False):
             lab.page.wait_for_timeout(PAUSE_MS)
-            board.play(move)
+            board.play(move, tap=move.card is not None and tapped(view, move.card) == move)
         lab.page.wait_for_function(f"latencies.length === {len(game.moves)}")
         times = lab.page.evaluate("latencies")
     deciles = statistics.quantiles(times, n=10)

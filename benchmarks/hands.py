@@ -18,6 +18,7 @@ import pandas  # noqa: F401 (its import is not timed)
 import klondike
 from klondike.board.history.folder import NAME
 from klondike.board.history.hand import Hand, encode
+from klondike.board.scenes import News
 
 HANDS = 50_001
 
@@ -40,16 +41,15 @@ def main(count: int = HANDS) -> None:
         print(f"the first board ever: {seconds(lambda: klondike.play(1)):.2f} s")
         print(f"a later board: {seconds(lambda: klondike.play(1)):.2f} s")
         board = klondike.play(7)
-        actions = board._actions  # noqa: SLF001
+        table = board._table  # noqa: SLF001
 
-        def median_ms(action: Callable[[], None]) -> str:
-            return f"{1000 * statistics.median(seconds(action) for _ in range(21)):.1f} ms"
+        def median_ms(action: Callable[[], News | None]) -> str:
+            work = partial(table.act, action)
+            return f"{1000 * statistics.median(seconds(work) for _ in range(21)):.1f} ms"
 
-        print(
-            "a move, saved and drawn:", median_ms(partial(board.act, lambda: actions.move("draw")))
-        )
-        print("New deal:", median_ms(partial(board.act, actions.new_deal)))
-        print("Previous hand:", median_ms(partial(board.act, actions.previous)))
+        print("a move, saved and drawn:", median_ms(lambda: table.move("draw")))
+        print("New deal:", median_ms(table.new_deal))
+        print("Previous hand:", median_ms(table.previous))
         print(f"hands(): {seconds(klondike.hands):.2f} s")
 
 

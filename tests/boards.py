@@ -1,57 +1,55 @@
-"""Playing on a board from Python's side, as the browser would."""
+"""Playing on a board or a replay from Python's side, as the browser would."""
 
-import ipywidgets
-
-from klondike.board.widgets.felt import LOCK
+from klondike.board.widgets.screen import LOCK
 from support import eventually
 
 
-def request(felt, action, **details):
-    request = {"id": "view-1", "action": action, **details}
-    felt.channel._handle_custom_msg(request, [])
+def channel(panel):
+    return panel._parts[0].channel
 
 
-def keys(widget):
-    """The buttons that a key clicks in the browser, by key."""
-    if isinstance(widget, ipywidgets.Button):
-        return {name[7:]: widget for name in widget._dom_classes if name.startswith("kl-key-")}
-    return {k: v for child in getattr(widget, "children", ()) for k, v in keys(child).items()}
+def scene(panel):
+    return channel(panel).scene
 
 
-def key(widget, *names):
-    for name in names:
-        keys(widget)[name].click()
-    return widget
+def felt(panel, index=0):
+    return scene(panel)["felts"][index]
 
 
-def scene(board):
-    return board._felt.channel.scene
+def ask(panel, action, value=None, **details):
+    """Send one request, without waiting for a search that it starts."""
+    seen = {"epoch": scene(panel).get("epoch"), "seconds": 0} | details
+    channel(panel)._handle_custom_msg({"id": "v-1", "action": action, "value": value, **seen}, [])
+    return panel
 
 
-def send(board, moves, epoch=None):
+def send(board, moves, **details):
     for move in moves.split():
-        seen = scene(board)["epoch"] if epoch is None else epoch
-        request(board._felt, "move", move=move, epoch=seen)
+        ask(board, "move", move, **details)
     return board
 
 
 def usable(board, name):
-    return not board._controls.buttons[name].disabled
+    return not scene(board)["why"][name]
 
 
-def press(board, *names):
+def press(board, *names, value=None):
     for name in names:
         assert usable(board, name), name
-        board._controls.buttons[name].click()
-        eventually(lambda: not board._actions.waiting)
+        ask(board, name, value)
+        eventually(lambda: not board._table.adviser.waiting)
         with LOCK:  # until the answer is drawn
             pass
     return board
 
 
-def said(board):
-    return scene(board)["message"]
+def said(panel):
+    return felt(panel)["message"]
 
 
-def moves_shown(felt):
-    return int(felt.channel.scene["figures"][0][1])
+def moves_shown(panel, index=0):
+    return int(felt(panel, index)["figures"]["moves"])
+
+
+def faces(panel):
+    return {spot.face for *_, spots, _ in felt(panel)["piles"] for spot in spots} - {None}

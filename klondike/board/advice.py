@@ -4,13 +4,12 @@ import reprlib
 import sys
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from klondike.engine.cards import CHILDREN, KINGS, Card
 from klondike.engine.dead_ends import ANY_DEAL, is_lost, within_reach
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View, after
 from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
@@ -38,7 +37,8 @@ def hint(view: View | Game, *, lang: str | None = None) -> Advice:
     sys.audit("klondike.lookahead", "hint")  # a tournament listens
     if not isinstance(view, View | Game):
         raise TypeError(f"hint needs a position, such as game.view, not {reprlib.repr(view)}")
-    view, words = view.view if isinstance(view, Game) else view, Words(lang)
+    views, words = view.views if isinstance(view, Game) else [view], Words(lang)
+    view = views[-1]
     view.rules.require(SUPPORTED_RULES, "hint")
     from klondike.strategies.planning import hints  # loads Numba
 
@@ -57,7 +57,10 @@ def hint(view: View | Game, *, lang: str | None = None) -> Advice:
     if moves := hints.line_ahead(view):
         line = _Line(view, moves, words)
         return _advice(moves[0], line.order(), line.plan(), line.passed_over())
-    line, hopeless = _Line(view, hints.line_to_progress(view), words), hints.is_hopeless(view)
+    # A search may give up here, though it proved a few moves ago that no win was left.
+    stuck = takewhile(lambda earlier: not hints.line_ahead(earlier), reversed(views))
+    hopeless = any(map(hints.is_hopeless, stuck))
+    line = _Line(view, hints.line_to_progress(view), words)
     outlook, (step, _) = words("hints.hopeless" if hopeless else "hints.no_way"), line.step()
     purpose = step and words("hints.step", step=step)
     return _advice(line.moves[0], outlook, line.order(), purpose, hopeless=hopeless)
@@ -103,7 +106,8 @@ class _Line:
             return words(key, step=step, card=last.card, column=opened + 1)
         if self.looks:
             return words("hints.to_go_on", step=step)
-        return words("hints.step" if unseen_cards(view) else "hints.to_win", step=step)
+        unseen = any(view.hidden) or None in view.stock
+        return words("hints.step" if unseen else "hints.to_win", step=step)
 
     def step(self) -> tuple[str | None, Card | None]:
         """What the first move does for the earliest card that it helps, and that card."""

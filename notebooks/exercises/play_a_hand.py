@@ -84,6 +84,6 @@ def win_a_hand(answer: Any) -> str:
     need(
         game.status == "won",
         f"The foundations hold {up} of 52 cards. Play on, or try Hint. If you have won and dealt "
-        "again since, Previous hand brings your win back.",
+        "again since, Previous hand, under More, brings your win back.",
     )
     return f"Won in {len(game.moves)} moves. Now write down your three tips."

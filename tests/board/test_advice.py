@@ -253,18 +253,26 @@ def test_a_hopeless_game_is_called_so_and_played_out_until_it_is_lost():
     assert game.status == "lost" and hint(game).reason.startswith("The game is lost")
 
 
+@pytest.mark.slow
+def test_once_a_hint_has_said_that_no_win_is_left_none_takes_it_back():
+    game, hopeless = Game(92, Rules(3)), []
+    while (advice := hint(game)).move:
+        hopeless.append(advice.hopeless)
+        game.play(advice.move)
+    assert hopeless == sorted(hopeless) and sum(hopeless) > 3
+
+
 def test_with_only_the_cards_in_sight_it_moves_one_of_them():
-    view = View.parse(repr(played(4, Rules(3), "draw draw draw")))
+    printed = repr(played(4, Rules(3), "draw draw draw"))
+    view = View.parse(printed.partition("under the waste")[0])
     advice = hint(view)
     assert advice.move.card and advice.move in view.legal_moves()
     assert "leaves 21 cards" in advice.reason and "Naming them would improve it" in advice.reason
 
 
-def test_a_typed_opening_gets_a_card_move_too_where_a_game_would_first_look():
+def test_a_printed_opening_gets_the_hint_of_its_game():
     game = Game(2, Rules(3))
-    advice = hint(View.parse(repr(game)))
-    assert hint(game).move == "draw" and advice.move.card
-    assert "This turns up a card" in advice.reason and "leaves 24 cards" in advice.reason
+    assert hint(View.parse(repr(game))) == hint(game)
 
 
 def test_with_no_move_in_sight_it_says_to_draw_or_that_there_is_none():

@@ -10,10 +10,10 @@ from datetime import datetime, timedelta
 import pytest
 
 import klondike
-from boards import moves_shown, press, said, scene, send, usable
+from boards import ask, moves_shown, press, said, scene, send, usable
 from klondike import Game, Rules, View, strategies
-from klondike.board.history.live import HandFile
-from support import DATA, eventually, played, reference
+from klondike.board.history.kept import HandFile
+from support import DATA, played, reference
 
 RECORD = reference(3)[0]
 DEAL, SOLUTION = RECORD["deal"], RECORD["solution"]
@@ -29,7 +29,7 @@ def lengths():
 
 
 def record(board):
-    return scene(board)["footer"].removeprefix("Your hands: ")
+    return scene(board)["note"].removeprefix("Your hands: ").partition(". ")[0]
 
 
 def test_each_move_is_saved_and_can_be_continued(files):
@@ -64,7 +64,7 @@ def test_looking_at_a_kept_hand_changes_no_file(files):
 
 def test_a_board_offers_its_own_hand_first_and_previous_reaches_all():
     first = send(klondike.play(1), "draw")
-    first._controls.deal.value = "2"
+    ask(first, "deal", "2")
     send(first, "draw draw")
     send(klondike.play(3), "draw draw draw")
     assert press(klondike.play(1), "resume").game.deal.seed == 2
@@ -90,7 +90,7 @@ def test_two_boards_on_one_game_keep_one_hand():
     two = send(klondike.play(one.game), "draw")
     assert (lengths(), list(klondike.hands().aids)) == ([2], [()])
     two.game.play("draw")
-    eventually(lambda: moves_shown(two._felt) == 3)
+    assert moves_shown(two) == moves_shown(one) == 3
     assert (lengths(), list(klondike.hands().aids)) == ([3], [("code",)])
 
 
@@ -110,20 +110,18 @@ def test_play_goes_on_when_the_disk_refuses(monkeypatch, code):
     assert (scene(board)["warning"], lengths()) == ("", [3])
 
 
-def test_a_hand_left_on_a_full_disk_is_saved_once_there_is_room(monkeypatch, notebook_folder):
-    monkeypatch.setattr("klondike.board.widgets.board.RETRY_SECONDS", 0.01)
+def test_a_hand_left_on_a_full_disk_is_saved_once_there_is_room(notebook_folder):
     (obstacle := notebook_folder / "klondike-hands").touch()
     board = press(send(klondike.play(7), "draw draw"), "new_deal")
     assert "not saved yet" in scene(board)["warning"] and record(board).startswith("0 played")
     obstacle.unlink()
-    eventually(lambda: not scene(board)["warning"])  # with no move or press
+    assert not scene(ask(board, "ping"))["warning"]  # which the browser sends meanwhile
     assert lengths() == [2] and said(board).startswith("A fresh hand")
 
 
 def test_a_file_in_the_folders_place(notebook_folder):
-    (obstacle := notebook_folder / "klondike-hands").write_text("mine")
-    assert "not saved yet" in send(klondike.play(7), "draw")._felt.channel.scene["warning"]
-    obstacle.unlink()  # or the board would start a thread to try again during every later test
+    (notebook_folder / "klondike-hands").write_text("mine")
+    assert "not saved yet" in scene(send(klondike.play(7), "draw"))["warning"]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +131,8 @@ def test_a_file_in_the_folders_place(notebook_folder):
         lambda text: text[:-40],
         lambda text: "[]",
         lambda text: text.replace('"draw", "draw"', '"draw", "KS>F"'),
-        lambda text: text.replace('{"version": 1', '{"version": 2'),
+        lambda text: text.replace('{"version": 2', '{"version": 3'),
+        lambda text: text.replace('"seconds": 0.0', '"seconds": "soon"'),
         lambda text: text.replace('"started": "', '"started": "x'),
         lambda text: text.replace('"aids": []', '"aids": 3'),
         lambda text: text.replace('"undone": []', '"undone": [null]'),
@@ -141,7 +140,7 @@ def test_a_file_in_the_folders_place(notebook_folder):
 )
 def test_a_damaged_file_costs_that_hand_alone(damage, capsys):
     send(klondike.play(7), "draw")
-    spoilt = send(klondike.play(8), "draw draw")._actions.live.file.path
+    spoilt = send(klondike.play(8), "draw draw")._table.live.file.path
     spoilt.write_text(damage(spoilt.read_text("utf-8")), "utf-8")
     assert press(klondike.play(8), "resume").game.deal.seed == 7
     assert lengths() == [1] and f"Left out {spoilt.name}: " in capsys.readouterr().err
@@ -166,7 +165,7 @@ def test_the_record_and_the_list(notebook_folder, monkeypatch):
     table = klondike.hands(notebook_folder)
     assert table[["won", "aids", "set_aside"]].values.tolist() == [
         [True, (), False],
-        [True, ("hints", "solver"), False],
+        [True, ("hints", "restart", "solver"), False],
         [False, ("undo",), True],
         [False, ("undo", "restart"), False],
     ]
@@ -216,7 +215,7 @@ def test_a_programs_win_is_never_the_players():
     board = send(klondike.play(DEAL, Rules(3)), game.moves[0])
     for move in game.moves[1:]:
         board.game.play(move)
-    eventually(lambda: scene(board)["won"])
+    assert "is won" in said(board)
     assert record(press(board, "undo")) == "2 played, 0 won, 0 won unaided"
     assert not klondike.hands().won.any()
     board = send(klondike.play(played(DEAL, Rules(3), game.moves[:-1])), game.moves[-1])
@@ -240,14 +239,14 @@ def test_only_a_hand_that_can_go_on_is_called_unfinished():
 
 
 def test_a_board_reads_only_the_latest_of_many_hands(files, monkeypatch):
-    monkeypatch.setattr("klondike.board.history.folder._WORTH_NOTING", 5)
+    monkeypatch.setattr("klondike.board.history.tally._WORTH_NOTING", 5)
     monkeypatch.setattr("klondike.board.history.history.LATEST", 2)
     for seed in range(6):
         send(klondike.play(seed), "draw").close()
     klondike.play(0)
     files()[1].unlink()
     read, decode = [], HandFile.decode
-    monkeypatch.setattr(HandFile, "decode", lambda *both: read.append(1) or decode(*both))
+    monkeypatch.setattr(HandFile, "decode", lambda _, data: read.append(1) or decode(data))
     board = press(klondike.play(9), "new_deal")
     assert record(board).startswith("5 played") and len(read) <= 3
     files()[0].write_text("[[1]]", "utf-8")  # the record's own file
@@ -270,3 +269,72 @@ def test_the_first_version_of_a_kept_hand_opens(notebook_folder):
     shutil.copy(DATA / "kept-hand-v1.json", notebook_folder)
     ((game, aids),) = klondike.hands(notebook_folder)[["game", "aids"]].values
     assert (game.moves, game.undone, aids) == (["draw", "AS>F"], ["draw"], ("undo",))
+
+
+def test_a_hand_kept_without_a_time_goes_on_without_one(notebook_folder, files):
+    (notebook_folder / "klondike-hands").mkdir()
+    shutil.copy(DATA / "kept-hand-v1.json", notebook_folder / "klondike-hands")
+    send(press(klondike.play(1), "resume"), "draw", seconds=5)
+    assert lengths() == [3] and klondike.hands().seconds.isna().all()
+    assert json.loads(files()[0].read_bytes())["hand"]["version"] == 2
+
+
+def test_the_clock_is_kept_and_stops_at_the_end():
+    first, *rest = SOLUTION.split()
+    ask(send(klondike.play(DEAL, Rules(3)), first), "ping", seconds=61.5)
+    board = send(press(klondike.play(7), "resume"), " ".join(rest), seconds=0.5)
+    ask(board, "ping", seconds=100)
+    seconds = 61.5 + len(rest) / 2
+    assert klondike.hands().seconds.tolist() == [seconds]
+    assert scene(board)["note"].endswith(f"Best time {seconds // 60:.0f}:{int(seconds % 60):02}.")
+    send(klondike.play(played(DEAL, Rules(3), [first, *rest[:-1]])), rest[-1], seconds=1)
+    assert scene(klondike.play(7))["note"].endswith(scene(board)["note"][-15:])  # not a program's
+
+
+def test_a_streak_is_broken_by_a_hand_that_is_left_but_not_by_the_one_under_way():
+    def streaks(board):
+        return scene(board)["note"].partition("Streak ")[2]
+
+    almost = played(DEAL, Rules(3), SOLUTION.split()[:-1])
+    for count in 1, 2:
+        assert streaks(press(klondike.play(almost.copy()), "finish")) == f"{count}, best {count}."
+    assert streaks(send(klondike.play(7), "draw")) == "2, best 2."
+    assert streaks(press(klondike.play(almost.copy()), "finish")) == "1, best 2."
+    assert streaks(send(klondike.play(292, Rules(3)), "draw " * 8)) == "0, best 2."
+
+
+@pytest.mark.parametrize(
+    "way_back",
+    [
+        lambda board: ask(ask(board, "rules", {"draw": 3}), "rules", {"draw": 1}),
+        lambda board: ask(press(board, "new_deal"), "deal", "7"),
+        lambda board: klondike.play(7),
+    ],
+)
+def test_what_was_seen_of_a_deal_counts_when_its_cards_come_back(way_back):
+    send(way_back(ask(klondike.play(7), "reveal", True)), "draw")
+    assert klondike.hands().aids.tolist() == [("reveal",)]
+    send(way_back(klondike.play(7)), "draw")
+    assert klondike.hands().aids.tolist() == [("reveal",), ("restart", "reveal")]
+
+
+def test_a_look_at_a_fresh_copy_of_a_deal_counts_for_the_hand_under_way():
+    send(klondike.play(7), "draw")
+    press(klondike.play(7, reveal=True), "resume")
+    assert klondike.hands().aids.tolist() == [("reveal",)]
+
+
+def test_an_aid_or_the_clock_in_one_tab_costs_the_other_no_move():
+    one = send(klondike.play(7), "draw")
+    two = press(klondike.play(7), "resume")
+    ask(one, "reveal", True, seconds=9)
+    assert said(send(two, "draw")).startswith("Drew")
+    assert klondike.hands()[["moves", "aids", "seconds"]].values.tolist() == [[2, ("reveal",), 9]]
+
+
+def test_a_move_that_another_tab_has_undone_is_not_lost():
+    one = send(klondike.play(7), "draw draw draw")
+    two = press(klondike.play(7), "resume")
+    press(send(one, "AS>F"), "undo")
+    send(two, "draw")
+    assert {(game.moves + game.undone)[-1] for game in klondike.hands().game} == {"AS>F", "draw"}

@@ -23,6 +23,10 @@ def midgame(count=60):
     return played(RECORD["deal"], Rules(3), RECORD["solution"].split()[:count])
 
 
+def lay_out(game, reveal=False):
+    return layout.lay_out(game.view, game.deal, reveal)
+
+
 def image(game):
     return Image.open(io.BytesIO(base64.b64decode(game._repr_mimebundle_()["image/png"])))
 
@@ -35,6 +39,7 @@ def test_a_game_draws_itself_small_and_cropped():
     assert image(Game(7)).height < image(midgame()).height < image(longest_column()).height
 
 
+@pytest.mark.slow
 def test_another_process_paints_the_same_and_loads_nothing_heavy():
     code = (
         "import sys, klondike; print(klondike.play(7)._repr_mimebundle_()['image/png']);"
@@ -63,7 +68,7 @@ def test_each_number_card_has_as_many_pips_as_its_rank():
 
 
 def test_nineteen_cards_fit_with_every_rank_showing():
-    spots = layout.lay_out(longest_column())[-1].spots
+    spots = lay_out(longest_column())[-1].spots
     assert len(spots) == 19
     assert spots[-1].y + layout.CARD_HEIGHT <= layout.HEIGHT
     assert all(above.y - below.y >= 22 for below, above in pairwise(spots) if below.face)
@@ -82,7 +87,7 @@ def faces(svg):
 
 @pytest.mark.parametrize("draw", range(1, 8))
 def test_the_fan_shows_each_rank_and_stays_clear_of_the_foundations(draw):
-    _, waste, clubs, *_ = layout.lay_out(played(7, Rules(draw), "draw draw"))
+    _, waste, clubs, *_ = lay_out(played(7, Rules(draw), "draw draw"))
     lefts = sorted({spot.x for spot in waste.spots})
     assert len(lefts) == draw and lefts[-1] + layout.CARD_WIDTH < clubs.x
     assert all(right - left >= 22 for left, right in pairwise(lefts))
@@ -115,7 +120,7 @@ def test_a_typed_position_and_its_game_reveal_the_same():
     view = View.parse(str(game.deal), game.rules)
     assert klondike.picture(view, reveal=True).svg == klondike.picture(game, reveal=True).svg
     assert faces(klondike.picture(game, reveal=True).svg) >= set(unseen(midgame(30)))
-    keys = [spot.key for pile in layout.lay_out(game, reveal=True) for spot in pile.spots]
+    keys = [spot.key for pile in lay_out(game, reveal=True) for spot in pile.spots]
     assert len(set(keys)) == len(keys)
 
 
@@ -153,6 +158,12 @@ def test_what_cannot_be_saved_is_refused(tmp_path, name, width, cause):
     with pytest.raises(ValueError, match=cause):
         klondike.picture(Game(7)).save(tmp_path / name, width)
     assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("width", [0, 10_001, 10**6])
+def test_an_image_has_a_stated_limit(width):
+    with pytest.raises(ValueError, match=r"from 1 to 10,?000"):
+        klondike.picture(Game(7)).image(width)
 
 
 def test_a_gif_has_a_frame_for_each_position_all_of_one_size(tmp_path):

@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 import klondike
-from boards import key, moves_shown, press, said, send, usable
+from boards import ask, faces, felt, moves_shown, press, said, send, usable
 from klondike import Game, IllegalMove, Rules, strategies
 from support import played, reference
 
@@ -22,11 +22,11 @@ def test_replay_takes_games_files_strategies_answers_and_moves(tmp_path):
         (klondike.replay(SOLUTION[100:], start), 100),
         (klondike.replay(klondike.solve(start), start), 100),
     ]:
-        assert moves_shown(replay._felts[0]) == first
-        replay._slider.value = replay._slider.max
-        assert replay._felts[0].channel.scene["won"]
+        assert moves_shown(replay) == first
+        assert felt(ask(replay, "move", replay._end))["status"] == "won"
     assert (game.moves, start.moves) == (SOLUTION, SOLUTION[:100])
-    assert klondike.replay(strategies.expert, start)._games[0].moves[:101] > start.moves
+    went_on = klondike.replay(strategies.expert, start)._games[0].moves
+    assert went_on[:100] == start.moves and len(went_on) > 100
     watched = klondike.replay(strategies.random, 7, seed=5)._games[0]
     assert watched.moves == klondike.autoplay(strategies.random, 7, seed=5).moves
 
@@ -36,8 +36,8 @@ def test_side_by_side_names_the_first_difference():
     replay = klondike.replay({"one": one, "other": other})
     assert repr(replay).endswith("They part at move 2: the 2 of clubs to column 1 against a draw.")
     assert set(replay._repr_mimebundle_()) >= {"image/png", "text/plain"}
-    replay._slider.value = 3
-    assert [moves_shown(table) for table in replay._felts] == [2, 3]
+    ask(replay, "move", 3)
+    assert [moves_shown(replay, 0), moves_shown(replay, 1)] == [2, 3]
     assert "same moves" in repr(klondike.replay({"a": one, "b": one}))
 
 
@@ -48,7 +48,6 @@ def test_side_by_side_names_the_first_difference():
         ((["draw"],), "needs the deal"),
         ((["KS>F"], 7), "cannot play KS>F"),
         ((Game(1), 2), "another deal"),
-        ((str(DEAL),), "Deal.parse"),
         (({},), "one game or two"),
         (({"a": Game(1), "b": Game(2)},), "same deal and rules"),
     ],
@@ -77,15 +76,13 @@ def test_an_answer_knows_its_own_deal_and_rules():
     ("lang", "words"), [("en", "Next: a draw."), ("lt", "Toliau: vertimas iš rezervinės kaladės.")]
 )
 def test_the_coming_move_is_said_in_words(lang, words):
-    assert (
-        klondike.replay(["draw"], 7, lang=lang)._felts[0].channel.scene["message"].endswith(words)
-    )
+    assert said(klondike.replay(["draw"], 7, lang=lang)).endswith(words)
 
 
 @pytest.mark.parametrize("steps", [0, 3])
 def test_taking_over_brings_none_of_the_programs_later_moves(steps):
     replay = klondike.replay(SOLUTION, DEAL, Rules(3))
-    key(replay, *(["ArrowRight"] * steps + ["t"]))
+    ask(ask(replay, "move", steps), "take_over", 0)
     assert not usable(replay.board, "redo")
     send(replay.board, "draw")
     (row,) = klondike.hands()[["moves", "won", "aids"]].values.tolist()
@@ -94,19 +91,18 @@ def test_taking_over_brings_none_of_the_programs_later_moves(steps):
 
 def test_taking_over_at_the_end_is_no_win():
     replay = klondike.replay(SOLUTION, DEAL, Rules(3))
-    replay._slider.value = len(SOLUTION)
-    key(replay, "t")
+    ask(replay, "move", len(SOLUTION))
+    ask(replay, "take_over", 0)
     assert replay.board.game.player and klondike.hands().empty
 
 
 def test_a_replay_shows_all_cards_and_hands_that_on():
     replay = klondike.replay(["draw"], 7, Rules(5, spaces="any"), reveal=True)
-    assert replay._felts[0].channel.scene["revealed"]
-    key(replay, "t")
+    assert len(faces(replay)) == 52
+    ask(replay, "take_over", 0)
     send(replay.board, "draw")
     assert klondike.hands().aids.tolist() == [("reveal", "code")]
-    replay._reveal.value = False
-    assert not replay._felts[0].channel.scene["revealed"]
+    assert len(faces(ask(replay, "reveal", False))) == 7
 
 
 def test_a_replay_saves_itself_and_pictures_a_game_under_way(tmp_path):
@@ -114,15 +110,23 @@ def test_a_replay_saves_itself_and_pictures_a_game_under_way(tmp_path):
     replay.save(tmp_path / "win.gif", width=200)
     with Image.open(tmp_path / "win.gif") as gif:
         assert (gif.width, gif.n_frames) == (200, 7)
-    assert repr(replay.picture()).startswith("<Picture: Move 2 ·")
+    assert repr(replay._picture()).startswith("<Picture: Move 2 ·")
 
 
 def test_taking_over_twice_keeps_both_hands():
     replay = klondike.replay(["draw"] * 5, 7)
     for count in (1, 2):
-        key(replay, *(("ArrowRight", "t")))
+        ask(ask(replay, "move", count), "take_over", 0)
         assert said(replay.board) == f"You take over after {count} move{'s' * (count > 1)}."
         send(replay.board, "draw")
-        replay._watch()
+        replay._way_back.click()
     assert len(press(replay.board, "previous").game.moves) == 2
     assert set(klondike.hands().aids) == {("code",)}
+
+
+def test_a_replay_past_the_limits_is_refused_before_it_is_drawn(tmp_path):
+    with pytest.raises(ValueError, match="at most 5,000 moves, and this has 5,001"):
+        klondike.replay(["draw"] * 5001, 7).save(tmp_path / "long.html")
+    with pytest.raises(ValueError, match=r"at most 1,000,000,000 pixels.*smaller width"):
+        klondike.replay(["draw"] * 500, 7).save(tmp_path / "large.gif", width=2000)
+    assert not list(tmp_path.iterdir())

@@ -3,11 +3,12 @@ import threading
 import pytest
 
 import klondike
-from boards import key, keys, press, said, scene, send, usable
+from boards import ask, channel, felt, press, said, scene, send, usable
 from klondike import Challenge, Game, Rules, View, strategies
 from klondike.analysis import reviews
 from support import eventually, reference
 
+pytestmark = pytest.mark.slow
 GAME = klondike.autoplay(strategies.tips(), 2, Rules(3))  # its 45th move loses on the spot
 
 
@@ -29,21 +30,29 @@ def lost_board(lang="en"):
 @pytest.mark.parametrize(("lang", "label"), [("en", "Move 45, the 9"), ("lt", "Ėjimas Nr. 45")])
 def test_marked_moves_are_shown_and_no_move_is_lost(review, lang, label):
     board = press(lost_board(lang), "review")
-    assert board._review.buttons[0].description.startswith(label)
+    assert scene(board)["marks"][0].startswith(label)
+    assert channel(board).plot.startswith("data:image/png")
     assert klondike.hands().aids.tolist() == [("solver",)]
     for rank, mark in reversed(list(enumerate(review.marks))):
-        board._review.buttons[rank].click()
+        ask(board, "mark", rank)
         assert len(board.game.moves) == mark.number - 1
         assert board.game.moves + board.game.undone == GAME.moves
-    assert said(board).startswith(label) and scene(board)["hint"]
+    assert said(board).startswith(label) and felt(board)["hint"]
 
-    key(send(board, "draw"), "i")  # another line, and back to the mark
+    ask(send(board, "draw"), "mark", 0)  # another line, and back to the mark
     assert board.game.moves + board.game.undone == GAME.moves
     lines = [game.moves for game in klondike.hands().game]
     assert GAME.moves in lines and [*GAME.moves[:44], "draw"] in lines
 
-    key(press(board, "new_deal"), "i")
-    assert board._review.layout.display == "none" and board.game.moves == []
+    assert "review" not in scene(press(board, "new_deal"))
+
+
+@pytest.mark.usefixtures("quick")
+def test_the_board_says_why_the_solver_and_the_review_advise_different_moves(review):
+    assert review.hindsight.index + 1 == review.marks[0].number != review.marks[1].number
+    board = press(lost_board(), "mistake", "review")
+    assert "differ" not in said(ask(board, "mark", 0))
+    assert "differ because the solver sees every card" in said(ask(board, "mark", 1))
 
 
 def test_the_game_that_was_played_is_reviewed_after_going_back(review, monkeypatch):
@@ -57,7 +66,7 @@ def test_the_game_that_was_played_is_reviewed_after_going_back(review, monkeypat
 def test_a_win_stays_unaided():
     record = reference(3)[0]
     press(send(klondike.play(record["deal"], Rules(3)), record["solution"]), "review")
-    assert klondike.play(7)._felt.channel.scene["footer"].endswith("1 played, 1 won, 1 won unaided")
+    assert "1 played, 1 won, 1 won unaided" in scene(klondike.play(7))["note"]
 
 
 def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
@@ -71,19 +80,19 @@ def test_play_goes_on_while_it_reports_progress(review, monkeypatch):
 
     monkeypatch.setattr(reviews, "assess", slow)
     board = lost_board()
-    key(board, "v")
+    ask(board, "review")
     eventually(lambda: "10 of 45" in said(board))
     assert len(send(board, "draw").game.moves) == 46 and not usable(board, "review")
     go_on.set()
     eventually(lambda: "position changed" in said(board))
-    assert board._review.layout.display == "none"
+    assert "review" not in scene(board)
 
 
 @pytest.mark.parametrize("aids", [True, False])
 def test_a_challenge_has_it_only_with_aids(aids):
     panel = Challenge("week", [2], aids=aids).play()
     panel._name.value = "Ona"
-    assert set("vijk") & set(keys(panel)) == set("vijk" * aids)
+    assert ("review" in scene(panel.board)["why"]) == ("mark" in scene(panel.board)["why"]) == aids
 
 
 def test_a_view_draws_itself_as_its_game_does():

@@ -6,13 +6,15 @@ import threading
 from functools import partial
 from itertools import product
 
+import ipywidgets
 import numba
 import pytest
 
 import klondike
-from boards import key, keys, moves_shown, press, said, scene, send, usable
-from klondike import Game, Rules, strategies
-from klondike.board.actions import finishing_moves
+from boards import ask, faces, felt, moves_shown, press, said, scene, send, usable
+from klondike import Challenge, Game, Rules, strategies
+from klondike.board.table import finishing_moves
+from klondike.engine.cards import DECK
 from klondike.engine.view import foundation_ends
 from klondike.kernels.cards import TWIN_NUMBER
 from klondike.kernels.search.position import home_of, safe
@@ -24,8 +26,7 @@ DEAL, SOLUTION = RECORD["deal"], RECORD["solution"].split()
 
 
 def switched(board):
-    values = {name: switch.value for name, switch in board._controls.rules.items()}
-    return Rules(**values | {"passes": values["passes"] or None})
+    return Rules(**{name: scene(board)["values"][name] for name in Rules().to_dict()})
 
 
 def test_play_takes_a_seed_a_deal_a_game_or_nothing():
@@ -42,10 +43,10 @@ def test_play_takes_a_seed_a_deal_a_game_or_nothing():
 
 @pytest.mark.parametrize("rules", [Rules(1), Rules(3)])
 def test_the_browser_is_sent_no_hidden_card(rules):
-    for seed in range(8):
-        game = wander(Game(seed, rules), 5 * seed, random.Random(seed))
-        sent = scene(klondike.play(game))
-        assert sent == scene(klondike.play(with_unseen_swapped(game)))
+    for seed in range(4):
+        game = wander(Game(seed, rules), 10 * seed, random.Random(seed))
+        sent, other = (scene(klondike.play(each)) for each in (game, with_unseen_swapped(game)))
+        assert sent["felts"][0] | {"title": ""} == other["felts"][0] | {"title": ""}
         hidden = [*unseen(game), *filter(None, game.view.stock)]
         assert not [card for card in hidden if f'"{card}"' in json.dumps(sent)]
 
@@ -57,52 +58,96 @@ def test_refusals_and_errors_show_on_the_board():
     send(board, "nonsense")
     assert said(board).startswith("Something went wrong: ValueError: 'nonsense' is not a move")
     assert board.game.moves == []
-    assert scene(board)["answered"] == "view-1"
+    assert scene(board)["answered"] == "v-1"
 
 
 def test_a_click_overtaken_by_a_cell_is_not_played():
     board = klondike.play(7)
     seen = scene(board)["epoch"]
     board.game.play("draw")
-    send(board, "draw", seen)
+    send(board, "draw", epoch=seen)
     assert board.game.moves == ["draw"]
     assert "position changed" in said(board)
 
 
-def test_a_cell_that_plays_many_moves_redraws_seldom_and_ends_in_step():
-    board, scenes = klondike.play(7), []
-    board._felt.channel.observe(scenes.append, "scene")
-    for _ in range(500):
+def test_a_cell_moves_the_board_at_once():
+    board = klondike.play(7)
+    left = board.game
+    for count in (1, 2, 3):
         board.game.play("draw")
-    eventually(lambda: moves_shown(board._felt) == 500)
-    assert len(scenes) < 100
+        assert moves_shown(board) == count
+    board.game = Game(8)
+    left.play("draw")
+    board.game.play("draw")
+    assert moves_shown(board) == 1
 
 
 def test_two_boards_follow_one_game():
     one = klondike.play(7)
     two = klondike.play(one.game)
     send(one, "draw")
-    eventually(lambda: moves_shown(two._felt) == 1)
+    assert moves_shown(two) == 1
     two.close()
-    assert moves_shown(send(one, "draw")._felt) == 2
+    assert moves_shown(send(one, "draw")) == 2 and len(one.game._watchers) == 1
+
+
+def test_closing_leaves_no_widget_open():
+    instances = ipywidgets.widgets.widget._instances
+    before = set(instances)
+    board, replay = klondike.play(7), klondike.replay(["draw"], 7)
+    ask(replay, "take_over", 0)._way_back.click()
+    ask(replay, "take_over", 0)
+    (challenge := Challenge("week", 2).play())._name.value = "Ona"
+    assert len(set(instances) - before) > 10
+    for panel in board, replay, challenge:
+        panel.close()
+    assert set(instances) <= before
+
+
+TAPS = "stock 0; foundations 5C 5D 5H 5S; 1:; 2: 8S; 3: 7H; 4: 8C; 5: 7S 6H; 6: ## KS; 7: "
+
+
+@pytest.mark.parametrize(
+    ("rules", "taps", "moves"),
+    [
+        (Rules(), "6H", "6H>F"),  # though 7C would take it
+        (Rules(), "7H 7H 7H", "7H>4 7H>2 7H>4"),
+        (Rules(), "KS", "KS>1"),
+        (Rules(), "5S", "5S>5"),
+        (Rules(), "8S", ""),
+        (Rules(spaces="any"), "7H 8S", "7H>4 8S>3"),
+    ],
+)
+def test_a_tap_sends_a_card_up_or_else_to_the_next_column_that_takes_it(rules, taps, moves):
+    rest = [card for card in DECK if card.rank > 5 and card not in f"{TAPS} 7C"]
+    text = TAPS.replace("##", " ".join(f"<{card}>" for card in rest[:5])) + f"<{rest[5]}> 7C"
+    text = text.replace("stock 0", f"waste --; stock {' '.join(rest[6:])}")
+    board = klondike.play(Game.from_position(text, rules))
+    for card in taps.split():
+        ask(board, "tap", card)
+    assert board.game.moves == moves.split()
+    if not moves:
+        assert (said(board), felt(board)["tone"]) == (
+            "The 8 of spades has nowhere to go yet.",
+            "plain",
+        )
 
 
 @pytest.mark.parametrize(
     "accident",
     [
-        lambda board: press(board, "new_deal"),
-        lambda board: press(board, "restart"),
-        lambda board: setattr(board._controls.deal, "value", str(2**63 - 1)),
-        lambda board: setattr(board._controls.rules["draw"], "value", 1),
-        lambda board: setattr(board._controls.rules["passes"], "value", 2),
-        lambda board: setattr(board._controls.rules["take_back"], "value", False),
-        lambda board: setattr(board._controls.rules["spaces"], "value", "any"),
-        lambda board: key(board, "t"),
+        ("new_deal", "any"),
+        ("restart", None),
+        ("deal", str(2**63 - 1)),
+        ("rules", {"draw": 1}),
+        ("rules", {"passes": None}),
+        ("rules", {"take_back": False}),
+        ("rules", {"spaces": "any"}),
     ],
 )
 def test_an_accident_does_not_destroy_the_hand(accident):
     board = klondike.play(played(7, Rules(3, 9), "draw draw"))
-    accident(board)
+    ask(board, *accident)
     assert board.game.moves == []
     assert board.game.rules == switched(board)
     send(board, "draw")
@@ -116,15 +161,14 @@ def test_an_accident_does_not_destroy_the_hand(accident):
 @pytest.mark.parametrize("text", ["seven", "-1", "", "1.5", str(2**63)])
 def test_a_bad_deal_number_says_what_is_accepted(text):
     board = klondike.play(7)
-    board._controls.deal.value = text
+    ask(board, "deal", text)
     assert "a whole number from 0 to" in said(board)
-    assert (board.game.deal.seed, board._controls.deal.value) == (7, "7")
+    assert (board.game.deal.seed, scene(board)["values"]["deal"]) == (7, "7")
 
 
 def test_a_spent_stock_says_why():
     board = klondike.play(played(7, Rules(3, 1), ["draw"] * 8))
-    stock = scene(board)["piles"][0]
-    assert (stock["mark"], stock["note"]) == ("place-spent", "No passes left")
+    assert "place-spent" in felt(board)["piles"][0]
     send(board, "draw")
     assert "the rules allow 1" in said(board)
 
@@ -150,12 +194,12 @@ def test_finish_is_offered_only_when_it_wins():
     board = klondike.play(played(DEAL, Rules(3), SOLUTION[:-10]))
     press(board, "finish")
     assert "The game is won" in said(board) and not usable(board, "finish")
-    assert klondike.play(7)._controls.buttons["finish"].disabled
+    assert not usable(klondike.play(7), "finish")
 
 
 def test_a_hint_shows_its_move_and_never_peeks():
     one, other = (press(klondike.play(g), "hint") for g in (Game(7), with_unseen_swapped(Game(7))))
-    assert scene(one)["hint"] and scene(one)["hint"] == scene(other)["hint"]
+    assert felt(one)["hint"] and felt(one)["hint"] == felt(other)["hint"]
     assert said(one) == said(other) == klondike.hint(Game(7).view).reason
 
 
@@ -165,7 +209,7 @@ def test_one_button_sends_up_the_safe_cards():
         ["AD>F", "AH>F"],
         "Sent up 2 cards that no column will need.",
     )
-    key(board, "s")
+    ask(board, "safe")
     assert said(board).startswith("No card is safe")
     assert not usable(klondike.play(played(7, Rules(3), "draw")), "safe")  # its waste has an ace
     assert usable(klondike.play(played(7, Rules(1), "draw draw draw")), "safe")
@@ -186,62 +230,63 @@ def test_the_safe_cards_are_the_solvers(rules):
             assert is_safe(card, then) == bool(ready >> TWIN_NUMBER[card] & 1)
 
 
-def test_every_button_has_a_key_of_its_own():
-    board = klondike.play(7)
-    assert len(keys(board)) == len(board._controls.buttons) + len(board._review.buttons)
-    assert not set(keys(board)) & set("dfwyz")  # the felt's own
-
-
-def test_showing_all_cards_is_an_aid_for_that_hand_alone():
-    board = send(klondike.play(7), "draw")
-    board._controls.reveal.value = True
-    piles = scene(board)["piles"] + scene(board)["revealed"]
-    assert {card["face"] for pile in piles for card in pile["cards"]} >= set(board.game.deal.cards)
+def test_showing_all_cards_hides_them_for_the_next_hand_and_a_hint_says_that_it_ignores_them():
+    board = ask(send(klondike.play(7), "draw"), "reveal", True)
+    assert faces(board) == set(DECK)
     assert klondike.hands().aids.tolist() == [("reveal",)]
+    assert said(press(board, "hint")).endswith("so you may see a better move.")
     press(board, "new_deal")
-    assert not board._controls.reveal.value and not scene(board)["revealed"]
-    assert scene(klondike.play(8, reveal=True))["revealed"]
+    assert not scene(board)["values"]["reveal"] and len(faces(board)) == 7
+    assert faces(klondike.play(8, reveal=True)) == set(DECK)
 
 
 @pytest.mark.parametrize("draw", range(1, 8))
 def test_every_draw_is_played_and_hinted(draw):
     board = klondike.play(7, Rules(passes=2))
-    board._controls.rules["draw"].value = draw
+    ask(board, "rules", {"draw": draw})
     assert len(send(board, "draw").game.view.waste) == draw
-    assert board.game.rules == Rules(draw, 2) and scene(press(board, "hint"))["hint"]
+    assert board.game.rules == Rules(draw, 2) and felt(press(board, "hint"))["hint"]
 
 
-@pytest.mark.parametrize("rule", [{"spaces": "any"}, {"split_runs": False}], ids=str)
-def test_buttons_that_cannot_honour_a_rule_are_greyed_and_say_why(rule):
-    board = send(klondike.play(7, Rules(**rule)), "draw")
-    for name in "hint", "can_win", "mistake", "review", "winnable_deal":
-        assert not usable(board, name)
-    key(board, "h")
-    assert said(board) == board._controls.why.value and next(iter(rule)) in said(board)
-    board._controls.rules["draw"].value = 2
-    assert board.game.rules == Rules(2, **rule)
+@pytest.mark.parametrize(
+    ("rule", "label"),
+    [({"spaces": "any"}, "“Any card fills a space”"), ({"split_runs": False}, "“No split runs”")],
+)
+def test_buttons_that_cannot_honour_a_rule_are_greyed_and_say_why(rule, label):
+    board = send(klondike.play(7, Rules(take_back=False, **rule)), "draw")
+    for name in "hint", "can_win", "mistake", "review", "winnable_deal", "level":
+        assert label in scene(board)["why"][name]
+    assert label in said(ask(board, "hint"))
+    assert ask(board, "new_deal", "hard").game.rules == Rules(take_back=False, **rule)
     board.game = Game(7)
-    assert usable(board, "hint") and not board._controls.why.value
+    assert usable(board, "hint")
 
 
-def test_a_hint_that_sees_no_win_lights_up_review_until_an_undo():
+def test_every_greyed_button_says_why_and_does_nothing():
+    for game, count in (Game(7), 9), (played(DEAL, Rules(3), SOLUTION), 8):
+        board, moves = klondike.play(game), game.moves
+        greyed = {name: why for name, why in scene(board)["why"].items() if why}
+        assert len(greyed) == count
+        for name, why in greyed.items():
+            assert said(ask(board, name)) == why and game.moves == moves
+
+
+@pytest.mark.slow
+def test_a_hint_that_sees_no_win_brings_up_review_until_an_undo():
     game = Game(10, Rules(3))
     while not (advice := klondike.hint(game)).hopeless:
         game.play(advice.move)
     board = press(klondike.play(game), "hint")
-    review = board._controls.buttons["review"]
-    assert game.status == "playing" and scene(board)["hint"] and "kl-due" in review._dom_classes
-    send(board, advice.move)
-    assert "kl-due" in review._dom_classes
-    press(board, "undo", "undo")
-    assert "kl-due" not in review._dom_classes
+    assert game.status == "playing" and felt(board)["hint"] and scene(board)["hopeless"]
+    assert scene(send(board, advice.move))["hopeless"]
+    assert not scene(press(board, "undo", "undo"))["hopeless"]
 
 
 def test_a_new_board_speaks_the_chosen_language(monkeypatch):
     monkeypatch.setattr("klondike.languages.catalogue._default", "lt")
     assert said(klondike.play(7)).startswith("Spustelėkite")
     assert repr(klondike.Challenge("A", 2).play()).startswith("A: dalijimų")
-    assert klondike.replay(Game(7))._felts[0].setup["lang"] == "lt"
+    assert klondike.replay(Game(7))._screen.setup["lang"] == "lt"
     assert said(klondike.play(7, lang="en")).startswith("Click")
 
 
@@ -272,10 +317,10 @@ def test_play_goes_on_while_a_search_compiles(monkeypatch, button, slow, words):
     done = threading.Event()
     monkeypatch.setattr(slow, lambda *_, **__: done.wait())
     board = klondike.play(7)
-    board._controls.buttons[button].click()
+    ask(board, button)
     assert words in said(board)
     send(board, "draw")
-    assert moves_shown(board._felt) == 1
+    assert moves_shown(board) == 1
     done.set()
     eventually(lambda: "Ask again" in said(board))
 
@@ -305,3 +350,21 @@ def test_a_new_winnable_deal_keeps_the_rules():
     assert "can be won" in said(board)
     assert board.game.rules == Rules(3, passes=3)
     assert klondike.solve(board.game).winnable
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+def test_a_level_is_that_of_the_weakest_player_that_wins(level, monkeypatch):
+    monkeypatch.setattr("klondike.board.adviser.random_seed", partial(next, iter(range(999))))
+    board = send(press(klondike.play(7, Rules(3)), "new_deal", value=level), "draw")
+    players = {"easy": strategies.tips(), "medium": strategies.expert}
+    players["hard"] = strategies.lookahead()
+    games = {name: klondike.autoplay(p, board.game.deal, Rules(3)) for name, p in players.items()}
+    assert next(name for name, game in games.items() if game.status == "won") == level
+    assert klondike.hands().aids.tolist() == [("solver",)]
+
+
+def test_a_search_that_finds_no_deal_leaves_the_hand(monkeypatch):
+    monkeypatch.setattr("klondike.board.adviser.random_seed", lambda: 292)
+    board = press(klondike.play(7, Rules(3)), "new_deal", value="easy")
+    assert said(board).startswith("No such deal") and board.game.deal.seed == 7

@@ -10,12 +10,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import nbformat
 import psutil
-from playwright.sync_api import Locator, Page, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, ViewportSize, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _NOT_ON_PATH = (  # where macOS and Windows keep theirs
@@ -23,13 +24,17 @@ _NOT_ON_PATH = (  # where macOS and Windows keep theirs
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS + _NOT_ON_PATH)), None)
+Point = tuple[float, float]
 SCREEN: ViewportSize = {"width": 1366, "height": 768}
 
 KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
-POINT = """element => {
+# For a browser that Playwright does not drive: note each uncaught error in ``errors``.
+NOTE_ERRORS = """(window.errors = [], ["error", "unhandledrejection"].map(kind =>
+    addEventListener(kind, e => errors.push(`${e.error ?? e.reason ?? e.message}`))))"""
+POINT = """(element, across) => {
     element.getAnimations().forEach(animation => animation.finish());
     const box = element.getBoundingClientRect();
-    return [box.x + box.width / 8, box.y + box.height / 14];
+    return [box.x + box.width * (across ?? 0.125), box.y + box.height / 14];
 }"""
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -65,12 +70,19 @@ class Lab:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, args])
 
-    def open(self, name: str, notebook: nbformat.NotebookNode) -> None:
-        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        notebook.metadata["kernelspec"] = kernel
-        nbformat.write(notebook, self.folder / name)
+    def open(self, name: str, notebook: nbformat.NotebookNode | None = None) -> None:
+        if notebook is not None:
+            kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+            notebook.metadata["kernelspec"] = kernel
+            nbformat.write(notebook, self.folder / name)
         self.command("docmanager:open", path=name)
+        self.page.wait_for_function(f"jupyterapp.shell.currentWidget?.context?.path === {name!r}")
         self.wait_for_kernel()
+
+    def shut_down(self) -> None:
+        """Close the notebook in sight, and end its kernel."""
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.evaluate("jupyterapp.shell.currentWidget.dispose()")
 
     def run(self, *cells: str) -> None:
         """Put these cells in place of the notebook's, and run them."""
@@ -105,6 +117,7 @@ class BoardOnPage:
         self.root, self.page = root, root.page
         self.felt, self.message = root.locator(".kl-felt"), root.get_by_role("status")
         self.felt.scroll_into_view_if_needed()
+        self._spots = cycle([0.08, 0.92])  # two quick clicks on one spot would be a double click
         self._felt = self.felt.element_handle()  # a whole hand goes faster without locators
 
     def card(self, name: str) -> Locator:
@@ -114,9 +127,22 @@ class BoardOnPage:
         return self.root.locator(f'[data-pile="{name}"]')
 
     def press(self, button: str) -> None:
-        self.root.get_by_role("button", name=button, exact=True).click()
+        """Click a button, even a grey one. "More" is opened if that is where it lies."""
+        named = self.root.get_by_role("button", name=button, exact=True)
+        if not named.count():
+            self.more()
+        named.first.focus()  # which scrolls to it
+        named.first.click(force=True)
 
-    def point(self, thing: Locator) -> tuple[float, float]:
+    def more(self) -> Locator:
+        if self.root.locator("details:not([open])").count():
+            self.root.locator("summary").click()
+        return self.root.locator("details")
+
+    def figure(self, name: str) -> Locator:
+        return self.root.locator(f".kl-{name} .kl-figure-value")
+
+    def point(self, thing: Locator) -> Point:
         """Where the top edge of a card or pile shows, once it has come to rest."""
         x, y = thing.evaluate(POINT)
         return x, y
@@ -125,29 +151,44 @@ class BoardOnPage:
         self.page.mouse.click(*self.point(thing))
 
     def drag(self, thing: Locator, onto: Locator) -> None:
-        self.page.mouse.move(*self.point(thing))
-        self.page.mouse.down()
-        self.page.mouse.move(*self.point(onto), steps=4)
-        self.page.mouse.up()
+        self._drag(self.point(thing), self.point(onto))
 
     def swipe(self, thing: Locator, towards: Locator) -> None:
         """Draw a finger sideways."""
-        finger = self.page.context.new_cdp_session(self.page)
-        (x, y), (far, _) = self.point(thing), self.point(towards)
-        for kind, xs in [("Start", [x]), ("Move", [(x + far) / 2]), ("Move", [far]), ("End", [])]:
-            points = [{"x": each, "y": y} for each in xs]
-            finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        start = self.point(thing)
+        self._touch(start, (self.point(towards)[0], start[1]))
 
-    def play(self, move: str) -> None:
-        """Make a move by clicks, and wait for Python's answer."""
+    def play(self, move: str, tap: bool = False, finger: bool = False) -> None:
+        """Make a move, and wait for Python's answer. To a column it is dragged, unless ``tap``."""
         card, _, target = move.partition(">")
-        clicks = ["stock"] if move == "draw" else [card] if target == "F" else [card, target]
-        script = f"""(felt, names) => names
+        names = ["stock" if move == "draw" else card] + [target] * (target.isdigit() and not tap)
+        script = f"""(felt, [names, across]) => names
             .map(name => felt.querySelector(`[data-card="${{name}}"], [data-pile="${{name}}"]`))
-            .map({POINT})"""
-        for x, y in self._felt.evaluate(script, clicks):
-            self.page.mouse.click(x, y, click_count=2 if target == "F" else 1)
+            .map(element => ({POINT})(element, across))"""
+        start, *end = self._felt.evaluate(script, [names, next(self._spots)])
+        if finger:
+            self._touch(start, *end)
+        elif end:
+            self._drag(start, *end)
+        else:
+            self.page.mouse.click(*start)
         self.settle()
+
+    def _drag(self, start: Point, end: Point) -> None:
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end)
+        self.page.mouse.up()
+
+    def _touch(self, start: Point, end: Point | None = None) -> None:
+        if end is None:
+            return self.page.touchscreen.tap(*start)
+        finger = self.page.context.new_cdp_session(self.page)
+        middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+        for kind, spots in [("Start", [start]), ("Move", [middle]), ("Move", [end]), ("End", [])]:
+            points = [{"x": x, "y": y} for x, y in spots]
+            finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        finger.detach()
 
     def settle(self) -> None:
         self._felt.evaluate(
@@ -160,16 +201,28 @@ class BoardOnPage:
         )
 
 
+def faults(errors: list[str]) -> list[str]:
+    """The uncaught errors of a page, but for the one that only tells of a busy machine.
+
+    anywidget raises that one when the page is too busy to load a script within two seconds. The
+    board then works all the same, as test_drawing.py shows.
+    """
+    return [error for error in errors if "[anywidget] Failed to initialize model" not in error]
+
+
 @contextmanager
-def jupyterlab(home: Path) -> Iterator[Lab]:
-    """JupyterLab at 1366 by 768 with an empty notebook open, keeping all its files in ``home``."""
-    with Server(home) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        lab = Lab(browser.new_page(viewport=SCREEN, has_touch=True), server.folder)
-        lab.visit(server.address("lab"))
-        lab.open("solitaire.ipynb", nbformat.v4.new_notebook())
-        yield lab
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield (browser := playwright.chromium.launch(executable_path=CHROMIUM))
         browser.close()
+
+
+def empty_lab(browser: Browser, server: "Server") -> Lab:
+    """JupyterLab at 1366 by 768, with an empty notebook open."""
+    lab = Lab(browser.new_page(viewport=SCREEN, has_touch=True), server.folder)
+    lab.visit(server.address("lab"))
+    lab.open("solitaire.ipynb", nbformat.v4.new_notebook())
+    return lab
 
 
 def _is_compiler(process: psutil.Process) -> bool:
@@ -201,6 +254,12 @@ class Server:
     def address(self, page: str = "") -> str:
         return f"{self._url}{page}?token={self._token}"
 
+    def copy_of_course(self) -> str:
+        """The name of a new folder with the lessons as they were delivered, and no hands."""
+        name = secrets.token_hex(4)
+        shutil.copytree(self.home / "delivered", self.folder / name)
+        return name
+
     def __enter__(self) -> "Server":
         command = [sys.executable, "-m", "klondike", str(self.folder)]
         options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
@@ -223,6 +282,7 @@ class Server:
                 raise RuntimeError(f"Jupyter did not start:\n{log.read_text('utf-8')}")
             time.sleep(0.1)
         self._url = json.loads(info)["url"]
+        shutil.copytree(self.folder, self.home / "delivered", dirs_exist_ok=True)
         self.compilers = [p for p in self.process.children(recursive=True) if _is_compiler(p)]
         for compiler in self.compilers:  # the tests compile for themselves, and need the core
             with suppress(psutil.NoSuchProcess):

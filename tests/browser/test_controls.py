@@ -5,35 +5,106 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from klondike.languages.catalogue import LANGUAGES
+from support import eventually
 
-PLACES = """board => [...board.querySelectorAll("button, .kl-felt")].map(each => {
-    const [own, all] = [each, board].map(element => element.getBoundingClientRect());
+CAN_FILL_SCREEN = """value => Object.defineProperty(
+    document, "fullscreenEnabled", {value, configurable: true})"""
+PLACES = """board => [...board.querySelectorAll(".kl-aside > .kl-main button, .kl-felt")].map(e => {
+    const [own, all] = [e, board].map(element => element.getBoundingClientRect());
     return [own.x - all.x, own.y - all.y, own.height];
 })"""
-CUT_OFF = """board => [...board.querySelectorAll(".kl-message, button, label, .kl-why")]
+CUT_OFF = """board => [...board.querySelectorAll(".kl-message, button, label, .kl-ending")]
     .filter(e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)
     .map(element => element.textContent)"""
-NEW_FOLDER = """import os, tempfile, klondike
-os.environ["JPY_SESSION_NAME"] = os.path.join(tempfile.mkdtemp(dir=os.getcwd()), "a.ipynb")
-"""
+
+
+def test_at_first_there_are_three_buttons_and_choices_are_remembered(lab):
+    lab.run("import klondike\nklondike.play(7)")
+    board = lab.board()
+    expect(board.root.get_by_role("button")).to_have_text(["Undo", "Hint", "New deal"])
+    expect(board.root.locator("input:visible, select:visible")).to_have_count(0)
+    expect(board.figure("vegas")).to_be_hidden()
+    board.press("Undo")
+    expect(board.message).to_have_text("No move has been made yet.")
+    lab.page.keyboard.press("t")  # its button is out of sight
+    expect(board.root).to_contain_text("Deal 7 (draw 3")
+    board.more().get_by_label("Vegas score").check()
+    board.root.get_by_label("Level").select_option("easy")
+    board.root.get_by_label("Passes").select_option("2")
+    board.root.get_by_label("No take-back").check()
+    board.root.get_by_label("Deal", exact=True).fill("8")
+    lab.page.keyboard.press("Enter")
+    expect(board.root).to_contain_text("Deal 8 (draw 3, 2 passes, no take-back)")
+
+    lab.run("klondike.play(9)")
+    expect(lab.page.get_by_text("Deal 9 (draw 1")).to_be_visible()
+    board = lab.board()
+    expect(board.figure("vegas")).to_have_text("−52")
+    expect(board.root.get_by_role("button", name="Restart")).to_be_visible()
+    board.press("New deal")
+    expect(board.message).to_contain_text("An easy deal", timeout=300_000)
+
+
+@pytest.mark.parametrize("allowed", [True, False], ids=["full screen", "as on an iPhone"])
+def test_the_full_screen_is_filled_and_the_clock_runs_only_while_the_player_is_there(lab, allowed):
+    lab.run("import klondike\nklondike.play(7)")
+    board, page = lab.board(), lab.page
+    page.evaluate(CAN_FILL_SCREEN, allowed)
+    board.press("Full screen")
+    page.wait_for_function("document.querySelector('.kl-felt').offsetHeight > innerHeight * 0.95")
+    expect(board.felt).to_be_in_viewport(ratio=0.99)
+    expect(board.figure("time")).to_have_text("0:00")
+    page.keyboard.press("d")
+    expect(board.figure("time")).not_to_have_text("0:00")
+    board.root.locator(".kl-way-out button").click()
+    expect(board.root).not_to_contain_class("kl-full")
+    if allowed:
+        page.locator(".jp-CodeCell:visible .cm-content").click()
+    else:  # a minute passes with no click or key
+        page.evaluate(
+            "(now => performance.now = () => now() + 61000)(performance.now.bind(performance))"
+        )
+    page.wait_for_timeout(600)  # a tick
+    stopped = board.figure("time").inner_text()
+    page.wait_for_timeout(1200)
+    page.evaluate("delete performance.now")
+    assert board.figure("time").inner_text() == stopped
+    eventually(lambda: lab.python("int(klondike.hands().seconds[0])") == int(stopped[2:]))
+
+
+def test_a_hand_is_saved_once_the_disk_allows_with_no_click(lab):
+    lab.run(
+        "import os, pathlib, klondike\n"
+        "obstacle = pathlib.Path(os.environ['JPY_SESSION_NAME']).with_name('klondike-hands')\n"
+        "obstacle.touch()\nklondike.play(7)"
+    )
+    board = lab.board()
+    board.play("draw")
+    expect(board.root.get_by_role("alert")).to_contain_text("not saved yet")
+    lab.python("obstacle.unlink()")
+    expect(board.root.get_by_role("alert")).to_be_empty()
+    assert lab.python("len(klondike.hands())") == 1
 
 
 def test_a_double_click_on_continue_moves_no_button_and_undoes_nothing(lab):
-    lab.run(NEW_FOLDER + "klondike.play(7)")
+    lab.run("import klondike\nklondike.play(7)")
     lab.board().play("draw")
     lab.run("board = klondike.play(7)\nboard")
     expect(lab.page.get_by_text("You have an unfinished hand")).to_be_visible()
     board = lab.board()
     before = board.root.evaluate(PLACES)
     board.root.get_by_role("button", name="Continue your hand").dblclick(delay=100)
-    expect(board.root.get_by_role("button", name="Continue your hand")).to_be_disabled()
+    expect(board.root.get_by_role("button", name="Continue your hand")).to_be_hidden()
     board.settle()
+    expect(board.root.locator("details")).to_have_js_property(
+        "open", False
+    )  # now under the mouse
     assert board.root.evaluate(PLACES) == before
     assert lab.python("len(board.game.moves)") == 1
 
 
 def test_a_challenge_takes_the_keys_after_the_name_and_forgives_repeats(lab):
-    lab.run(NEW_FOLDER + "panel = klondike.Challenge('week', 5).play()\npanel")
+    lab.run("import klondike\npanel = klondike.Challenge('week', 5).play()\npanel")
     name, keyboard = lab.page.get_by_label("Your name"), lab.page.keyboard
     name.fill("Ona")
     name.press("Enter")
@@ -58,11 +129,12 @@ def test_the_longest_answer_and_every_label_fit(lab, lang):
         "import klondike\n"
         f"board = klondike.play(7, klondike.Rules(spaces='any'), lang={lang!r})\n"
         "moves = dict.fromkeys(['move', 'better'], klondike.Move('8D>F'))\n"
-        "board.act(lambda: board._actions.say('solver.found', number=100, **moves))\nboard"
+        "board._table.act(lambda: board._table.say('solver.found', number=100, **moves))\nboard"
     )
     board = lab.board()
     expect(board.message).to_contain_text("100")
-    for width in 270, 350, 450, 660, 820:
+    board.more()
+    for width in 270, 350, 450, 660, 745, 1100:
         board.root.evaluate(f"board => board.style.width = '{width}px'")
         lab.page.evaluate("new Promise(r => requestAnimationFrame(() => setTimeout(r)))")
         assert board.root.evaluate(CUT_OFF) == [], width
@@ -72,7 +144,7 @@ def test_all_cards_are_shown_and_hidden_again(lab):
     lab.run("import klondike\nklondike.play(7)")
     board = lab.board()
     faces = board.root.locator('.kl-card:visible:not([data-card="back"])')
-    board.root.get_by_label("Show all cards").check()
+    board.more().get_by_label("Show all cards").check()
     expect(faces).to_have_count(52)
     board.play("draw")
     board.root.get_by_label("Show all cards").uncheck()
@@ -81,12 +153,14 @@ def test_all_cards_are_shown_and_hidden_again(lab):
 
 def test_axe_finds_nothing_in_either_theme(lab):
     lab.run(
-        NEW_FOLDER + "game = klondike.Game(7, klondike.Rules(spaces='any'))\ngame.play('draw')\n"
+        "import klondike\n"
+        "game = klondike.Game.from_moves(7, klondike.Rules(spaces='any'), ['draw'])\n"
         "both = klondike.replay({'one': game, 'other': []}, 7, game.rules)\n"
         "display(klondike.play(game, reveal=True), both, klondike.Challenge('week', 2).play())"
     )
     expect(lab.page.locator(".kl-felt:has(.kl-card)")).to_have_count(3)
-    panels = {"include": [[".kl-board"], [".kl-replay"], [".kl-challenge"]]}
+    lab.board().more()
+    panels = {"include": [[".kl-panel"]]}
     for theme in "JupyterLab Dark", "JupyterLab Light":
         lab.command("apputils:change-theme", theme=theme)
         expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)

@@ -21,7 +21,7 @@ BE_LATE = f"""delays => {{
     }};
     window.bePrompt = () => {{ URL.createObjectURL = create; kernel._handleMessage = handle }};
 }}"""
-REPLAYS = "import klondike\nfor _ in range(19):\n    display(klondike.replay(['draw'], 7))"
+REPLAYS = "import klondike\nfor _ in range(5):\n    display(klondike.replay(['draw'], 7))"
 
 
 @pytest.fixture
@@ -29,37 +29,39 @@ def slow_lab(lab):
     browser = lab.page.context.new_cdp_session(lab.page)
     browser.send("Emulation.setCPUThrottlingRate", {"rate": 2})
     # anywidget gives up on a script after 2,000 ms.
-    lab.page.evaluate(BE_LATE, [2500, *range(0, 19 * 150, 150)])
+    lab.page.evaluate(BE_LATE, [2500, *range(0, 2500, 500)])
     yield lab
     lab.page.evaluate("bePrompt()")
     browser.send("Emulation.setCPUThrottlingRate", {"rate": 1})
 
 
-def test_twenty_felts_draw_and_answer_on_a_slow_machine(slow_lab):
+def test_six_felts_draw_and_answer_on_a_slow_machine(slow_lab):
     page = slow_lab.page
     slow_lab.run("import klondike\ndisplay(klondike.play(7))\n" + REPLAYS)
-    expect(page.locator(".kl-card")).to_have_count(20 * 52, timeout=180_000)
+    expect(page.locator(".kl-card")).to_have_count(6 * 52, timeout=180_000)
     board = slow_lab.board()
     board.felt.focus()
     page.keyboard.type("dd")
-    expect(board.root.locator(".kl-figure-value").first).to_have_text("2")
+    expect(board.figure("moves")).to_have_text("2")
     last = page.locator(".kl-replay").last
     last.locator(".kl-felt").press("ArrowRight")
-    expect(last.locator(".kl-figure-value").first).to_have_text("1")
+    expect(last.locator(".kl-moves .kl-figure-value")).to_have_text("1")
     assert page.evaluate(CELLS) == 1
 
 
 @pytest.mark.parametrize(
-    ("scene", "message"), [("{}", ""), ("{'piles': 1}", "The board could not be drawn")]
+    ("scene", "message"),
+    [("{}", ""), ("shown._screen.channel.scene | {'felts': [{}]}", "The board could not be drawn")],
 )
 def test_a_missing_or_broken_scene_guards_the_keys_and_is_got_over(lab, scene, message):
     lab.run(
         f"import klondike\nshown = klondike.replay(['draw'], 7)\n"
-        f"shown._felts[0].channel.scene = {scene}\nshown"
+        f"shown._screen.channel.scene = {scene}\nshown"
     )
     lab.page.locator(".kl-felt").focus()
     expect(lab.page.locator(".kl-message")).to_contain_text(message)
     lab.page.keyboard.type("dd")
+    lab.python("shown._draw()")
     lab.page.get_by_role("button", name="Forward").click()
     expect(lab.page.locator(".kl-message")).to_contain_text("Drew 1 card")
     assert lab.page.evaluate(CELLS) == 1

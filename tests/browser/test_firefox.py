@@ -5,13 +5,15 @@ import shutil
 import subprocess
 import sys
 from contextlib import closing, suppress
+from itertools import cycle
 
 import psutil
 import pytest
 import websocket
-from lab import KERNEL, POINT, Server
+from lab import KERNEL, NOTE_ERRORS, POINT, faults
 
-from klondike import solve
+from klondike import Game, solve
+from klondike.board.table import finishing_moves, tapped
 from support import eventually
 
 FIREFOX = shutil.which("firefox-esr")
@@ -54,10 +56,15 @@ class Firefox:
         source = {"type": device, "id": device, "actions": actions}
         self.send("input.performActions", context=self.tab, actions=[source])
 
-    def click(self, selector, times=1):
-        x, y = eventually(lambda: self.value(f"({POINT})(document.querySelector('{selector}'))"))
-        click = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self.do("pointer", {"type": "pointerMove", "x": round(x), "y": round(y)}, *click * times)
+    def point(self, selector, across=0.15):
+        script = f"({POINT})(document.querySelector('{selector}'), {across})"
+        x, y = eventually(lambda: self.value(script))
+        return {"type": "pointerMove", "x": round(x), "y": round(y)}
+
+    def click(self, selector, across=0.15, drag_to=None):
+        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
+        drag = [self.point(drag_to)] if drag_to else []
+        self.do("pointer", self.point(selector, across), down, *drag, up)
 
     def press(self, *keys):
         ways = [("keyDown", keys), ("keyUp", keys[::-1])]
@@ -71,23 +78,29 @@ class Firefox:
 
 
 @pytest.mark.skipif(FIREFOX is None, reason="no firefox-esr on the PATH")
-def test_a_whole_hand_is_won_in_firefox(tmp_path):
-    moves = solve(100).moves
-    with Server(tmp_path) as server, closing(Firefox(tmp_path / "profile")) as firefox:
-        firefox.visit(server.address())
+def test_a_whole_hand_is_won_in_firefox(server, tmp_path):
+    game, folder = Game(100), server.copy_of_course()
+    with closing(Firefox(tmp_path / "profile")) as firefox:
+        firefox.visit(server.address(f"lab/workspaces/firefox/tree/{folder}/01-play-a-hand.ipynb"))
         eventually(lambda: firefox.value(f"{KERNEL}.status === 'idle'"))
         eventually(lambda: firefox.value("!document.getElementById('jupyterlab-splash')"))
+        firefox.value(NOTE_ERRORS)
         firefox.click(".jp-CodeCell .cm-content")
         firefox.press(ACCELERATOR, ENTER)
         firefox.click(".kl-message")
-        for move in moves:
-            card, _, target = move.partition(">")
-            if move == "draw":
+        for move, across in zip(solve(100, short=True).moves, cycle([0.15, 0.85])):
+            if finishing_moves(game):
+                break
+            if move.card is None:
                 firefox.press("d")
+            elif tapped(game.view, move.card) == move:
+                firefox.click(f'[data-card="{move.card}"]', across)
             else:
-                firefox.click(f'[data-card="{card}"]', times=2 if target == "F" else 1)
-            if target.isdigit():
-                firefox.click(f'[data-pile="{target}"]')
+                firefox.click(f'[data-card="{move.card}"]', drag_to=f'[data-pile="{move[-1]}"]')
+            game.play(move)
             eventually(lambda: firefox.value(f"{FELT}.ariaBusy === 'false'"))
-        said = firefox.value(f"{FELT}.parentElement.innerText")
-        assert f"The game is won, in {len(moves)} moves" in said and "1 won unaided" in said
+        firefox.click(".kl-now [data-key=e]")
+        eventually(lambda: firefox.value(f"{FELT}.ariaBusy === 'false'"))
+        said = firefox.value("document.querySelector('.kl-board').innerText")
+        assert "You won!" in said and "1 won unaided" in said
+        assert not faults(firefox.value("errors"))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 import klondike
 from klondike import Card, Game, Move, Rules
 from klondike.board.rendering.art import ink
+from klondike.board.table import tapped
 from klondike.languages.catalogue import Words
 from support import longest_column, played, reference
 
@@ -18,6 +19,11 @@ COUNT_ANIMATIONS = """() => {
     for (const card of document.querySelectorAll(".kl-card")) {
         card.animate = (...how) => (animations++, Element.prototype.animate.apply(card, how));
     }
+}"""
+COUNT_CONFETTI = """board => {
+    window.confetti = 0;
+    const count = () => confetti += board.querySelectorAll(".kl-confetti").length;
+    new MutationObserver(count).observe(board, {childList: true, subtree: true});
 }"""
 FETCH_FACE = (
     "async card => (await fetch(card.firstChild.style.backgroundImage.slice(5, -2))).text()"
@@ -53,13 +59,26 @@ def next_reveal():
     return game.moves
 
 
-def test_a_whole_hand_is_won_by_clicks(lab):
+def test_a_whole_hand_is_won_by_mouse_and_then_by_touch_on_a_phone(lab):
     game, solution = shortest_win(3)
     board = show(lab, game)
-    for move in solution:
-        board.play(move)
-    expect(board.root.get_by_text("You won!")).to_be_visible()
-    assert moves(lab) == solution
+    half = len(solution) // 2
+    for number, move in enumerate(map(Move, solution)):
+        if number == half:
+            lab.page.set_viewport_size({"width": 390, "height": 800})
+            expect(board.felt).to_have_css("--kl-width", "732")
+            board.felt.scroll_into_view_if_needed()
+        if number == len(solution) - 1:
+            lab.page.emulate_media(reduced_motion="no-preference")
+            board.root.evaluate(COUNT_CONFETTI)
+        tap = move.card and tapped(game.view, move.card) == move
+        board.play(move, tap, finger=number >= half)
+        game.play(move)
+    assert moves(lab) == solution and lab.page.evaluate("confetti") > 0
+    ending = board.root.locator(".kl-ending")
+    expect(ending).to_contain_text("You won!")
+    expect(ending.get_by_role("button")).to_have_text(["Play again", "Review my game"])
+    expect(board.root).to_contain_text("1 won unaided. Streak 1, best 1. Best time")
 
 
 def test_a_whole_hand_is_won_by_keyboard(lab):
@@ -85,7 +104,7 @@ def test_a_whole_hand_is_won_by_keyboard(lab):
     assert moves(lab) == solution
     assert lab.page.evaluate(CELLS) == 1
     lab.page.keyboard.press("Tab")
-    expect(board.root.get_by_role("button", name="Undo")).to_be_focused()
+    expect(board.root.get_by_role("button", name="Play again")).to_be_focused()
 
 
 def test_a_run_is_dragged_by_mouse_and_by_touch(lab):
@@ -114,20 +133,32 @@ def test_a_sideways_swipe_that_misses_a_card_is_kept_from_the_browser(lab):
     expect(board.felt).to_have_id("kept")  # the browser would take it for "back" or "forward"
 
 
-def test_a_click_shows_where_a_card_may_go_and_a_hint_can_be_followed(lab):
+def test_a_held_card_shows_where_it_may_go_and_a_hint_can_be_followed(lab):
     board = show(lab, played(DEAL, Rules(3), OPENING))
-    board.click(board.card("JH"))
+    for key in "2", "ArrowUp", "ArrowUp", "Enter":
+        board.felt.press(key)
     expect(board.root.locator(".kl-held")).to_have_count(3)
     expect(board.root.locator(".kl-target")).to_have_attribute("data-card", "QC")
     board = show(lab, played(DEAL, Rules(3), next_reveal()))
     board.press("Hint")
-    hinted = board.root.locator(".kl-hint-from")
     expect(board.message).to_contain_text("This turns up a card", timeout=300_000)
-    board.click(
-        board.card(lab.python("str(board._felt.channel.scene['hint']['card'])")).and_(hinted)
-    )
-    board.click(board.root.locator(".kl-hint-to"))
+    card = board.card(lab.python("board._table.screen.channel.scene['felts'][0]['hint'][:2]"))
+    board.drag(card.and_(board.root.locator(".kl-hint-from")), board.root.locator(".kl-hint-to"))
     expect(board.message).to_contain_text("Turned up the")
+
+
+def test_a_double_click_makes_one_move_and_no_refusal(lab):
+    position = "stock 0; waste KS QS; foundations KC KD QH JS; 1: KH; 2:; 3:; 4:; 5:; 6:; 7:"
+    board = show(lab, Game(7), f"board = play(Game.from_position({position!r}))\nboard")
+    for card, count in ("QS", 1), ("KH", 2):  # another card lies under the first, and none under KH
+        lab.page.mouse.dblclick(*board.point(board.card(card)), delay=30)
+        board.settle()
+        assert len(moves(lab)) == count
+        expect(board.message).to_contain_text("to its foundation")
+    board.root.evaluate(COUNT_CONFETTI)
+    board.press("Finish for me")
+    expect(board.root.get_by_text("You won!")).to_be_visible()
+    assert lab.page.evaluate("confetti") == 0  # motion is reduced
 
 
 def test_quick_clicks_all_count_and_a_cell_moves_the_board(lab):
@@ -141,8 +172,7 @@ def test_quick_clicks_all_count_and_a_cell_moves_the_board(lab):
 
 def test_a_click_that_slips_a_little_is_still_a_click(lab):
     board = show(lab, Game(DEAL))
-    board.click(board.card("TH"))
-    x, y = board.point(board.card("JC"))
+    x, y = board.point(board.card("TH"))
     lab.page.mouse.move(x, y)
     lab.page.mouse.down()
     lab.page.mouse.move(x + 7, y + 3)
@@ -162,7 +192,8 @@ def test_cards_glide_unless_motion_is_reduced(lab):
 def test_two_boards_and_two_views_keep_apart(lab):
     lab.run(code(Game(DEAL), "one, two = play(game), play(game.copy())\ndisplay(one, one, two)"))
     first = lab.board(0)
-    first.click(first.card("TH"))
+    first.felt.press(str(Game(DEAL).view.column_of("TH") + 1))
+    first.felt.press("Enter")
     expect(lab.page.locator(".kl-held")).to_have_count(1)
     lab.board(1).play("draw")
     expect(first.message).to_contain_text("Drew 1 card")
@@ -176,13 +207,16 @@ def test_a_replay_plays_and_can_be_taken_over(lab):
     name = "<img src=x> & $x$"
     call = f"shown = replay({{{name!r}: game, 'short': game.moves[:9]}}, game.deal, game.rules)"
     lab.run(code(played(DEAL, Rules(3), OPENING), f"{call}\nshown"))
-    replay = lab.page.locator(".kl-replay")
+    replay = lab.page.locator(".kl-panel:visible").first
     expect(replay.locator(".kl-title").first).to_have_text(name)
     expect(replay.locator("img")).to_have_count(0)
     replay.get_by_role("button", name="Play", exact=True).click()
     expect(replay.locator('[data-card="2C"][data-in="1"]')).to_have_count(2)
     replay.get_by_role("button", name="Pause").click()
     expect(replay).to_contain_text("They part at move 10")
+    lab.page.locator(".jp-CodeCell:visible .cm-content").click()  # Jupyter now wants the focus back
+    replay.get_by_role("slider", name="Move").click()
+    expect(replay.get_by_role("slider")).to_be_focused()
     replay.get_by_role("button", name="Go there").click()
     expect(replay.get_by_role("status").first).to_contain_text(
         Words("en")("replay.next", move=Move(SOLUTION[9]))
@@ -196,7 +230,7 @@ def test_a_replay_plays_and_can_be_taken_over(lab):
     expect(replay.locator(".kl-title")).to_have_count(2)
     for key in ("d", "d", "x", "ArrowLeft", "ArrowLeft"):
         lab.page.keyboard.press(key)
-    expect(replay.locator(".kl-figure-value").first).to_have_text("7")
+    expect(replay.locator(".kl-moves .kl-figure-value").first).to_have_text("7")
     assert lab.page.evaluate(CELLS) == 1
 
 
@@ -207,7 +241,7 @@ def test_the_lithuanian_board(lab):
     assert ink(four_colour=True)["C"] in board.card("JC").evaluate(FETCH_FACE)
     untitled = board.root.locator('[title="null"], [title="undefined"]')
     assert untitled.evaluate_all("all => all.map(each => each.outerHTML)") == []
-    board.play("3H>F")
+    board.drag(board.card("3H"), board.pile("H"))
     expect(board.message).to_contain_text("dabar jai reikia širdžių tūzo.")
     board.play("draw")
     expect(board.root.get_by_role("group", name="Rezervinė kaladė, 21 korta")).to_be_attached()
@@ -217,12 +251,15 @@ def test_the_lithuanian_board(lab):
 
 def test_words_stay_clear_of_cards_and_numbers(lab):
     board = show(lab, longest_column(), "play(game)")
-    board.felt.press("7")
-    last, keys = board.card("AS").bounding_box(), board.root.locator(".kl-keys").bounding_box()
-    assert last["y"] + last["height"] <= keys["y"]
+    for width, units in (1000, "880"), (300, "732"):
+        board.root.evaluate(f"board => board.style.width = '{width}px'")
+        expect(board.felt).to_have_css("--kl-width", units)
+        last, felt = board.card("AS").bounding_box(), board.felt.bounding_box()
+        assert last["y"] + last["height"] <= felt["y"] + felt["height"]
     for lang in ("en", "lt"):
         board = show(lab, played(7, Rules(3, 1), "draw " * 8), f"play(game, lang={lang!r})")
         board.root.evaluate("board => board.style.width = '270px'")
+        expect(board.felt).to_have_css("--kl-width", "732")
         note = board.pile("stock").locator(".kl-note").bounding_box()
         number = board.pile("1").locator(".kl-number").bounding_box()
         assert note["height"] and note["y"] + note["height"] <= number["y"]
@@ -233,6 +270,7 @@ def test_the_board_says_when_the_kernel_is_gone(lab):
     lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     board.click(board.pile("stock"))
     expect(board.message).to_contain_text("Python is not answering")
+    lab.wait_for_kernel()
 
 
 def test_a_picture_shows_in_a_notebook_that_was_never_run_here(lab):
@@ -240,4 +278,4 @@ def test_a_picture_shows_in_a_notebook_that_was_never_run_here(lab):
     cell = nbformat.v4.new_code_cell("klondike.play(7)", outputs=[output])
     lab.open("stored.ipynb", nbformat.v4.new_notebook(cells=[cell]))
     expect(lab.page.locator(".jp-OutputArea-output img:visible")).to_be_visible()
-    lab.command("docmanager:open", path="solitaire.ipynb")
+    lab.shut_down()

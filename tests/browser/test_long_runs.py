@@ -24,8 +24,7 @@ for seed in range(3):
 
 
 def start(lab, *sources):
-    """Run All, with progress bars. Gives the bar, once it has moved."""
-    lab.python("__import__('os').environ.pop('KLONDIKE_QUIET', None)")
+    """Run All. Gives the progress bar, once it has moved."""
     lab.page.evaluate(
         """sources => {
             const cells = sources.map(source => ({cell_type: "code", source}));
@@ -64,4 +63,4 @@ def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
     assert lab.python("'control' in repr(klondike.interrupted())")
     lab.run("again = klondike.compare(klondike.strategies.tips(), 10)", "second = 2")
     assert lab.python("(again.deals, second)") == (10, 2)
-    lab.command("docmanager:open", path="solitaire.ipynb")
+    lab.shut_down()

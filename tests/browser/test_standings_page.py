@@ -20,16 +20,14 @@ BROKEN_WORDS = """() => {
 }"""
 
 
-def test_the_page_fits_a_phone_and_breaks_no_word(running_lab, tmp_path):
+def test_the_page_fits_a_phone_and_breaks_no_word(new_page, tmp_path):
     names = ["Žemaitė and Vaižgantas", "the_unbeatable_solitaire_machine_final_v2"]
     ended = dict.fromkeys(names, EntryResult(outcomes=np.ones((len(FIELDS), 9), np.int32)))
     ended["another_team_with_a_long_name.py.txt"] = EntryResult("It is not a script.")
     terms = Terms(np.arange(10**12, 10**12 + 9), klondike.Rules(), 60, 60, 1000)
     klondike.Tournament(ended, terms).save(tmp_path)
-    phone = {"width": 320, "height": 640}
-    with running_lab.page.context.browser.new_context(viewport=phone, offline=True) as context:
-        page = context.new_page()
-        page.goto((tmp_path / "standings.html").as_uri())
-        assert names[1] in page.locator("table").inner_text()
-        assert page.evaluate("document.documentElement.scrollWidth") == phone["width"]
-        assert page.evaluate(BROKEN_WORDS) == []
+    page = new_page(viewport={"width": 320, "height": 640}, offline=True)
+    page.goto((tmp_path / "standings.html").as_uri())
+    assert names[1] in page.locator("table").inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert page.evaluate(BROKEN_WORDS) == []

@@ -6,14 +6,16 @@ import subprocess
 from itertools import cycle
 
 import pytest
-from lab import KERNEL, POINT, Server
+from lab import KERNEL, NOTE_ERRORS, POINT, faults
 from selenium.webdriver import ActionChains, Keys, WebKitGTK, WebKitGTKOptions, WebKitGTKService
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from klondike import Game, solve
+from klondike.board.table import finishing_moves, tapped
 
 DRIVER = shutil.which("WebKitWebDriver")
+ACROSS = cycle([0.15, 0.85])  # two quick clicks on one spot would be a double click
 FELT = "document.querySelector('.kl-felt')"
 FIGURES = "document.querySelector('.kl-figures')"
 pytestmark = pytest.mark.skipif(DRIVER is None, reason="no WebKitWebDriver on the PATH")
@@ -44,7 +46,7 @@ def wait_until(browser, condition):
 
 def point_at(actions, browser, name):
     element = browser.find_element(By.CSS_SELECTOR, f'[data-card="{name}"], [data-pile="{name}"]')
-    x, y = browser.execute_script(f"return ({POINT})(arguments[0])", element)
+    x, y = browser.execute_script(f"return ({POINT})(arguments[0], {next(ACROSS)})", element)
     actions.w3c_actions.pointer_action.move_to_location(round(x), round(y))
     return actions
 
@@ -54,11 +56,9 @@ def target(move):
 
 
 def by_clicks(browser, move, view):
-    actions = ActionChains(browser, duration=0)
-    point_at(actions, browser, move.card or "stock").click()
-    if move.card:
-        point_at(actions, browser, target(move)).click()
-    return actions
+    if move.card and tapped(view, move.card) != move:
+        return by_dragging(browser, move, view)
+    return point_at(ActionChains(browser, duration=0), browser, move.card or "stock").click()
 
 
 def by_dragging(browser, move, view):
@@ -84,21 +84,26 @@ def by_keys(browser, move, view):
     return ActionChains(browser, duration=0).send_keys(*keys)
 
 
-def test_a_whole_hand_is_won_by_clicks_drags_and_keys(webkit, tmp_path):
-    game, moves = Game(100), solve(100, short=True).moves
-    with Server(tmp_path) as server:
-        webkit.get(server.address())
-        wait_until(webkit, f"window.jupyterapp && {KERNEL}?.status === 'idle'")
-        wait_until(webkit, "!document.getElementById('jupyterlab-splash')")
-        webkit.find_element(By.CSS_SELECTOR, ".jp-CodeCell .cm-content").click()
-        webkit.execute_script("jupyterapp.commands.execute('notebook:run-cell')")
-        wait_until(webkit, "document.querySelector('.kl-felt [data-card]')")
-        webkit.find_element(By.CSS_SELECTOR, ".kl-message").click()
+def test_a_whole_hand_is_won_by_clicks_drags_and_keys(server, webkit):
+    game, folder = Game(100), server.copy_of_course()
+    webkit.get(server.address(f"lab/workspaces/webkit/tree/{folder}/01-play-a-hand.ipynb"))
+    wait_until(webkit, f"window.jupyterapp && {KERNEL}?.status === 'idle'")
+    wait_until(webkit, "!document.getElementById('jupyterlab-splash')")
+    webkit.execute_script(NOTE_ERRORS)
+    webkit.find_element(By.CSS_SELECTOR, ".jp-CodeCell .cm-content").click()
+    webkit.execute_script("jupyterapp.commands.execute('notebook:run-cell')")
+    wait_until(webkit, "document.querySelector('.kl-felt [data-card]')")
+    webkit.find_element(By.CSS_SELECTOR, ".kl-message").click()
 
-        for move, way in zip(moves, cycle([by_clicks, by_keys, by_dragging])):
-            way(webkit, move, game.view).perform()
-            game.play(move)
-            counted = f"/Moves\\s+{len(game.moves)}\\b/.test({FIGURES}.innerText)"
-            wait_until(webkit, f"{counted} && {FELT}.ariaBusy === 'false'")
-        said = webkit.find_element(By.CSS_SELECTOR, ".kl-board").text
-    assert f"The game is won, in {len(moves)} moves" in said and "1 won unaided" in said
+    for move, way in zip(solve(100, short=True).moves, cycle([by_clicks, by_keys, by_dragging])):
+        if finishing_moves(game):
+            break
+        way(webkit, move, game.view).perform()
+        game.play(move)
+        counted = f"/Moves\\s+{len(game.moves)}\\b/.test({FIGURES}.innerText)"
+        wait_until(webkit, f"{counted} && {FELT}.ariaBusy === 'false'")
+    webkit.find_element(By.CSS_SELECTOR, ".kl-now [data-key=e]").click()
+    wait_until(webkit, f"{FELT}.ariaBusy === 'false'")
+    said = webkit.find_element(By.CSS_SELECTOR, ".kl-board").text
+    assert "You won!" in said and "1 won unaided" in said
+    assert not faults(webkit.execute_script("return errors"))

@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 import klondike
-from boards import key, keys, press, said, scene, send, usable
+from boards import ask, press, said, scene, send, usable
 from klondike import Challenge, Game, Rules, strategies
-from support import DATA, eventually, reference
+from support import DATA, reference
 
 RECORD = reference(3)[0]
 WEEK = Challenge("week 1", [RECORD["deal"], 7, 8], Rules(3), aids=False)
@@ -31,14 +31,11 @@ def give_up(board):
 def test_a_student_steps_through_resumes_and_leaves_one_file(handed_in):
     assert WEEK.play().board is None and not handed_in.exists()
     board = send(begin("Ona"), RECORD["solution"])
-    assert (
-        set(board._controls.buttons) == {"safe", "finish", "next_deal", "give_up"}
-        and board._controls.deal.disabled
-    )
-    send(press(board, "next_deal"), "draw AS>F")
+    send(press(board, "next_deal"), "draw AS>F", seconds=2)
 
     board = WEEK.play().board  # after a restart
     assert (board.game.deal.seed, board.game.moves) == (7, ["draw", "AS>F"])
+    assert scene(board)["hand"]["seconds"] == 4
     give_up(give_up(send(board, "draw")))
     (file,) = handed_in.iterdir()
     assert (
@@ -52,21 +49,23 @@ def test_a_student_steps_through_resumes_and_leaves_one_file(handed_in):
 
 def test_keys_and_cells_get_no_aid_unseen():
     board = send(begin("Ona"), "draw")
-    assert set(keys(board)) == set("seng")
-    assert board._controls.reveal not in board._controls.children[-1].children
+    assert set(scene(board)["why"]) == {"move", "tap", "safe", "finish", "next_deal", "give_up"}
+    assert ask(board, "undo").game.moves == ["draw"]
     board.game = Game(1)
     assert "sets its own deals" in said(board)
     board.game.undo()
-    key(board, *"ng")
+    give_up(board)
     assert WEEK.results().games.aids.tolist() == ["code"]
 
 
 def test_no_repeated_press_gives_up_a_hand():
     board = send(begin("Ona"), "draw")
-    key(board, *"gnnnn")
+    for name in "give_up", "next_deal", "next_deal":
+        ask(board, name)
     assert board.game.moves == ["draw"]
     assert not usable(send(board, "draw"), "give_up")
-    key(board, *"ngggg")
+    for name in "next_deal", "give_up", "give_up":
+        ask(board, name)
     assert WEEK.results().games.end.tolist() == ["given up"]
 
 
@@ -94,13 +93,12 @@ def test_a_practice_round_on_the_same_deals_is_another_challenge():
     assert [each.results().games.won.tolist() for each in (WEEK, practice)] == [[False], [True]]
 
 
-def test_the_last_hand_is_saved_once_the_disk_allows(monkeypatch, handed_in):
-    monkeypatch.setattr("klondike.board.widgets.board.RETRY_SECONDS", 0.01)
+def test_the_last_hand_is_saved_once_the_disk_allows(handed_in):
     handed_in.touch()
     board = give_up(give_up(give_up(send(begin("Ona"), "draw"))))
     assert "not saved yet" in scene(board)["warning"]
     handed_in.unlink()
-    eventually(lambda: not scene(board)["warning"])
+    assert not scene(ask(board, "ping"))["warning"]
     assert WEEK.results().games.moves.tolist() == [1, 0, 0]
 
 
@@ -128,6 +126,14 @@ def test_two_students_and_two_tabs_keep_apart(handed_in):
     assert len(list(handed_in.iterdir())) == 3
 
 
+def test_an_aid_in_one_tab_costs_the_other_no_move():
+    aided = Challenge("aided", [7, 8])
+    first, second = send(begin("Ona", aided), "draw"), begin("Ona", aided)
+    ask(first, "reveal", True)
+    give_up(send(second, "draw"))
+    assert aided.results().games[["moves", "aids"]].values.tolist() == [[2, "reveal"]]
+
+
 def test_a_damaged_file_is_not_overwritten(handed_in):
     send(begin("Ona"), "draw")
     (file,) = handed_in.iterdir()
@@ -152,7 +158,7 @@ def test_a_folder_is_read_and_each_bad_file_is_named(handed_in):
         "edited.json": (text.replace('"moves": "draw"', '"moves": "KS>F"'), "hand 2: move 1"),
         "rules.json": (text.replace('"draw": 3', '"draw": 1'), "other rules (draw 1"),
         "deals.json": (text.replace("  8\n", "  9\n"), "other deals"),
-        "newer.json": (text.replace('"version": 1', '"version": 2'), "upgrade"),
+        "newer.json": (text.replace('"version": 2', '"version": 3'), "upgrade"),
         "odd.json": (json.dumps(json.loads(text) | {"hands": [3]}), "not an object"),
         "essay.docx": ("PK", "not a challenge's file"),
     }

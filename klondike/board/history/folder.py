@@ -1,26 +1,20 @@
-"""The folder of kept hands: its files, the player's tally, and the table of all hands."""
+"""The folder of kept hands: its files, and the table of all hands."""
 
 from __future__ import annotations
 
-import json
 import os
-from collections import Counter
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from klondike.board.history.hand import Hand
-from klondike.board.history.live import UNREADABLE, HandFile
-from klondike.support.files import write_atomically
+from klondike.board.history.kept import UNREADABLE, HandFile
 from klondike.support.notices import notice
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NAME = "klondike-hands"
-TALLY_FILE = ".tally-1"  # what each file adds to the tally; it may be deleted at any time
-_WORTH_NOTING = 200  # files to read, before the tally's file is written
 
 
 def beside_notebook() -> Path:
@@ -47,51 +41,6 @@ def listing(folder: Path) -> dict[str, int]:
                 if file.name.endswith(".json"):
                     times[file.name] = file.stat().st_mtime_ns
     return dict(sorted(times.items(), key=lambda item: item[::-1], reverse=True))
-
-
-class Tally:
-    """How many hands were played and won. Each counts once, by the best of its lines."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._best: dict[str, int] = {}  # by id: 1 if played, 2 if won, 3 if won unaided
-
-    def counts(self) -> dict[str, int]:
-        grades = Counter(self._best.values())
-        won = grades[2] + grades[3]
-        return {"played": grades[1] + won, "won": won, "unaided": grades[3]}
-
-    def add(self, hand: Hand) -> None:
-        self._best[hand.id] = max(_grade(hand), self._best.get(hand.id, 0))
-
-    def count_files(self) -> None:
-        """Count afresh. Only the files that have changed since the tally's file are read."""
-        noted: dict[str, tuple[int, str, int]] = {}
-        with suppress(*UNREADABLE):
-            rows = json.loads((self._folder / TALLY_FILE).read_bytes())
-            noted = {name: (time, str(id_), int(grade)) for name, time, id_, grade in rows}
-        times = listing(self._folder)
-        noted = {name: row for name, row in noted.items() if row[0] == times.get(name)}
-        changed = times.keys() - noted.keys()
-        for name in changed:
-            with suppress(*UNREADABLE):
-                hand = HandFile(self._folder / name).read()
-                noted[name] = times[name], hand.id, _grade(hand)
-        if len(changed) >= _WORTH_NOTING:
-            rows = [(name, *row) for name, row in noted.items()]
-            with suppress(OSError):
-                write_atomically(self._folder / TALLY_FILE, json.dumps(rows).encode())
-        by_grade = sorted(noted.values(), key=lambda row: row[2])
-        self._best = {id_: grade for _, id_, grade in by_grade}
-
-
-tally_of = cache(Tally)  # the boards of a notebook share one
-
-
-def _grade(hand: Hand) -> int:
-    if hand.won:
-        return 2 if hand.aids else 3
-    return 1 if hand.begun else 0
 
 
 def hands(folder: str | os.PathLike[str] | None = None) -> pd.DataFrame:
@@ -130,6 +79,7 @@ _COLUMNS = {
     "foundation": "int64",
     "status": "str",
     "won": "bool",
+    "seconds": "float64",
     "aids": "object",
     "set_aside": "bool",
     "hand": "str",

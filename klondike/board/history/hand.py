@@ -1,6 +1,7 @@
 """A hand, which is a person's game with notes on how it was played, and its form as JSON."""
 
 import json
+import math
 import secrets
 import zlib
 from dataclasses import dataclass, field, replace
@@ -15,10 +16,10 @@ from klondike.support.files import check_version, required
 
 Aid = Literal["hints", "undo", "restart", "solver", "reveal", "code"]  # code: moves made elsewhere
 AIDS: tuple[Aid, ...] = get_args(Aid)
-VERSION = 1
+VERSION = 2  # 1 had no "seconds"
 
 _FIGURES = ("moves", "foundation", "status")
-_NOTES = ("id", "origin", "aids", "set_aside", "by_person", *_FIGURES)
+_NOTES = ("id", "origin", "aids", "set_aside", "by_person", "seconds", *_FIGURES)
 
 
 def now() -> datetime:
@@ -28,6 +29,10 @@ def now() -> datetime:
 def line_of(game: Game) -> list[Move]:
     """The moves of a game, and then those that redo would bring back."""
     return game.moves + game.undone
+
+
+def begins_with(line: list[Move], start: list[Move]) -> bool:
+    return line[: len(start)] == start
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Hand:
     started: datetime = field(default_factory=now)
     updated: datetime = field(default_factory=now)
     aids: tuple[Aid, ...] = ()
+    seconds: float | None = 0.0  # on the board's clock; None if its file has no time
     played: bool = True  # False until a person makes a move, and until then it is not saved
     by_person: bool = False  # a person made the last move of its line
     set_aside: bool = False  # a line of play that a restart or an undo left behind
@@ -68,6 +74,22 @@ class Hand:
     def aided(self, *aids: object) -> "Hand":
         return replace(self, aids=tuple(aid for aid in AIDS if aid in (*self.aids, *aids)))
 
+    def later(self, seconds: float) -> "Hand":
+        return self if self.seconds is None else replace(self, seconds=self.seconds + seconds)
+
+    def covers(self, other: "Hand") -> bool:
+        """Is the other this same hand at the same move, with no move that this one lacks?"""
+        same = (other.id, other.closed, other.game.moves) == (self.id, False, self.game.moves)
+        return same and begins_with(line_of(self.game), line_of(other.game))
+
+
+def seconds_in(notes: dict[str, Any]) -> float | None:
+    """The time that a file gives for a hand."""
+    seconds = notes.get("seconds")
+    if seconds is not None and not (type(seconds) in (int, float) and 0 <= seconds < math.inf):
+        raise ValueError(f"its 'seconds' must be a number from 0 up, not {seconds!r:.40}")
+    return seconds
+
 
 def encode(hand: Hand) -> bytes:
     """A saved game with one more key, "hand"."""
@@ -89,7 +111,7 @@ def decode(data: bytes) -> Hand:
     id_, origin = (required(notes, name, str) for name in ("id", "origin"))
     set_aside = bool(notes.get("set_aside"))
     hand = Hand(_StoredGame(data), id_, origin, started, updated, set_aside=set_aside)
-    hand = hand.aided(*required(notes, "aids", list))
+    hand = replace(hand, seconds=seconds_in(notes)).aided(*required(notes, "aids", list))
     hand = replace(hand, by_person=bool(notes.get("by_person", _surely_by_person(hand))))
     if notes.pop("checksum", None) == _checksum(document, notes):
         hand = replace(hand, seed=document.get("seed"), rules=Rules.from_dict(document["rules"]))

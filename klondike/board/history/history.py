@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from klondike.board.history import folder
-from klondike.board.history.hand import Hand, line_of
-from klondike.board.history.live import BY_GAME, UNREADABLE, HandFile, LiveHand
+from klondike.board.history.hand import Hand
+from klondike.board.history.kept import UNREADABLE, HandFile, KeptHand
+from klondike.board.history.tally import tally_of
 from klondike.engine.game import Game
 
 CHALLENGE = "challenge"  # begins the origin of a hand that no other board may go on with
@@ -18,21 +19,22 @@ class History:
 
     def __init__(self, game: Game, origin: str) -> None:
         self._folder, self._origin = folder.beside_notebook() / folder.NAME, origin
-        self._left: list[LiveHand] = []  # by this board; they outlast a disk that is full
-        self._stored: list[LiveHand] = []  # the others in the folder
+        self._left: list[KeptHand] = []  # by this board; they outlast a disk that is full
+        self._stored: list[KeptHand] = []  # the others in the folder
         self._visited: set[Path] = set()  # by a run of presses on "Previous hand"
-        self.tally = folder.tally_of(self._folder)
-        self.live = self._live_hand(game)
+        self.tally = tally_of(self._folder)
         self.tally.count_files()
+        self.live = self._kept(game)
+        self.switch(self.live)
         self.read_folder()
 
     @property
-    def others(self) -> list[LiveHand]:
+    def others(self) -> list[KeptHand]:
         """The hands to go back to, the latest first."""
         return sorted(self._left + self._stored, key=lambda live: live.hand.updated, reverse=True)
 
     @property
-    def unfinished(self) -> LiveHand | None:
+    def unfinished(self) -> KeptHand | None:
         """The hand last played, if it is not over. One from a board like this is preferred."""
         played = [live for live in self.others if live.hand.played and not live.hand.set_aside]
         own = [live for live in played if live.hand.origin == self._origin]
@@ -51,6 +53,7 @@ class History:
 
         The board then takes up what that tab has saved, and its own line is set aside.
         """
+        self.live.record()
         if line := self.live.line_left():
             self.add(line)
         on_board = self.live
@@ -60,26 +63,29 @@ class History:
                 live.hand = replace(live.hand, set_aside=True)
                 live.save()
                 if live is on_board:
-                    self.switch(LiveHand.open(file, theirs))
-            if live.saved:
-                self.tally.add(live.saved)
+                    self.switch(KeptHand.open(file, theirs))
+                    if theirs.id == live.hand.id:
+                        self.live.hand = theirs.aided(*live.hand.aids)
+            self.tally.add(live.file.path.name, live.saved or live.hand, bool(live.saved))
         return self.live is not on_board
 
     def add(self, hand: Hand) -> None:
         """Keep a hand in a file of its own."""
-        self._left.append(LiveHand(hand, HandFile.new(self._folder, hand)))
+        self._left.append(KeptHand(hand, HandFile.new(self._folder, hand)))
 
     def put(self, game: Game) -> bool:
         """Put a game on the board. True if that leaves a hand to come back to."""
         self._visited.clear()
-        return self.switch(self._live_hand(game))
+        return self.switch(self._kept(game))
 
-    def switch(self, live: LiveHand) -> bool:
+    def switch(self, live: KeptHand) -> bool:
         old, self.live = self.live, live
+        for aid in self.tally.known_of(live.hand):
+            live.note(aid)
         for hands in (self._left, self._stored):
             if live in hands:
                 hands.remove(live)
-        if kept := old is not live and bool(line_of(old.game) or old.hand.aids):
+        if kept := old is not live and (old.hand.begun or "solver" in old.hand.aids):
             self._left.append(old)
         return kept
 
@@ -99,13 +105,14 @@ class History:
         latest = {self._folder / name for name in [*folder.listing(self._folder)][:LATEST]}
         for path in latest - mine:
             with suppress(*UNREADABLE):  # hands() names such a file
-                live = LiveHand.open(HandFile(path))
+                live = KeptHand.open(HandFile(path))
                 if live.hand.begun and not live.hand.origin.startswith(CHALLENGE):
                     self._stored.append(live)
 
-    def _live_hand(self, game: Game) -> LiveHand:
-        if live := BY_GAME.get(id(game)):
-            return live
+    def _kept(self, game: Game) -> KeptHand:
+        kept: KeptHand | None = game._kept  # noqa: SLF001
+        if kept:  # the game has been on some board before
+            return kept
         hand = Hand(game, origin=self._origin, played=False).at(game)
-        hand = hand.aided("code") if line_of(game) else hand
-        return LiveHand(hand, HandFile.new(self._folder, hand), game)
+        hand = hand.aided("code") if hand.begun else hand
+        return KeptHand(hand, HandFile.new(self._folder, hand), game)

@@ -2,62 +2,64 @@
 
 import io
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 
 import jinja2
 from PIL import Image
 
-from klondike.board.rendering.picture import Picture
-from klondike.engine.game import Game
-from klondike.engine.view import View
-from klondike.languages.catalogue import Words
+from klondike.board.rendering.picture import Drawing
 from klondike.support.files import write_atomically
 from klondike.support.validation import whole_number
 
 STEP_MS, _LAST_MS = 450, 3000  # how long a frame shows
 _COLOURS = 128
-_MAX_WIDTH = 2000  # Pillow holds all the frames of a GIF in memory
+_MAX_MOVES, _MAX_WIDTH = 5000, 2000
+_MAX_PIXELS = 10**9  # in all the frames of a GIF, which Pillow holds in memory at a byte each
 
 
-def so_far(game: Game, count: int) -> Game:
-    """The game as far as a number of moves, without the rest for Redo to bring back."""
-    shown = game.copy()
-    shown.rewind(min(count, len(game.moves)), forget=True)
-    return shown
-
-
-def last_move(game: Game | View, words: Words) -> str:
-    """What the last move did, or nothing before the first."""
-    if isinstance(game, View) or not game.moves:
-        return ""
-    return words.move(game.views[-2], game.moves[-1], game.view)
-
-
-def save(path: str | os.PathLike[str], frames: list[Picture], width: int | None = None) -> None:
-    """Write the frames, all made as high as the highest."""
-    suffix, words = Path(path).suffix.lower(), frames[0].words
-    height = max(frame.height for frame in frames)
-    for frame in frames:
-        frame.height = height
-    if suffix == ".gif":
-        pixels = None if width is None else whole_number(width, "width", 1, _MAX_WIDTH)
-        write_atomically(path, _gif(frames, pixels))
-    elif suffix != ".html":
+def save(
+    path: str | os.PathLike[str], frame: Callable[[int], Drawing], counts: range, width: int | None
+) -> None:
+    """Write the frame after each of these counts of moves, all made as high as the highest."""
+    suffix, moves = Path(path).suffix.lower(), len(counts) - 1
+    if suffix not in (".gif", ".html"):
         raise ValueError(f"a replay is saved as .gif or .html, not as {Path(path).name!r}")
-    elif width is not None:
+    if suffix == ".html" and width is not None:
         raise ValueError("a web page fits its window: leave out width, or save a .gif")
-    else:
-        start = words("replay.start")
-        news = [" | ".join(last_move(g, words) or start for _, g in f.positions) for f in frames]
-        template = (files(__package__) / "replay.html").read_text("utf-8")
-        page = jinja2.Template(template, autoescape=True)
-        write_atomically(path, page.render(frames=frames, news=news, ms=STEP_MS).encode("utf-8"))
+    if moves > _MAX_MOVES:
+        raise ValueError(f"a saved replay has at most {_MAX_MOVES:,} moves, and this has {moves:,}")
+    pixels = None if width is None else whole_number(width, "width", 1, _MAX_WIDTH)
+    frames = [frame(count) for count in counts]
+    height = max(each.height for each in frames)
+    for each in frames:
+        each.height = height
+    write_atomically(path, _gif(frames, pixels) if suffix == ".gif" else _page(frames))
 
 
-def _gif(frames: list[Picture], pixels: int | None) -> bytes:
+def _page(frames: list[Drawing]) -> bytes:
+    words = frames[0].words
+    news = [words("replay.start")]
+    for before, frame in pairwise(frames):
+        steps = zip(before.positions, frame.positions, strict=True)
+        moved = ((old.view, new.move, new.view) for old, new in steps if old.view is not new.view)
+        news.append(" | ".join(words.move(old, move, new) for old, move, new in moved if move))
+    template = (files(__package__) / "replay.html").read_text("utf-8")
+    page = jinja2.Template(template, autoescape=True).render(frames=frames, news=news, ms=STEP_MS)
+    return page.encode("utf-8")
+
+
+def _gif(frames: list[Drawing], pixels: int | None) -> bytes:
     """All frames share their colours, so that only what moves has to be stored."""
+    first = frames[0].image(pixels)
+    if (total := len(frames) * first.width * first.height) > _MAX_PIXELS:
+        raise ValueError(
+            f"the frames of a GIF have at most {_MAX_PIXELS:,} pixels in all, and these would have "
+            f"{total:,}: give a smaller width, or save a .html"
+        )
     some = [*frames[0].positions, *frames[len(frames) // 2].positions, *frames[-1].positions]
     sample = replace(frames[0], positions=some).image()
     palette = sample.quantize(_COLOURS, Image.Quantize.FASTOCTREE)

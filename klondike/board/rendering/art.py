@@ -5,6 +5,7 @@ from importlib.resources import files
 
 from klondike.engine.cards import ACE, DECK, SUITS, Card
 
+PARTS = (files("klondike.board") / "static" / "cards.svg").read_text("utf-8")
 # For each rank, the heights of its pairs of pips and of the pips on its middle line.
 _PIPS = {
     2: ((), (-38, 38)),
@@ -23,11 +24,6 @@ def ink(four_colour: bool) -> dict[str, str]:
     """The colour of each suit."""
     usual = {"C": "#1f2233", "D": "#c9202f", "H": "#c9202f", "S": "#1f2233"}
     return usual | {"C": "#13793a", "D": "#1560d0"} if four_colour else usual
-
-
-def parts() -> str:
-    """The SVG document whose definitions the drawings use."""
-    return (files("klondike.board") / "static" / "cards.svg").read_text("utf-8")
 
 
 @cache

@@ -4,8 +4,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from klondike.engine.cards import BY_SUIT, DECK, KINGS, SUITS, Card
-from klondike.engine.dead_ends import ANY_DEAL
-from klondike.engine.game import Game
+from klondike.engine.deals import Deal
 from klondike.engine.view import View, true_stock
 
 WIDTH, HEIGHT = 880, 630
@@ -36,13 +35,11 @@ class Pile(NamedTuple):
     spots: list[Spot]  # bottom first
 
 
-def lay_out(game: Game | View, reveal: bool = False) -> list[Pile]:
+def lay_out(view: View, deal: Deal, reveal: bool = False) -> list[Pile]:
     """The stock, the waste, the four foundations and the seven columns.
 
     ``reveal`` shows a game's face-down cards, and adds a row with the waste and the stock in order.
-    A view has no deal, so its cards have no keys to speak of: it serves for a still picture.
     """
-    view, deal = (game.view, game.deal) if isinstance(game, Game) else (game, ANY_DEAL)
     dealt = dict.fromkeys(chain(*deal.columns, deal.stock, DECK))  # a position deals only some
     keys, stock = {card: key for key, card in enumerate(dealt)}, true_stock(view, deal)
     xs = [_LEFT + _PITCH * i for i in range(7)]

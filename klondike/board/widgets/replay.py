@@ -2,20 +2,21 @@
 
 import os
 import reprlib
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from typing import Any
 
 import ipywidgets
 
-from klondike.board.actions import Actions, News
+from klondike.board import scenes
 from klondike.board.history.history import History
 from klondike.board.rendering import animation
-from klondike.board.rendering.picture import Picture
+from klondike.board.rendering.picture import Drawing, Picture, Shown
+from klondike.board.scenes import News
+from klondike.board.table import Table
 from klondike.board.widgets.board import Board
-from klondike.board.widgets.felt import Felt
-from klondike.board.widgets.panel import Panel, button, switch
+from klondike.board.widgets.panel import Panel
+from klondike.board.widgets.screen import Request, Screen
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
 from klondike.engine.moves import IllegalMove
@@ -23,8 +24,6 @@ from klondike.engine.rules import Rules
 from klondike.engine.view import View
 from klondike.languages.catalogue import Words
 from klondike.strategies.autoplay import autoplay
-
-_LONGEST_NAME = 150  # a deal as text is longer
 
 
 def replay(
@@ -69,8 +68,6 @@ def _is_answer(what: object) -> bool:
 
 def _played(what: Any, deal: Any, rules: Rules | None, seed: int) -> Game:
     """A game of the replay's own, with all its moves made."""
-    if isinstance(what, str) and len(what) > _LONGEST_NAME and not os.path.exists(what):
-        raise ValueError("replay takes text as a saved game's path; Deal.parse reads a deal's text")
     if isinstance(what, str | os.PathLike):
         what = Game.load(what)
     if _is_answer(what):
@@ -107,122 +104,95 @@ class Replay(Panel):
     def __init__(
         self, games: dict[str, Game], start: int, words: Words, four_colour: bool, reveal: bool
     ) -> None:
-        self._named, self._games = games, list(games.values())
-        self._start, self._words, self._four_colour = start, words, four_colour
+        self._named, self._games, self._words = games, list(games.values()), words
+        self._four_colour, self._reveal = bool(four_colour), bool(reveal)
+        self._lines = [(name, game.deal, game.views, game.moves) for name, game in games.items()]
+        self._start = self._count = start
+        self._end = max(len(game.moves) for game in self._games)
+        self._summary, self._parting = self._compare() if len(games) == 2 else ("", None)
+        self._pictured = self._parting or start + (self._end - start) // 3  # a third of the way
         self.board: Board | None = None
 
-        steps = {"value": start, "max": max(len(game.moves) for game in self._games)}
-        self._slider = switch(ipywidgets.IntSlider, words("replay.move"), self._draw, **steps)
-        label = words("controls.reveal")
-        self._reveal = switch(ipywidgets.Checkbox, label, self._draw, value=bool(reveal))
-        self._clock = ipywidgets.Play(
-            interval=animation.STEP_MS, **steps
-        )  # hidden: its buttons are mute
-        ipywidgets.jslink((self._clock, "value"), (self._slider, "value"))
-        self._play = self._button("play", "p", self._play_or_pause)
-        back = self._button("back", "ArrowLeft", lambda: self._go(self._slider.value - 1))
-        forward = self._button("forward", "ArrowRight", lambda: self._go(self._slider.value + 1))
-        rows = [[self._clock, self._play, self._slider, back, forward, self._reveal]]
-        self._summary, self._pictured = "", start + (steps["max"] - start) // 3
-        if len(games) == 2:
-            rows.append(self._parting())
-
-        take_overs = [
-            self._button("take_over", key, partial(self._take_over, game))
-            for key, game in zip("ty", self._games, strict=False)
-        ]
-        self._felts = [Felt(words, title=name) for name in games]
-        seats = zip(self._felts, take_overs, strict=True)
-        rows.append([ipywidgets.VBox(seat).add_class("kl-seat") for seat in seats])
-
-        self._rows = [ipywidgets.Box(row).add_class("kl-row") for row in rows]
-        self._way_back = ipywidgets.Box([self._button("watch", "", self._watch)]).add_class(
-            "kl-row"
-        )
-        super().__init__(self._rows, words, "kl-replay")
+        self._screen = Screen("replay", words, self._handle)
+        self._way_back = ipywidgets.Button(description=words("replay.watch"))
+        self._way_back.on_click(lambda _: self._show(self._screen))
+        super().__init__(words, self._screen)
+        self._parts.append(self._way_back.add_class("kl-way-back"))
         self._caption = f"{words('replay.still', n=self._pictured)} {self._summary}".strip()
-        self._clock.observe(lambda _: self._label_play(), "playing")
         self._draw()
 
     def save(self, path: str | os.PathLike[str], *, width: int | None = None) -> None:
         """Write the replay as a ``.gif``, or as one ``.html`` page that steps through it offline.
 
-        ``width`` is in pixels. All cards show if "Show all cards" is ticked.
+        ``width`` is in pixels. All cards show if "Show all cards" is ticked. The limits are 5,000
+        moves, and for a GIF a width of 2,000 and a thousand million pixels in all.
 
         >>> klondike.replay(["draw", "AS>F"], 7, klondike.Rules(draw=3)).save("ace.html")
         """
-        counts = range(self._start, self._slider.max + 1)
-        animation.save(path, [self._frame(count) for count in counts], width)
-
-    def picture(self) -> Picture:
-        """The position where two games part, or else a third of the way through."""
-        return self._frame(self._pictured)
-
-    def _frame(self, count: int) -> Picture:
-        shown = []
-        for name, game in self._named.items():
-            move = self._words("picture.move", n=min(count, len(game.moves)))
-            shown.append((f"{name} · {move}" if name else move, animation.so_far(game, count)))
-        return Picture(shown, self._words, self._four_colour, self._reveal.value)
+        animation.save(path, self._frame, range(self._start, self._end + 1), width)
 
     def __repr__(self) -> str:
         headlines = {name: repr(game).splitlines()[0] for name, game in self._named.items()}
         lines = [f"{name}: {line}" if name else line for name, line in headlines.items()]
         return "\n".join([*lines, self._summary]).strip()
 
-    def _button(self, name: str, key: str, press: Callable[[], None]) -> ipywidgets.Button:
-        return button(self._words(f"replay.{name}"), key, self._words, press)
+    def _picture(self) -> Picture:
+        return Picture(self._frame(self._pictured))
 
-    def _parting(self) -> list[ipywidgets.Widget]:
-        """Say where two games first differ, with a button that goes there."""
-        pairs = zip_longest(
-            *(game.moves for game in self._games), fillvalue=self._words("replay.stop")
-        )
-        for index, (first, second) in enumerate(pairs):
+    def _frame(self, count: int) -> Drawing:
+        shown = []
+        for name, deal, views, moves in self._lines:
+            caption = self._words("picture.move", n=(n := min(count, len(moves))))
+            caption = f"{name} · {caption}" if name else caption
+            shown.append(Shown(caption, views[n], deal, moves[n - 1] if n else None))
+        return Drawing(shown, self._words, self._four_colour, self._reveal)
+
+    def _compare(self) -> tuple[str, int | None]:
+        """Where two games first differ, in words and as the move's number."""
+        words, lines = self._words, (game.moves for game in self._games)
+        pairs = zip_longest(*lines, fillvalue=words("replay.stop"))
+        for number, (first, second) in enumerate(pairs, 1):
             if first != second:
-                self._summary = self._words(
-                    "replay.part", number=index + 1, first=first, second=second
-                )
-                self._pictured = index + 1
-                go_there = self._button("go_there", "g", partial(self._go, index))
-                return [ipywidgets.Label(self._summary), go_there]
-        self._summary = self._words("replay.same")
-        return [ipywidgets.Label(self._summary)]
+                return words("replay.part", number=number, first=first, second=second), number
+        return words("replay.same"), None
 
-    def _go(self, count: int) -> None:
-        self._slider.value = count
+    def _handle(self, request: Request) -> None:
+        action, value = request["action"], request["value"]
+        if action == "move":
+            self._count = value
+        elif action == "reveal":
+            self._reveal = value
+        elif action == "take_over":
+            self._take_over(self._so_far(self._games[value]))
+        self._draw()
 
-    def _play_or_pause(self) -> None:
-        if self._slider.value == self._slider.max:
-            self._go(0)
-        self._clock.playing = not self._clock.playing
+    def _so_far(self, game: Game) -> Game:
+        """A game as far as it is shown, without the rest for Redo to bring back."""
+        shown = game.copy()
+        shown.rewind(min(self._count, len(game.moves)), forget=True)
+        if shown.view.won:
+            shown.player = game.player or "code"
+        return shown
 
-    def _label_play(self) -> None:
-        self._play.description = self._words(f"replay.{'pause' if self._clock.playing else 'play'}")
-
-    def _draw(self, _change: object = None) -> None:
-        words, count = self._words, self._slider.value
-        for felt, game in zip(self._felts, self._games, strict=True):
-            shown, coming = animation.so_far(game, count), next(iter(game.moves[count:]), None)
-            message = animation.last_move(shown, words) or words("replay.start")
+    def _draw(self) -> None:
+        words, felts = self._words, []
+        for name, game in self._named.items():
+            shown, coming = self._so_far(game), next(iter(game.moves[self._count :]), None)
+            message = scenes.last_move(shown, words) or words("replay.start")
             if coming:
                 message += " " + words("replay.next", move=coming)
             elif game.status == "playing":
                 message += " " + words("replay.stopped", n=sum(game.view.foundations))
-            felt.show(shown, News(message, hint=coming), self._four_colour, self._reveal.value)
+            felts.append(scenes.felt(shown, name, News(message, hint=coming), words, self._reveal))
+        values = {"move": self._count, "end": self._end, "parting": self._parting}
+        values |= {"reveal": self._reveal, "four_colour": self._four_colour}
+        self._screen.show(felts=felts, values=values, note=self._summary)
 
     def _take_over(self, game: Game) -> None:
         """Put a board in the replay's place, with a button that leads back."""
-        shown = animation.so_far(game, self._slider.value)
-        if shown.view.won:
-            shown.player = game.player or "code"
-        actions = Actions(History(shown, f"deal {game.deal.seed}, {game.rules}"), self._words)
-        actions.live.note("code")  # having watched counts as an aid, even with no move made
-        actions.reveal(self._reveal.value)
-        news = actions.say("replay.taken_over", n=len(shown.moves))
-        self.board = Board(actions, self._four_colour, news)
-        self._clock.playing = False
-        self.children = [self._way_back, self.board]
-
-    def _watch(self) -> None:
-        self.children = self._rows
+        history = History(game, f"deal {game.deal.seed}, {game.rules}")
+        history.live.note("code")  # having watched counts as an aid, even with no move made
+        table = Table(history, self._words, self._four_colour)
+        table.reveal(self._reveal)
+        self.board = Board(table, table.say("replay.taken_over", n=len(game.moves)))
+        self._show(self._way_back, self.board)

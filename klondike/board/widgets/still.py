@@ -6,20 +6,12 @@ for the picture and a caption. The caption hides while the widget lives.
 """
 
 import html
+from importlib.resources import files
 
 import ipywidgets
 from IPython.display import display
 
-# Each :has() looks only as deep as it must, or every move of a card would restyle the notebook.
-_OUTPUT = ".jp-OutputArea-child"
-_AWAKE = f"{_OUTPUT}:has(> * > .kl-awake)"
-# "Model not found" is bare text. A widget that lives but fails has elements, and stays in sight.
-_DEAD = f"{_OUTPUT}:not(:has(> .jp-OutputArea-output > *))"
-_STYLE = (
-    f"{_AWAKE} + {_OUTPUT}:has(> * > .kl-still), {_DEAD}:has(+ * > * > .kl-still), "
-    "body.jp-Notebook .kl-wake "  # an exported page, which nothing wakes
-    f"{{ display: none }} {_DEAD} + {_OUTPUT} .kl-still img {{ display: block !important }}"
-)
+_STYLE = (files("klondike.board") / "static" / "still.css").read_text("utf-8")
 
 
 def show(widget: ipywidgets.DOMWidget, how_to_wake: str, caption: str = "") -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from klondike.board.history.folder import chosen
-from klondike.board.history.live import UNREADABLE
-from klondike.classroom.challenge.hand_in import FOLDER, HandIn, Task
+from klondike.board.history.kept import UNREADABLE
+from klondike.classroom.challenge.hand_in import FOLDER, ChallengeSpec, HandIn
 from klondike.classroom.challenge.widget import ChallengePanel
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.rules import Rules, as_rules
@@ -72,8 +72,8 @@ class Challenge:
 
         ``lang`` and ``four_colour`` are as for ``klondike.play``.
         """
-        task = Task(self.title, self.deals, self.rules)
-        return ChallengePanel(task, self.aids, Words(lang), four_colour)
+        spec = ChallengeSpec(self.title, self.deals, self.rules)
+        return ChallengePanel(spec, self.aids, Words(lang), four_colour)
 
     def results(
         self,
@@ -131,7 +131,7 @@ class Challenge:
         """Read a file, and let go of its games: those of a large class would fill the memory."""
         from klondike.experiments.groups import HandRecord
 
-        (work := HandIn(path, Task(self.title, self.deals, self.rules))).read()
+        (work := HandIn(path, ChallengeSpec(self.title, self.deals, self.rules))).read()
         if not (hands := [hand for hand in work.hands if hand.closed or hand.moves]):
             raise ValueError(f"{work.name} has played nothing")
         outcomes = [

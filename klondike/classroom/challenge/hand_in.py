@@ -3,23 +3,25 @@
 import re
 import reprlib
 import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from klondike.board.history.hand import Hand
+from klondike.board.history.hand import Hand, seconds_in
 from klondike.board.history.history import CHALLENGE
-from klondike.board.history.live import HandFile
+from klondike.board.history.kept import HandFile
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.support.files import encode_json, read_json, required
 
-FORMAT, VERSION = "klondike-challenge", 1
+FORMAT, VERSION = "klondike-challenge", 2  # version 1 had no "seconds"
 FOLDER = "klondike-hand-in"  # beside the notebook
 _WHAT = "a challenge's file"
+_NOTES = ("id", "aids", "closed", "seconds")
 
 
-class Task(NamedTuple):
+class ChallengeSpec(NamedTuple):
     """What the teacher has set."""
 
     title: str
@@ -34,18 +36,18 @@ class OtherChallenge(ValueError):
 class HandIn(HandFile):
     """``hands`` has a hand for each deal reached. Reading it gives the hand to go on with."""
 
-    def __init__(self, path: Path, task: Task, name: str = "") -> None:
+    def __init__(self, path: Path, spec: ChallengeSpec, name: str = "") -> None:
         super().__init__(path)
-        self.task, self.name = task, name
+        self.spec, self.name = spec, name
         self.hands: list[Hand] = []
 
     @staticmethod
-    def of(folder: Path, task: Task, name: str) -> "HandIn":
+    def of(folder: Path, spec: ChallengeSpec, name: str) -> "HandIn":
         """A student's file, or a new one. Its name ends at random, as students may share a name."""
-        stem = "-".join(re.sub(r"\W+", "-", text)[:40] for text in (task.title, name))
+        stem = "-".join(re.sub(r"\W+", "-", text)[:40] for text in (spec.title, name))
         stem = f"{stem}-".lower().lstrip("-")
         for path in sorted(folder.glob(f"{stem}{'?' * 8}.json")):
-            file = HandIn(path, task)
+            file = HandIn(path, spec)
             try:
                 file.read()
             except OtherChallenge:
@@ -54,11 +56,11 @@ class HandIn(HandFile):
                 raise ValueError(f"{path.name}: {error}") from None
             if file.name.casefold() == name.casefold():
                 return file
-        return HandIn(folder / f"{stem}{secrets.token_hex(4)}.json", task, name)
+        return HandIn(folder / f"{stem}{secrets.token_hex(4)}.json", spec, name)
 
     def current(self) -> Hand:
         """The hand to play, dealt now if need be, or the last one once all are closed."""
-        title, deals, rules = self.task
+        title, deals, rules = self.spec
         if len(self.hands) < len(deals) and (not self.hands or self.hands[-1].closed):
             game = Game(deals[len(self.hands)], rules)
             self.hands.append(Hand(game, origin=f"{CHALLENGE} {title}").at(game))
@@ -70,20 +72,20 @@ class HandIn(HandFile):
         document = {
             "format": FORMAT,
             "version": VERSION,
-            "title": self.task.title,
+            "title": self.spec.title,
             "name": self.name,
-            "rules": self.task.rules.to_dict(),
-            "deals": [str(deal) if deal.seed is None else deal.seed for deal in self.task.deals],
+            "rules": self.spec.rules.to_dict(),
+            "deals": [str(deal) if deal.seed is None else deal.seed for deal in self.spec.deals],
             "hands": [
-                {"id": h.id, "aids": h.aids, "closed": h.closed, "moves": " ".join(h.game.moves)}
+                {name: getattr(h, name) for name in _NOTES} | {"moves": " ".join(h.game.moves)}
                 for h in self.hands
             ],
         }
         return encode_json(document, margin=1, indent=1, ensure_ascii=False)
 
     def decode(self, data: bytes) -> Hand:
-        """Take in a file for this task, checking every move by playing it."""
-        document, (title, deals, rules) = read_json(data, FORMAT, VERSION, _WHAT), self.task
+        """Take in a file for this challenge, checking every move by playing it."""
+        document, (title, deals, rules) = read_json(data, FORMAT, VERSION, _WHAT), self.spec
         theirs, listed = required(document, "title", str), required(document, "deals", list)
         if (played_under := Rules.from_dict(required(document, "rules", dict))) != rules:
             raise OtherChallenge(f"it was played under other rules ({played_under})")
@@ -105,11 +107,11 @@ class HandIn(HandFile):
     def _hand(self, stored: Any, deal: Deal) -> Hand:
         if not isinstance(stored, dict):
             raise ValueError(f"it is {reprlib.repr(stored)}, not an object")
-        game = Game.from_moves(deal, self.task.rules, required(stored, "moves", str).split())
+        game = Game.from_moves(deal, self.spec.rules, required(stored, "moves", str).split())
         id_, aids = required(stored, "id", str), required(stored, "aids", list)
-        origin, closed = f"{CHALLENGE} {self.task.title}", stored.get("closed") is True
+        origin, closed = f"{CHALLENGE} {self.spec.title}", stored.get("closed") is True
         hand = Hand(game, id_, origin, by_person="code" not in aids, closed=closed)
-        return hand.aided(*aids).at(game)
+        return replace(hand, seconds=seconds_in(stored)).aided(*aids).at(game)
 
 
 def _letters(title: str) -> str:

@@ -6,38 +6,41 @@ from dataclasses import replace
 
 import ipywidgets
 
-from klondike.board.actions import MARKS, Actions, News
 from klondike.board.history import folder
 from klondike.board.history.history import CHALLENGE, History
-from klondike.board.history.live import UNREADABLE, LiveHand
+from klondike.board.history.kept import UNREADABLE, KeptHand
 from klondike.board.rendering.picture import Picture, picture
+from klondike.board.scenes import News
+from klondike.board.table import Table
 from klondike.board.widgets.board import Board
-from klondike.board.widgets.panel import Panel, switch
-from klondike.classroom.challenge.hand_in import FOLDER, HandIn, Task
+from klondike.board.widgets.panel import Panel
+from klondike.classroom.challenge.hand_in import FOLDER, ChallengeSpec, HandIn
 from klondike.engine.game import Game
 from klondike.languages.catalogue import Words
 
 LONGEST_NAME = 60
-_AIDS = ("undo", "redo", "hint", "restart", "can_win", "mistake", "review", "reveal", *MARKS)
+_ALWAYS = ("move", "tap", "safe", "finish")
+_AIDS = ("undo", "redo", "hint", "restart", "can_win", "mistake", "review", "mark", "reveal")
 
 
 class ChallengePanel(Panel):
     """What ``Challenge.play`` returns. ``board`` is None until a name is given."""
 
-    def __init__(self, task: Task, aids: bool, words: Words, four_colour: bool) -> None:
-        self._task, self._aids, self._words, self._four_colour = task, aids, words, four_colour
+    def __init__(self, spec: ChallengeSpec, aids: bool, words: Words, four_colour: bool) -> None:
+        self._spec, self._aids, self._words, self._four_colour = spec, aids, words, four_colour
         self._folder = folder.beside_notebook() / FOLDER
         self.board: Board | None = None
-        self._name = switch(ipywidgets.Text, words("challenge.name"), self._open)
-        self._ask = words("challenge.ask", title=task.title, count=len(task.deals))
+        self._name = ipywidgets.Text(description=words("challenge.name"), continuous_update=False)
+        self._name.observe(lambda change: self._open(change["new"]), "value")
+        self._ask = words("challenge.ask", title=spec.title, count=len(spec.deals))
         self._note = ipywidgets.Label(self._ask)
-        self._top = ipywidgets.Box([self._name, self._note]).add_class("kl-row")
-        super().__init__([self._top], words, "kl-challenge")
+        self._top = ipywidgets.Box([self._name, self._note]).add_class("kl-name")
+        super().__init__(words, self._top)
         self._name.value = self._last_name()
 
-    def picture(self) -> Picture:
-        first = Game(self._task.deals[0], self._task.rules)
-        return self.board.picture() if self.board else picture(first, lang=self._words.lang)
+    def _picture(self) -> Picture:
+        game = self.board.game if self.board else Game(self._spec.deals[0], self._spec.rules)
+        return picture(game, four_colour=self._four_colour, lang=self._words.lang)
 
     def __repr__(self) -> str:
         return self._ask
@@ -45,8 +48,8 @@ class ChallengePanel(Panel):
     def _last_name(self) -> str:
         for name in folder.listing(self._folder):
             with suppress(*UNREADABLE):
-                (file := HandIn(self._folder / name, self._task)).read()
-                if HandIn.of(self._folder, self._task, file.name).path == file.path:
+                (file := HandIn(self._folder / name, self._spec)).read()
+                if HandIn.of(self._folder, self._spec, file.name).path == file.path:
                     return file.name
         return ""
 
@@ -56,37 +59,32 @@ class ChallengePanel(Panel):
             self._note.value = words("challenge.bad_name", limit=LONGEST_NAME)
             return
         try:
-            actions = ChallengeActions(HandIn.of(self._folder, self._task, name), self._aids, words)
+            file = HandIn.of(self._folder, self._spec, name)
         except ValueError as error:
             self._note.value = words("challenge.damaged", cause=error)
             return
-        self.board = Board(actions, self._four_colour, actions.where_we_are())
-        self._note.value, self.children = "", [self._top, self.board]
+        table = ChallengeTable(file, self._aids, words, self._four_colour)
+        self.board, self._note.value = Board(table, table.where_we_are()), ""
+        self._show(self._top, self.board)
 
 
-class ChallengeActions(Actions):
+class ChallengeTable(Table):
     """The hand on the board is saved in the file to hand in, and among the kept hands once closed.
 
     "Next deal" never gives up a hand. It warns, and only then can "Give up this hand" be pressed.
     """
 
-    def __init__(self, file: HandIn, aids: bool, words: Words) -> None:
-        self._file, self._controls = file, ("safe", "finish", *(_AIDS if aids else ()))
+    def __init__(self, file: HandIn, aids: bool, words: Words, four_colour: bool) -> None:
+        self._file, self._offered = file, _ALWAYS + _AIDS * aids
         self._warned_at: Game | None = None
-        live = LiveHand(file.current(), file)
-        super().__init__(History(live.game, CHALLENGE), words)
+        live = KeptHand(file.current(), file)
+        super().__init__(History(live.game, CHALLENGE), words, four_colour)
 
-    def usable(self, game: Game) -> dict[str, bool]:
+    def obstacles(self) -> dict[str, str]:
+        why = {name: text for name, text in super().obstacles().items() if name in self._offered}
         warned = self.live.hand.game is self._warned_at
-        usable = {name: can for name, can in super().usable(game).items() if name in self._controls}
-        usable |= {"next_deal": True, "give_up": warned}
-        return dict.fromkeys(usable, False) if self.live.hand.closed else usable
-
-    def press(self, name: str) -> News | None:
-        return self.where_we_are() if self.live.hand.closed else super().press(name)
-
-    def move(self, move: str) -> News | None:
-        return self.where_we_are() if self.live.hand.closed else super().move(move)
+        why |= {"next_deal": "", "give_up": "" if warned else self.words("unusable.give_up")}
+        return dict.fromkeys(why, self.where_we_are().message) if self.live.hand.closed else why
 
     def put(self, game: Game) -> News | None:
         raise ValueError("a challenge sets its own deals")
@@ -112,13 +110,13 @@ class ChallengeActions(Actions):
     def give_up(self) -> News:
         """Close the hand as it stands, and deal the next."""
         closed = self.live.hand = replace(self.live.hand, closed=True)
-        if elsewhere := self.save():
-            return elsewhere
+        if self.history.save():
+            return self.say("news.elsewhere", "refusal")
         self.history.add(replace(closed, played=closed.begun))
-        self.history.live = LiveHand(self._file.current(), self._file)
+        self.history.live = KeptHand(self._file.current(), self._file)
         return self.where_we_are()
 
     def _figures(self) -> dict[str, object]:
         file = self._file
         path = f"{FOLDER}/{file.path.name}"
-        return {"number": len(file.hands), "count": len(file.task.deals), "file": path}
+        return {"number": len(file.hands), "count": len(file.spec.deals), "file": path}

@@ -1,12 +1,16 @@
-// Draws the scenes that felt.py sends. It knows no rules, and takes no input.
+// Draws a game as scenes.py describes it. It knows no rules, and takes no input.
 
-/** @import { Card, Pile, Scene, Setup, Spot, Tone } from "./types.js" */
+import { arrange, ends, isColumn } from "./arrange.js";
+import { add, update } from "./elements.js";
+
+/** @import { Card, Pile, SentFelt, Setup, Spot, Tone } from "./types.js" */
 
 const GLIDE_MS = 190;
 const CASCADE_MS = 45; // between cards, when many go up at once
 const ABOVE = 100; // added to the z-index of a card in the air
-const SMALLEST_TEXT_PX = 10;
-const SURELY_FITS = 60; // letters of a message
+const NARROW_PX = 440; // a felt that is narrower has bolder cards, closer together
+const BOLD_RANK = 34; // its width; a card that shows less keeps its usual face
+const FIGURES = ["time", "moves", "pass", "score", "vegas"];
 const CAN_ROUND = CSS.supports("top", "round(1cqw, 1px)");
 /** @type {Record<string, string>} */
 const MARK_COLOURS = { "place-again": "#a5d6bb", "place-spent": "#d99a8f" };
@@ -22,66 +26,53 @@ const images = {};
 const motionReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /**
- * @param {Element} parent
- * @param {string} className
- * @param {Record<string, string>} attributes
- */
-function add(parent, className, attributes = {}) {
-  const element = parent.appendChild(document.createElement("div"));
-  element.className = className;
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-/**
  * @param {HTMLElement} element
  * @param {number} index
  */
 const part = (element, index = 0) => /** @type {HTMLElement} */ (element.children[index]);
 
 /**
- * @param {HTMLElement} element
- * @param {string} text
+ * A face that can be read at any size, put together from the parts in cards.svg.
+ * @param {string} card
  */
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+function boldFace([rank, suit]) {
+  /** @type {(name: string, x: number, y: number, size: number) => string} */
+  const use = (name, x, y, size) =>
+    `<use href="#${name}" transform="translate(${x} ${y}) scale(${size})"/>`;
+  const middle = "JQK".includes(rank)
+    ? `<g stroke="#2b2640" stroke-width=".7">${use(`court-${rank}`, 0, 62, 1.25)}</g>`
+    : use(`suit-${suit}`, 0, 22, 3.4);
+  const index = `<g fill="none" stroke="currentColor" stroke-width="3">
+    ${use(`glyph-${rank}`, rank === "T" ? -31 : -29, -47, 1.85)}</g>`;
+  return use("blank", 0, 0, 1) + index + use(`suit-${suit}`, 28, -47, 1.6) + middle;
 }
 
+/** Whoever makes a felt finds places for its `title`, `figures` and `message`. */
 export class Felt {
   /**
-   * @param {HTMLElement} el
+   * @param {HTMLElement} parent
    * @param {Setup} setup
+   * @param {AbortSignal} signal
    */
-  constructor(el, setup) {
+  constructor(parent, setup, signal) {
     this.setup = setup;
-    const { size, card, lang, words, title, playable } = setup;
+    this.words = setup.words.felt;
     this.id = `kl${Math.random().toString(36).slice(2)}`; // no two views share an element id
-    this.root = add(el, "kl-frame", { lang });
-    this.root.style.cssText = `--kl-width: ${size[0]}; --kl-height: ${size[1]};
-      --kl-card-width: ${card[0]}; --kl-card-height: ${card[1]}`;
-    if (title) add(this.root, "kl-title").textContent = title;
-    const bar = add(this.root, "kl-bar");
-    this.message = add(bar, "kl-message", { role: "status" });
-    this.figures = add(bar, "kl-figures");
-    const role = playable ? "application" : "group";
-    this.cloth = add(this.root, "kl-felt", {
-      role,
-      tabindex: "0",
-      "aria-label": title || words.name,
-    });
-    this.banner = add(this.cloth, "kl-banner", { "aria-hidden": "true" });
-    this.banner.textContent = playable ? words.won : words.solved;
-    this.footer = add(this.root, "kl-footer");
-    if (playable) {
-      add(this.root, "kl-keys", { id: `${this.id}-keys` }).textContent = words.keys;
-      this.cloth.setAttribute("aria-describedby", `${this.id}-keys`);
+    this.root = add(parent, "kl-frame kl-seat");
+    const table = add(this.root, "kl-table");
+    table.style.cssText = `--kl-card-width: ${setup.card[0]}; --kl-card-height: ${setup.card[1]}`;
+    const role = setup.kind === "board" ? "application" : "group";
+    this.cloth = add(table, "kl-felt", { role, tabindex: "0", "aria-label": this.words.name });
+    this.ending = add(table, "kl-ending", { hidden: "" });
+    this.banner = add(this.ending, "kl-banner");
+    this.title = add(this.root, "kl-title");
+    this.message = add(this.root, "kl-message", { role: "status" });
+    this.figures = add(this.root, "kl-figures");
+    for (const name of FIGURES) {
+      const figure = add(this.figures, `kl-figure kl-${name}`, { hidden: "" });
+      add(figure, "kl-figure-name").textContent = this.words[name];
+      add(figure, "kl-figure-value");
     }
-    this.warning = add(this.root, "kl-warning", { role: "alert" });
-    this.resizing = new ResizeObserver(() => {
-      this.fitMessage();
-      this.nameSlider();
-    });
-    this.resizing.observe(this.message);
     const { classList } = this.root;
     this.cloth.onfocus = () => classList.toggle("kl-typing", this.cloth.matches(":focus-visible"));
     this.cloth.onblur = () => classList.remove("kl-typing");
@@ -91,10 +82,26 @@ export class Felt {
     this.cards = [];
     /** @type {WeakMap<HTMLElement, string>} What each element was last drawn from */
     this.drawnFrom = new WeakMap();
-    this.height = size[1];
     /** @type {Map<HTMLElement, Animation>} Each card's latest glide */
     this.flights = new Map();
-    this.scene = /** @type {Scene} */ ({}); // until the first one comes
+    /** @type {Map<HTMLElement, string>} Where each card was last sent */
+    this.resting = new Map();
+    /** @type {Record<string, HTMLElement[]>} The elements that have each class */
+    this.marked = {};
+    /** @type {Pile[]} */
+    this.piles = [];
+    this.width = setup.size[0];
+    this.height = setup.size[1];
+    this.ink = setup.inks[0];
+    this.scene = /** @type {SentFelt} */ ({}); // until the first one comes
+    this.narrow = innerWidth < NARROW_PX;
+    const resizing = new ResizeObserver(([{ contentRect }]) => {
+      if (!contentRect.width || this.narrow === contentRect.width < NARROW_PX) return;
+      this.narrow = !this.narrow;
+      if (this.piles.length) requestAnimationFrame(() => this.layOut());
+    });
+    resizing.observe(table);
+    signal.addEventListener("abort", () => resizing.disconnect());
   }
 
   /**
@@ -104,7 +111,7 @@ export class Felt {
   fail(error) {
     console.error(error);
     this.drawnFrom = new WeakMap();
-    this.say(`${this.setup.words.failed} (${error})`, "refusal");
+    this.say(`${this.words.failed} (${error})`, "refusal");
   }
 
   /**
@@ -122,14 +129,15 @@ export class Felt {
    * A drawing of art.py as a CSS image, which costs a page far less than inline SVG does.
    * @param {string} name
    */
-  image(name, colour = this.scene.ink[name[1]] ?? "none") {
-    const key = name + colour;
+  image(name, colour = this.ink[name[1]] ?? "none", wide = true) {
+    const bold = this.narrow && wide && name in this.setup.names;
+    const key = name + colour + bold;
     if (!images[key]) {
       const { parts, drawings, card } = this.setup;
       const box = [-card[0] / 2, -card[1] / 2, ...card].join(" ");
       const svg = parts
         .replace("<svg", `<svg viewBox="${box}" color="${colour}"`)
-        .replace("</svg>", `${drawings[name]}</svg>`);
+        .replace("</svg>", `${bold ? boldFace(name) : drawings[name]}</svg>`);
       const image = new Image();
       image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
       images[key] = image;
@@ -142,7 +150,7 @@ export class Felt {
    * @param {Spot} spot
    */
   shift({ x, y }) {
-    const lengths = [x, y].map((units) => `${(100 * units) / this.setup.size[0]}cqw`);
+    const lengths = [x, y].map((units) => `${(100 * units) / this.width}cqw`);
     return `translate(${lengths.map((length) => (CAN_ROUND ? `round(${length}, 1px)` : length))})`;
   }
 
@@ -152,112 +160,90 @@ export class Felt {
    */
   say(text, tone) {
     if (this.root.dataset.tone !== tone) this.root.dataset.tone = tone;
-    if (this.message.textContent === text) return;
-    this.message.textContent = text;
-    this.fitMessage();
-  }
-
-  /** The message's box keeps its size, so that nothing below it moves. Long text gets smaller. */
-  fitMessage() {
-    const { message } = this;
-    message.style.fontSize = "";
-    if (`${message.textContent}`.length <= SURELY_FITS) return;
-    let size = Number.parseFloat(getComputedStyle(message).fontSize);
-    while (message.scrollHeight > message.clientHeight && --size >= SMALLEST_TEXT_PX) {
-      message.style.fontSize = `${size}px`;
-    }
-  }
-
-  /** ipywidgets gives a slider's handle no name for a screen reader. */
-  nameSlider() {
-    const slider = this.panel()?.querySelector(".widget-slider");
-    const name = slider?.querySelector("label")?.textContent;
-    if (name) slider?.querySelector("[role=slider]")?.setAttribute("aria-label", name);
-  }
-
-  /** The board or the replay that this felt is part of. */
-  panel() {
-    return this.root.closest(".kl-board, .kl-replay");
+    update(this.message, { textContent: text });
   }
 
   /**
-   * The button that has a key.
+   * @param {string} name
+   * @param {string} value Empty to hide it
+   */
+  showFigure(name, value) {
+    const figure = part(this.figures, FIGURES.indexOf(name));
+    update(figure, { hidden: !value });
+    update(part(figure, 1), { textContent: value });
+  }
+
+  /**
+   * The button that has a key, in sight or not.
    * @param {string} key
    * @returns {HTMLButtonElement | null | undefined}
    */
   button(key) {
-    return this.panel()?.querySelector(`button.kl-key-${CSS.escape(key)}`);
+    return this.root.closest(".kl-root")?.querySelector(`button[data-key="${CSS.escape(key)}"]`);
   }
 
   /**
-   * Click a key's button even if it is grey, so that Python can say why. False if it has none.
+   * Click a key's button. False if it has none.
    * @param {string} key
    */
   press(key) {
     const button = this.button(key);
-    if (!button) return false;
-    const { disabled } = button;
-    button.disabled = false;
-    button.click();
-    button.disabled = disabled;
-    return true;
+    if (button?.textContent) button.click();
+    return Boolean(button);
   }
 
-  /** Scroll to the felt and give it the keys, when a button far below has changed it. */
-  bringInSight() {
-    this.cloth.focus({ preventScroll: true });
-    this.root.scrollIntoView({ block: "nearest" });
-  }
-
-  close() {
-    this.resizing.disconnect();
-  }
-
-  /** @param {Scene} scene */
-  draw(scene) {
-    const justWon = scene.won && this.scene.won === false;
+  /**
+   * @param {SentFelt} scene
+   * @param {boolean} fourColour
+   * @param {boolean} ownWin
+   */
+  draw(scene, fourColour, ownWin) {
+    const { status } = scene;
+    const justWon = status === "won" && Boolean(this.scene.status) && this.scene.status !== "won";
     this.scene = scene;
-    if (this.isOutdated(this.cloth, scene.ink)) {
-      // Load the whole deck in these colours, so that no card turns up blank.
-      for (const name in this.setup.drawings) if (name.length === 2) this.image(name);
-    }
-    this.setHeight(scene.revealed.length ? Math.max(scene.height, this.height) : scene.height);
-    const piles = [...scene.piles, ...scene.revealed];
-    const all = piles.flatMap((pile) => pile.cards.map((card, z) => ({ card, z, pile })));
-    const keys = new Set(all.map(({ card }) => card.key));
-    this.cards.forEach((element, key) => {
-      if (element.hidden === keys.has(key)) element.hidden = !keys.has(key);
-    });
-    let delay = 0;
-    for (const pile of scene.piles) this.drawPlace(pile);
-    for (const { card, z, pile } of all.sort((a, b) => a.z - b.z)) {
-      const far = this.cards[card.key]?.dataset.in !== pile.name;
-      const element = this.drawCard(card, z, pile);
-      if (element.classList.contains("kl-carried")) continue;
-      if (this.glide(element, card, z, far, delay) && justWon) delay += CASCADE_MS;
-    }
-    scene.figures.forEach(([name, value], i) => {
-      if (!this.figures.children[i]) {
-        const figure = add(this.figures, "kl-figure");
-        add(figure, "kl-figure-name").textContent = name;
-        add(figure, "kl-figure-value");
-      }
-      setText(part(part(this.figures, i), 1), value);
-    });
-    setText(this.footer, scene.footer);
-    setText(this.warning, scene.warning);
-    this.mark("kl-hint-from", this.run(scene.hint?.card));
-    this.mark("kl-hint-to", scene.hint ? [this.top(scene.hint.pile)] : []);
-    if (justWon) this.banner.style.animationDelay = `${delay}ms`;
-    this.root.classList.toggle("kl-won", scene.won);
+    this.ink = this.setup.inks[+fourColour];
+    const delay = this.layOut(justWon ? CASCADE_MS : 0);
+    for (const [name, value] of Object.entries(scene.figures)) this.showFigure(name, value);
+    update(this.title, { textContent: scene.title });
+    const hint = scene.hint ? ends(scene.hint) : null;
+    this.mark("kl-hint-from", this.run(hint?.card));
+    this.mark("kl-hint-to", hint ? [this.top(hint.pile)] : []);
+    const ending = { playing: "", lost: "lost", won: ownWin ? "won" : "solved" }[status];
+    update(this.banner, { textContent: this.words[ending] ?? "" });
+    update(this.ending, { hidden: !ending, className: `kl-ending kl-${status}` });
+    if (justWon) this.ending.style.animationDelay = `${delay}ms`;
     if (justWon && !motionReduced()) this.celebrate(delay);
     this.say(scene.message, scene.tone);
   }
 
-  /** @param {number} height */
-  setHeight(height) {
-    if (height !== this.height) this.root.style.setProperty("--kl-height", `${height}`);
-    this.height = height;
+  /**
+   * Send every card to its spot. Returns how long the last one waits.
+   * @param {number} pause Between one card and the next, in milliseconds
+   */
+  layOut(pause = 0) {
+    const { piles, width, height } = arrange(this.scene.piles, this.setup, this.narrow);
+    this.piles = piles.filter((pile) => pile.name !== "order");
+    // With all cards shown it only grows, or the page below would jump at every move.
+    const grows = piles.length > this.piles.length && width === this.width;
+    [this.width, this.height] = [width, grows ? Math.max(height, this.height) : height];
+    if (this.isOutdated(this.cloth, [this.ink, width, this.height])) {
+      this.cloth.style.cssText = `--kl-width: ${width}; --kl-height: ${this.height}`;
+      for (const card in this.setup.names) this.image(card); // so that none turns up blank
+    }
+    const all = piles.flatMap((pile) => pile.cards.map((card, z) => ({ card, z, pile })));
+    const keys = new Set(all.map(({ card }) => card.key));
+    this.cards.forEach((element, key) => {
+      update(element, { hidden: !keys.has(key) });
+    });
+    for (const pile of this.piles) this.drawPlace(pile);
+    let delay = 0;
+    for (const { card, z, pile } of all.sort((a, b) => a.z - b.z)) {
+      const far = this.cards[card.key]?.dataset.in !== pile.name;
+      const element = this.drawCard(card, z, pile);
+      if (element.classList.contains("kl-carried")) continue;
+      if (this.glide(element, card, z, far, delay)) delay += pause;
+    }
+    return delay;
   }
 
   /** @param {Pile} pile */
@@ -265,21 +251,23 @@ export class Felt {
     if (!this.places[pile.name]) {
       const attributes = { id: `${this.id}-pile-${pile.name}`, role: "group" };
       const place = add(this.cloth, "kl-place", { ...attributes, "data-pile": pile.name });
-      place.style.transform = this.shift(pile);
       for (const name of ["mark", "note", "number"])
         add(place, `kl-${name}`, { "aria-hidden": "true" });
-      if (pile.name === pile.target) part(place, 2).textContent = pile.name;
+      if (isColumn(pile)) part(place, 2).textContent = pile.name;
       this.places[pile.name] = place;
     }
     const place = this.places[pile.name];
-    if (!this.isOutdated(place, pile)) return;
+    const spent = this.pile("waste").cards.length ? "spent_no_passes" : "spent_no_stock";
+    const words = pile.mark === "place-spent" ? this.words[spent] : "";
+    if (!this.isOutdated(place, [pile, words])) return;
+    place.style.transform = this.shift(pile);
     const [mark, note] = [part(place), part(place, 1)];
     if (pile.mark && place.dataset.mark !== pile.mark) {
       place.dataset.mark = pile.mark;
       mark.style.backgroundImage = this.image(pile.mark, MARK_COLOURS[pile.mark] ?? "#5aa37e");
     }
-    note.textContent = pile.note;
-    place.setAttribute("aria-label", pile.note ? `${pile.label}. ${pile.note}` : pile.label);
+    update(note, { textContent: words });
+    place.setAttribute("aria-label", words ? `${pile.label}. ${words}` : pile.label);
     place.setAttribute(
       "aria-owns",
       pile.cards.map(({ key }) => `${this.id}-card-${key}`).join(" "),
@@ -307,7 +295,10 @@ export class Felt {
     const buried = pile.cards[z + 1]?.x === card.x && pile.cards[z + 1].y === card.y;
     const squared = below?.x === card.x && below.y === card.y;
     const count = pile.name === "stock" && z === pile.cards.length - 1 ? `${z + 1}` : "";
-    const picture = (card.hidden ? `${this.image("shade")}, ` : "") + this.image(face);
+    const sliver =
+      !buried && pile.cards[z + 1]?.y === card.y && pile.cards[z + 1].x < card.x + BOLD_RANK;
+    const picture =
+      (card.hidden ? `${this.image("shade")}, ` : "") + this.image(face, undefined, !sliver);
     const free = z >= pile.free;
     if (!this.isOutdated(element, [picture, pile.name, buried, squared, count, free]))
       return element;
@@ -320,7 +311,7 @@ export class Felt {
     element.dataset.card = face;
     element.dataset.in = pile.name;
     element.dataset.count = count;
-    element.setAttribute("aria-label", card.label ?? "");
+    element.setAttribute("aria-label", this.setup.names[face] ?? "");
     element.setAttribute("aria-hidden", `${!card.face || buried}`);
     element.classList.toggle("kl-free", free);
     element.classList.toggle("kl-squared", squared);
@@ -336,6 +327,9 @@ export class Felt {
    */
   glide(element, spot, z, far, delay = 0) {
     const { style } = element;
+    const place = [spot.x, spot.y, z, this.width].join();
+    if (this.resting.get(element) === place) return false;
+    this.resting.set(element, place);
     const [oldShift, oldZ] = [style.transform, style.zIndex];
     const flying = this.flights.get(element)?.playState === "running";
     const from = flying ? getComputedStyle(element).transform : oldShift;
@@ -366,6 +360,7 @@ export class Felt {
   carry(card, spot, z) {
     const element = this.cards[card.key];
     this.flights.get(element)?.cancel();
+    this.resting.delete(element);
     element.classList.add("kl-carried");
     element.style.transform = this.shift(spot);
     element.style.zIndex = `${2 * ABOVE + z}`;
@@ -387,7 +382,7 @@ export class Felt {
 
   /** @param {string} name */
   pile(name) {
-    return this.scene.piles.filter((pile) => pile.name === name)[0];
+    return this.piles.filter((pile) => pile.name === name)[0];
   }
 
   /**
@@ -395,7 +390,7 @@ export class Felt {
    * @param {string | null | undefined} face
    */
   find(face) {
-    for (const pile of this.scene.piles) {
+    for (const pile of this.piles) {
       const index = pile.cards.findIndex((card) => card.face === face);
       if (face && index >= 0) return { pile, index, run: pile.cards.slice(index) };
     }
@@ -424,14 +419,24 @@ export class Felt {
    * @param {HTMLElement[]} elements
    */
   mark(className, elements) {
-    for (const element of [...Object.values(this.cards), ...Object.values(this.places)]) {
+    for (const element of [...(this.marked[className] ?? []), ...elements]) {
       element.classList.toggle(className, elements.includes(element));
     }
+    this.marked[className] = elements;
+  }
+
+  /**
+   * Wiggle a card that has nowhere to go.
+   * @param {string} face
+   */
+  shake(face) {
+    const translate = ["0", "-5%", "5%", "-3%", "0"];
+    if (!motionReduced()) for (const element of this.run(face)) element.animate({ translate }, 240);
   }
 
   /** @param {number} delay */
   celebrate(delay) {
-    const [width, height] = this.setup.size;
+    const { width, height } = this;
     for (let i = 0; i < 48; i++) {
       const pip = add(this.cloth, "kl-confetti");
       pip.style.backgroundImage = this.image(`suit-${"CDHS"[i % 4]}`, CONFETTI_COLOURS[i % 3]);

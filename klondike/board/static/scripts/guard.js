@@ -3,14 +3,15 @@
 
 /** @import { Felt } from "./felt.js" */
 
-const PANELS = ".kl-replay, .kl-challenge, .kl-board:not(.kl-replay *, .kl-challenge *)";
+const PANELS = ".kl-panel:not(.kl-panel *)";
 /** The keys that go on acting while they are held down. */
 const REPEATING = /^([dur]|Arrow.*)$/;
 /** The keys that a control needs for itself. */
 const OWN_KEYS = {
   "input[type=text]": /^/,
   select: /^(Arrow.*|Enter| |\d)$/,
-  "input[type=checkbox], button": /^(Enter| )$/,
+  "input[type=range]": /^(Arrow.*|Home|End)$/,
+  "input[type=checkbox], button, summary": /^(Enter| )$/,
 };
 
 /**
@@ -29,7 +30,7 @@ export function guardKeys(felt, press, signal) {
     passedOn = true;
     const target = inside(event.target);
     const key = target && nameOf(event);
-    if (!key || target.matches("[contenteditable]")) return; // Jupyter leaves that alone
+    if (!key) return;
     const own = Object.entries(OWN_KEYS).some(
       ([css, keys]) => target.matches(css) && keys.test(key),
     );
@@ -41,14 +42,14 @@ export function guardKeys(felt, press, signal) {
     if (used || (!own && key.length === 1)) event.preventDefault();
   };
 
-  // A click on a gap, or a button that goes grey or goes away, would drop the focus in the notebook.
+  // A click on a gap, or a button that goes away, would drop the focus in the notebook.
   /** @type {Element | null | undefined} */
   let panel; // while the focus is in it
   const catchFocus = () => {
     const focused = document.activeElement;
     if (
       panel instanceof HTMLElement &&
-      (focused === document.body || focused?.matches(":disabled"))
+      (focused === document.body || focused?.closest("[hidden]"))
     ) {
       panel.focus({ preventScroll: true });
     }
@@ -61,17 +62,22 @@ export function guardKeys(felt, press, signal) {
     changes.disconnect();
     if (!panel) return;
     panel.setAttribute("tabindex", "-1");
-    changes.observe(panel, { subtree: true, childList: true, attributeFilter: ["disabled"] });
+    changes.observe(panel, { subtree: true, childList: true, attributeFilter: ["hidden"] });
   };
 
   // On a busy machine Jupyter may focus a cell seconds after Run All, when play has begun.
+  // It must not hear that the focus is taken back, or it would take it again, without end.
+  let takingBack = false;
   /** @param {FocusEvent} event */
   const focusIn = (event) => {
+    if (takingBack) return event.stopImmediatePropagation();
     const { target, relatedTarget } = event;
     const taken = target instanceof Element && target.matches(".jp-Cell, .jp-Notebook");
     if (taken && panel && !passedOn && relatedTarget instanceof HTMLElement) {
       event.stopImmediatePropagation();
+      takingBack = true;
       relatedTarget.focus({ preventScroll: true });
+      takingBack = false;
     } else {
       track(event);
     }
@@ -79,42 +85,30 @@ export function guardKeys(felt, press, signal) {
 
   addEventListener("keydown", keyDown, { capture: true, signal });
   addEventListener("pointerdown", track, { capture: true, signal });
+  addEventListener("focusout", (event) => takingBack && focusIn(event), { capture: true, signal });
   addEventListener("focusin", focusIn, { capture: true, signal });
 }
 
 /**
  * Drop the second click of a double click, if the first has put another control under the pointer.
- * @param {Felt} felt
+ * @param {HTMLElement} root
  * @param {AbortSignal} signal
  */
-export function guardClicks(felt, signal) {
+export function guardClicks(root, signal) {
   /** @type {EventTarget | null} */
   let first = null;
   /** @param {MouseEvent} event */
   const click = (event) => {
     const { target, detail } = event;
-    const button = target instanceof Element && target.closest("button");
+    const button = target instanceof Element && target.closest("button, summary, label");
+    if (!detail) return; // a key, or a label passing its click on
     if (detail < 2) first = target;
-    else if (button && target !== first && felt.root.closest(PANELS)?.contains(button)) {
+    else if (button && target !== first && root.closest(PANELS)?.contains(button)) {
+      event.preventDefault();
       event.stopImmediatePropagation();
     }
   };
   addEventListener("click", click, { capture: true, signal });
-}
-
-/**
- * When a challenge's board appears, the next key is meant for it and not for the box with the name.
- * @param {Felt} felt
- * @param {AbortSignal} signal
- */
-export function takeFocusFromName(felt, signal) {
-  const appearing = new ResizeObserver(() => {
-    if (!felt.root.offsetWidth) return;
-    appearing.disconnect();
-    if (felt.root.closest(".kl-challenge")?.matches(":focus-within")) felt.cloth.focus();
-  });
-  appearing.observe(felt.root);
-  signal.addEventListener("abort", () => appearing.disconnect());
 }
 
 /**

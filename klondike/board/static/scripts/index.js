@@ -1,69 +1,94 @@
-// The widget's entry point: one felt in one place on the page.
+// The widget's entry point: one board or replay, in one place on the page.
 
+import { Board } from "./board.js";
+import { add } from "./elements.js";
 import { Felt } from "./felt.js";
-import { guardClicks, guardKeys, takeFocusFromName } from "./guard.js";
-import { Keys } from "./keys.js";
-import { Picker } from "./picker.js";
-import { listenToPointer } from "./pointer.js";
+import { guardClicks, guardKeys } from "./guard.js";
+import { Replay } from "./replay.js";
 import { Requests } from "./requests.js";
 
-/** @import { Model } from "./types.js" */
+/** @import { BoardScene, Channel, Setup } from "./types.js" */
+
+/**
+ * @typedef {object} Host What anywidget hands over
+ * @property {{get: (name: "setup" | "channel") => any}} model
+ * @property {HTMLElement} el
+ * @property {{getModel: (reference: string) => Promise<Channel>}} host
+ * @property {AbortSignal} signal Aborted when this view goes
+ */
 
 /**
  * Draw the first scene, whether it is here already or comes later, and then listen to the player.
- * @param {Felt} felt
- * @param {Model} model
- * @param {AbortSignal} signal
+ * @param {Host} _
  */
-async function start(felt, model, signal) {
-  /** @type {(key: string) => boolean} */
-  let press = () => false;
-  guardKeys(felt, (key) => press(key), signal);
-  guardClicks(felt, signal);
-  const channel = await model.widget_manager.get_model(felt.setup.channel);
-  if (signal.aborted) return;
-  const requests = new Requests(felt, channel);
-  /** @type {Picker | undefined} */
-  let picker;
+async function render({ model, el, host, signal }) {
+  /** @type {Setup} */
+  const setup = model.get("setup");
+  const root = add(el, `kl-root kl-${setup.kind}`, { lang: setup.lang });
+  const seats = add(root, "kl-seats");
+  const felts = [new Felt(seats, setup, signal)];
+  /** @type {Board | Replay | undefined} */
+  let panel;
+  guardKeys(felts[0], (key) => panel?.press(key) ?? false, signal);
+  guardClicks(root, signal);
+  const channel = await host.getModel(model.get("channel"));
+  const requests = new Requests(felts[0], channel, signal);
 
   const draw = () => {
+    /** @type {BoardScene} */
     const scene = channel.get("scene");
-    if (!scene.piles) return;
-    felt.draw(scene);
-    if (!felt.setup.playable) {
-      press = (key) => felt.press(key);
-    } else if (!picker) {
-      picker = new Picker(felt, requests);
-      const keys = new Keys(picker);
-      press = (key) => keys.press(key);
-      listenToPointer(picker);
-      takeFocusFromName(felt, signal);
+    if (!scene.felts || signal.aborted) return;
+    const dropped = requests.answered(scene.answered);
+    if (!panel && setup.kind === "board") {
+      panel = new Board(root, felts[0], requests, scene, signal);
+      whenLaidOut(root, () => arrive(root, felts[0]));
+    } else if (!panel) {
+      if (scene.felts[1]) felts.push(new Felt(seats, setup, signal));
+      panel = new Replay(root, felts, requests, scene, signal);
     }
-    picker?.sceneChanged();
-    requests.answered(scene.answered);
+    panel.draw(scene);
+    felts[0].release(dropped);
+    if (!requests.waiting.size) requests.whenIdle();
   };
-  const update = () => {
+  const drawOrSayWhyNot = () => {
     try {
       draw();
     } catch (error) {
-      felt.fail(error);
+      felts[0].fail(error);
     }
   };
-  channel.on("change:scene", update);
-  signal.addEventListener("abort", () => channel.off("change:scene", update));
-  requests.listen(signal);
-  update();
+  channel.on("change:scene", drawOrSayWhyNot);
+  drawOrSayWhyNot();
 }
 
-export default {
-  /** @param {{model: Model, el: HTMLElement}} _ */
-  render({ model, el }) {
-    const felt = new Felt(el, model.get("setup"));
-    const closing = new AbortController();
-    start(felt, model, closing.signal).catch((error) => felt.fail(error));
-    return () => {
-      closing.abort();
-      felt.close();
-    };
-  },
-};
+/**
+ * @param {HTMLElement} element
+ * @param {() => void} then
+ */
+function whenLaidOut(element, then) {
+  const appearing = new ResizeObserver(() => {
+    if (!element.offsetWidth) return;
+    appearing.disconnect();
+    requestAnimationFrame(then);
+  });
+  appearing.observe(element);
+}
+
+/**
+ * A board has appeared. If the window cuts it off, scroll until it is whole.
+ * @param {HTMLElement} root
+ * @param {Felt} felt
+ */
+function arrive(root, felt) {
+  const cell = root.closest(".jp-Cell");
+  cell?.classList.add("kl-cell");
+  const { top } = root.getBoundingClientRect();
+  const first = cell?.querySelector(".kl-root") === root;
+  if (first && top > 0 && top < innerHeight) felt.root.scrollIntoView({ block: "nearest" });
+  // After a name or "Take over", the next key is meant for the board.
+  if (root.closest(".kl-panel .kl-panel")?.parentElement?.matches(":focus-within")) {
+    felt.cloth.focus({ preventScroll: true });
+  }
+}
+
+export default { render };

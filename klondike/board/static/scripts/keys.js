@@ -44,7 +44,7 @@ export class Keys {
   /** @param {string} key */
   steer(key) {
     const { picker } = this;
-    const { piles } = picker.felt.scene;
+    const { piles } = picker.felt;
     const { pile, index } = picker.atCursor();
     const depth = pile.cards.length - 1 - index;
     const inColumn = pile.name === pile.target;

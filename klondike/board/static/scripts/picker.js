@@ -1,23 +1,25 @@
 // What the player has picked up, and where the keyboard points. Pointer and keys share it.
 // A move names its card, so a late one can be refused but never moves some other card.
 
+import { ends } from "./arrange.js";
+
 /** @import { Card, Pile } from "./types.js" */
 
 export class Picker {
   /**
    * @param {import("./felt.js").Felt} felt
    * @param {import("./requests.js").Requests} requests
+   * @param {number} epoch
    */
-  constructor(felt, requests) {
+  constructor(felt, requests, epoch) {
     this.felt = felt;
     this.requests = requests;
-    this.epoch = felt.scene.epoch;
+    this.epoch = epoch;
     /** @type {string | null} The name of the card picked up */
     this.held = null;
     /** @type {Card[]} The cards being dragged */
     this.carried = [];
     this.cursor = { pile: 0, depth: 0 }; // the keyboard's: a pile, and how far from its last card
-    this.highlight();
   }
 
   /**
@@ -26,15 +28,17 @@ export class Picker {
    */
   play(move, dropped) {
     this.hold(null);
-    this.requests.send({ action: "move", move, epoch: this.epoch }, dropped);
+    this.requests.send("move", move, dropped);
   }
 
-  sceneChanged() {
-    const { epoch, hint } = this.felt.scene;
+  /** @param {number} epoch */
+  sceneChanged(epoch) {
     const found = this.felt.find(this.held);
     const unforeseen = epoch !== this.epoch;
     if (unforeseen) this.felt.release(this.carried);
-    if (unforeseen || hint || !found || found.index < found.pile.free) this.held = null;
+    if (unforeseen || this.felt.scene.hint || !found || found.index < found.pile.free) {
+      this.held = null;
+    }
     this.epoch = epoch;
     this.highlight();
   }
@@ -55,11 +59,12 @@ export class Picker {
    * @param {string | null} face
    */
   targets(face) {
-    return this.felt.scene.legal.filter(({ card }) => face && card === face).map((m) => m.pile);
+    const moves = this.felt.scene.legal.map(ends);
+    return moves.filter(({ card }) => face && card === face).map(({ pile }) => pile);
   }
 
   atCursor() {
-    const pile = this.felt.scene.piles[this.cursor.pile];
+    const pile = this.felt.piles[this.cursor.pile];
     const last = pile.cards.length - 1;
     return { pile, index: Math.max(last - this.cursor.depth, Math.min(pile.free, last)) };
   }
@@ -80,7 +85,20 @@ export class Picker {
   }
 
   /**
-   * A click, or Enter, on a pile's card.
+   * A click on a pile's card sends it to a place of Python's choice, unless the keys hold another.
+   * @param {Pile} pile
+   * @param {number} index -1 for none
+   */
+  tap(pile, index) {
+    const face = index >= pile.free && pile.cards[index]?.face;
+    if (!face || (this.held && this.held !== face)) return this.choose(pile, index);
+    if (!this.requests.waiting.size && !this.targets(face).length) this.felt.shake(face);
+    this.hold(null);
+    this.requests.send("tap", face);
+  }
+
+  /**
+   * Enter on a pile's card picks it up, or puts down the one that is held.
    * @param {Pile} pile
    * @param {number} index -1 for none
    */
@@ -96,10 +114,11 @@ export class Picker {
       if (changedMind && free && this.targets(card.face).length) this.hold(card.face);
     } else if (free && card.face !== held) {
       this.hold(card.face);
-      felt.say(`${felt.setup.words.picked} ${card.label}.`, "plain");
+      felt.say(`${felt.words.picked} ${felt.setup.names[`${card.face}`]}.`, "plain");
     } else {
       this.letGo();
-      if (card && !free) felt.say(pile.stuck, "refusal");
+      const why = pile.name === "waste" ? "under_waste" : "face_down";
+      if (card && !free) felt.say(felt.words[why], "plain");
     }
   }
 }

@@ -1,4 +1,4 @@
-// Mouse and touch: click, double-click and drag.
+// Mouse and touch: a click moves a card, and a drag chooses its place.
 
 /** @import { Card, Pile, Spot } from "./types.js" */
 /** @import { Picker } from "./picker.js" */
@@ -13,7 +13,8 @@
  * @property {Spot} [spot] Where the card has been dragged to
  */
 
-const DOUBLE_CLICK_MS = 450;
+const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PIXELS = 16;
 const DRAG_PIXELS = 5;
 
 /** @param {Picker} picker */
@@ -32,7 +33,9 @@ class Pointer {
     this.felt = picker.felt;
     /** @type {Press | null} */
     this.press = null;
-    this.clickedAt = -Infinity;
+    /** @type {PointerEvent | null} The end of the latest click that counted */
+    this.click = null;
+    this.clicked = ""; // its pile
   }
 
   /**
@@ -41,7 +44,7 @@ class Pointer {
    */
   point({ clientX, clientY }) {
     const box = this.felt.cloth.getBoundingClientRect();
-    const scale = this.felt.setup.size[0] / box.width;
+    const scale = this.felt.width / box.width;
     return { x: (clientX - box.left) * scale, y: (clientY - box.top) * scale };
   }
 
@@ -55,7 +58,7 @@ class Pointer {
     const across = (spot) => x >= spot.x && x <= spot.x + width && y >= spot.y;
     /** @param {Spot} spot */
     const covers = (spot) => across(spot) && y <= spot.y + height;
-    for (const pile of this.felt.scene.piles) {
+    for (const pile of this.felt.piles) {
       const index = pile.cards.findLastIndex(covers);
       const reaches = pile.name === pile.target ? across : covers; // a column runs to the bottom
       if (index >= 0 || reaches(pile)) return { pile, index, card: pile.cards[index] };
@@ -103,7 +106,10 @@ class Pointer {
       const { face, x, y } = on.card;
       const onto = !cancelled && this.landing(face, spot);
       const dropped = picker.carried.splice(0);
-      if (onto && onto.name !== on.pile.name) return picker.play(`${face}>${onto.target}`, dropped);
+      if (onto && onto.name !== on.pile.name) {
+        this.click = null;
+        return picker.play(`${face}>${onto.target}`, dropped);
+      }
       felt.release(dropped);
       picker.highlight();
       const slipped = Math.hypot(spot.x - x, spot.y - y) < felt.setup.card[0] / 5;
@@ -112,10 +118,21 @@ class Pointer {
     }
     if (cancelled) return;
     if (!on) return picker.letGo();
-    const quick = press.event.timeStamp - this.clickedAt < DOUBLE_CLICK_MS;
-    this.clickedAt = event.timeStamp;
-    if (quick && picker.held && on.card?.face === picker.held) picker.play(`${picker.held}>F`);
-    else picker.choose(felt.pile(on.pile.name), on.index);
+    const { name } = on.pile;
+    if (name !== "stock" && name === this.clicked && this.isSecondClick(press.event)) return;
+    [this.click, this.clicked] = [event, name];
+    const found = felt.find(on.card?.face); // an answer may have moved it since the press
+    picker.tap(found?.pile ?? felt.pile(name), found?.index ?? on.index);
+  }
+
+  /**
+   * A double click is one click, or it would also move the card that the first has uncovered.
+   * @param {PointerEvent} down
+   */
+  isSecondClick(down) {
+    const { click } = this;
+    if (!click || down.timeStamp - click.timeStamp > DOUBLE_CLICK_MS) return false;
+    return Math.hypot(down.x - click.x, down.y - click.y) < DOUBLE_CLICK_PIXELS;
   }
 
   /**
@@ -133,7 +150,7 @@ class Pointer {
       const area = across * Math.max(height - Math.abs(reaches - pile.y), 0);
       return this.picker.targets(face).includes(pile.name) ? 4 * area : area;
     };
-    const open = this.felt.scene.piles.filter((pile) => pile.target || pile === from);
+    const open = this.felt.piles.filter((pile) => pile.target || pile === from);
     return open.filter((pile) => overlap(pile) > 0).sort((a, b) => overlap(b) - overlap(a))[0];
   }
 }

@@ -1,6 +1,6 @@
 // Talking to Python, which alone knows the rules, and noticing when it does not answer.
 
-/** @import { Card, Channel, Request } from "./types.js" */
+/** @import { Card, Channel } from "./types.js" */
 
 const PATIENCE_MS = 2000;
 
@@ -8,8 +8,9 @@ export class Requests {
   /**
    * @param {import("./felt.js").Felt} felt
    * @param {Channel} channel
+   * @param {AbortSignal} signal
    */
-  constructor(felt, channel) {
+  constructor(felt, channel, signal) {
     this.felt = felt;
     this.channel = channel;
     this.sent = 0;
@@ -18,31 +19,21 @@ export class Requests {
     /** @type {number | undefined} */
     this.timer = undefined;
     this.whenIdle = () => {};
-  }
-
-  /** @param {AbortSignal} signal */
-  listen(signal) {
-    // The buttons cannot tell that Python is silent, so the felt asks along with them.
-    /** @param {Event} event */
-    const ping = ({ target }) => {
-      const button = target instanceof Element ? target.closest("button") : null;
-      if (button && this.felt.panel()?.contains(button)) {
-        this.send({ action: "ping" });
-        if (button.closest(".kl-reviewed")) this.felt.bringInSight();
-      }
-    };
-    document.addEventListener("click", ping, { signal });
+    /** @type {(action: string) => object} What else goes with a request */
+    this.details = () => ({});
     signal.addEventListener("abort", () => clearTimeout(this.timer));
   }
 
   /**
    * Send a request without waiting for its answer, and return its id.
-   * @param {Request} request
+   * @param {string} action
+   * @param {unknown} value
    */
-  post(request) {
+  post(action, value = null) {
     const id = `${this.felt.id}-${++this.sent}`;
+    const request = { id, action, value, ...this.details(action) };
     try {
-      this.channel.send({ ...request, id });
+      this.channel.send(request);
     } catch {
       // The kernel is gone, and no answer will come.
     }
@@ -50,11 +41,12 @@ export class Requests {
   }
 
   /**
-   * @param {Request} request
+   * @param {string} action
+   * @param {unknown} value
    * @param {Card[]} dropped
    */
-  send(request, dropped = []) {
-    this.waiting.set(this.post(request), dropped);
+  send(action, value, dropped = []) {
+    this.waiting.set(this.post(action, value), dropped);
     this.felt.cloth.ariaBusy = "true";
     this.expectAnswer();
   }
@@ -62,26 +54,27 @@ export class Requests {
   /** A request can get lost while a page connects, so keep asking, less and less often. */
   expectAnswer(patience = PATIENCE_MS) {
     this.timer ??= setTimeout(() => {
-      this.felt.say(this.felt.setup.words.silent, "refusal");
+      this.felt.say(this.felt.setup.words.felt.silent, "refusal");
       for (const dropped of this.waiting.values()) this.felt.release(dropped);
       this.timer = undefined;
-      this.waiting.set(this.post({ action: "ping" }), []);
+      this.waiting.set(this.post("ping"), []);
       this.expectAnswer(2 * patience);
     }, patience);
   }
 
-  /** @param {string} id */
+  /**
+   * Strike off a request and all before it. Returns the cards that were dropped with them.
+   * @param {string} id
+   */
   answered(id) {
-    if (!this.waiting.has(id)) return; // another view's
-    for (const [earlier, dropped] of this.waiting) {
-      this.waiting.delete(earlier);
-      this.felt.release(dropped);
-      if (earlier === id) break;
-    }
+    const [view, number] = id.split("-");
+    const done = [...this.waiting].filter(([each]) => +each.split("-")[1] <= +number);
+    if (view !== this.felt.id || !done.length) return [];
+    for (const [each] of done) this.waiting.delete(each);
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (this.waiting.size) return this.expectAnswer();
-    this.felt.cloth.ariaBusy = "false";
-    this.whenIdle();
+    if (this.waiting.size) this.expectAnswer();
+    else this.felt.cloth.ariaBusy = "false";
+    return done.flatMap(([, dropped]) => dropped);
   }
 }

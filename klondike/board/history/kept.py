@@ -1,23 +1,23 @@
-"""A hand on a board: it follows a game as that changes, and is saved in a file."""
+"""A game on a board, with the hand that describes it and the file that keeps it."""
 
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from weakref import WeakValueDictionary
 
-from klondike.board.history.hand import Aid, Hand, decode, encode, line_of, now
+from klondike.board.history.hand import Aid, Hand, begins_with, decode, encode, line_of, now
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.support.files import MAX_INPUT, write_atomically
 
 UNREADABLE = (OSError, TypeError, ValueError, OverflowError)  # what a bad file or disk may raise
-BY_GAME: WeakValueDictionary[int, "LiveHand"] = WeakValueDictionary()  # boards may share a game
 
 
 class HandFile:
     """The file of a hand. It never overwrites what another tab has written there."""
+
+    encode, decode = staticmethod(encode), staticmethod(decode)  # a challenge has another form
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -27,12 +27,6 @@ class HandFile:
     def new(folder: Path, hand: Hand) -> "HandFile":
         deal = "" if hand.game.deal.seed is None else f"-deal-{hand.game.deal.seed}"
         return HandFile(folder / f"{hand.started:%Y-%m-%d-%H%M}{deal}-{secrets.token_hex(4)}.json")
-
-    def encode(self, hand: Hand) -> bytes:
-        return encode(hand)
-
-    def decode(self, data: bytes) -> Hand:
-        return decode(data)
 
     def read(self) -> Hand:
         data = self._bytes()
@@ -54,40 +48,47 @@ class HandFile:
             return file.read(MAX_INPUT + 1)  # enough to tell that it is too large
 
 
-class LiveHand:
-    """``game`` may be played on, by a board or by a cell. ``hand`` is always in step with it."""
+class KeptHand:
+    """``game`` is played on, by a board or by a cell, and ``record`` brings ``hand`` up to date."""
 
     def __init__(self, hand: Hand, file: HandFile, game: Game | None = None) -> None:
         self.game, self.hand, self.file = game or hand.game.copy(), hand, file
+        self.game._kept = self  # noqa: SLF001
         self.saved: Hand | None = None  # what the file holds
         self.problem = ""  # why the last save failed
-        self._aid: Aid | None = "code"  # what is changing the game; None for a person's move
-        self._before = hand  # as it was when ``line_left`` was last asked
+        self._cause: Aid | None = "code"  # what is changing the game; None for a person's move
+        self._first = self._before = hand  # the latter as it was when ``line_left`` was last asked
         self._line_left: list[Move] = []
-        self.game.watch(self._game_changed)
-        BY_GAME[id(self.game)] = self
 
     @staticmethod
-    def open(file: HandFile, hand: Hand | None = None) -> "LiveHand":
-        live = LiveHand(hand or file.read(), file)
-        live.saved = live.hand
-        return live
-
-    def play(self, move: str) -> None:
-        """Make a person's move."""
-        with self.using(None) as game:
-            game.play(move)
-        if not self.hand.played:
-            self.hand = replace(self.hand, played=True, started=now())
+    def open(file: HandFile, hand: Hand | None = None) -> "KeptHand":
+        kept = KeptHand(hand or file.read(), file)
+        kept.saved = kept.hand
+        return kept
 
     @contextmanager
     def using(self, aid: Aid | None) -> Iterator[Game]:
-        """Put down to this aid whatever is done to the game in the block."""
-        self._aid = aid
+        """Put down to this aid, or for None to the player, what the block does to the game."""
+        self._cause = aid
         try:
             yield self.game
         finally:
-            self._aid = "code"
+            self.record()
+            self._cause = "code"
+
+    def record(self) -> None:
+        """Take in any change of the game. Outside ``using``, a cell has made it."""
+        game, hand = self.game, self.hand
+        if (game.moves, game.undone) == (hand.game.moves, hand.game.undone):
+            return
+        hand = hand.aided(self._cause)
+        if hand.set_aside:  # the player knows how another line went
+            hand = hand.aided("undo")
+        if line_of(game) != line_of(hand.game):
+            hand = replace(hand, by_person=self._cause is None)
+        if self._cause is None and not hand.played:
+            hand = replace(hand, played=True, started=now())
+        self.hand = replace(hand.at(game), set_aside=False, updated=now())
 
     def note(self, aid: Aid) -> None:
         """Count an aid that changes nothing in the game. After a win it is no aid."""
@@ -102,31 +103,27 @@ class LiveHand:
         """
         before, self._before = self._before, self.hand
         line = line_of(before.game)
-        parted = line != line_of(self.hand.game)[: len(line)]
+        parted = not begins_with(line_of(self.hand.game), line)
         went_back = before.moves - self.hand.moves > (0 if before.status == "won" else 1)
-        if not (parted or went_back) or line == self._line_left[: len(line)]:
+        if not (parted or went_back) or begins_with(self._line_left, line):
             return None
         self._line_left = line
         whole = Game.from_moves(before.game.deal, before.game.rules, line)
         return replace(before.at(whole), set_aside=True, updated=now())
 
     def save(self) -> Hand | None:
-        """Write what is not saved yet, and return what ``HandFile.write`` does."""
-        hand, self.problem = self.hand, ""
-        if hand is self.saved or not hand.played:
+        """Write what is not saved yet. If another tab has made moves, return its hand instead."""
+        self.problem = ""
+        if self.hand is self.saved or not self.hand.played:
             return None
         try:
-            theirs = self.file.write(hand)
+            theirs = self.file.write(self.hand)
+            if theirs and (self.saved or self._first).covers(theirs):  # it only took a hint, say
+                ahead = max((theirs.seconds or 0) - (self.hand.seconds or 0), 0)
+                self.hand = self.hand.aided(*theirs.aids).later(ahead)
+                theirs = self.file.write(self.hand)
         except UNREADABLE as error:
             self.problem = getattr(error, "strerror", None) or str(error)
             return None
-        self.saved = hand
+        self.saved = self.hand
         return theirs
-
-    def _game_changed(self) -> None:
-        hand = self.hand.aided(self._aid)
-        if hand.set_aside:  # the player knows how another line went
-            hand = hand.aided("undo")
-        if line_of(self.game) != line_of(hand.game):
-            hand = replace(hand, by_person=self._aid is None)
-        self.hand = replace(hand.at(self.game), set_aside=False, updated=now())
