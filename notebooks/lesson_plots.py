@@ -88,7 +88,7 @@ def gains(
         fig, _ = plt.subplots(1, len(trials), figsize=(11, height), sharey=True)
     else:
         fig, _ = plt.subplots(len(trials), figsize=(7.5, height * len(trials)))
-    fig.set_layout_engine("constrained")
+    fig.set_layout_engine("constrained", hspace=0.08)
     for row, (ax, trial) in enumerate(zip(fig.axes, trials, strict=True)):
         trial.plot_differences(trial.summary().index[0], ax, title=titles[row] if titles else None)
     limits = [limit for ax in fig.axes for limit in ax.get_xlim()]
@@ -106,7 +106,7 @@ def landings(tables: Mapping[str, Mapping[str, Sequence[int]]]) -> None:
     fig, _ = plt.subplots(1, len(tables), figsize=(9, 4.2), sharey=True, layout="constrained")
     for ax, (name, table) in zip(fig.axes, tables.items(), strict=True):
         counts = np.array(list(table.values()))
-        image = ax.imshow(100 * (counts / counts.mean() - 1), cmap="RdBu_r", vmin=-50, vmax=50)
+        image = ax.imshow(100 * (counts / counts.mean() - 1), cmap="RdBu_r", vmin=-40, vmax=40)
         ax.set_title(f"{name}: counts from {counts.min()} to {counts.max()}")
         ax.set_xlabel(f"Place after the shuffle\n{counts[0].sum():,} shuffles")
     fig.axes[0].set_ylabel("Place before the shuffle")
@@ -263,6 +263,11 @@ def learning_curves(exams: Mapping[str, Results], rivals: Results) -> None:
     ax.legend(frameon=False, loc="lower right")
     first, last = rates.iloc[0].mean(), rates.iloc[-1].mean()
     _finish(ax, f"Rewards alone take the agents from {first:.0%} to {last:.0%}")
+
+
+def weights(models: Mapping[str, Sequence[float]], names: Sequence[str]) -> pd.DataFrame:
+    """A table with a row for each feature, and a column for each model's weights."""
+    return pd.DataFrame(models, index=names).round(1) + 0  # adding 0 takes the sign off a zero
 
 
 # Lesson 13

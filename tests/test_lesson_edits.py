@@ -27,11 +27,10 @@ EDITS = {  # deal 292 has no move but a draw in draw 3
     "one pass": ([292, 0, 15], lambda rules: replace(rules, passes=1)),
     "other draw": ([1, 100, 292], lambda rules: replace(rules, draw=3 if rules.draw == 1 else 1)),
 }
-ON_THE_BOARD = {"win-a-hand", "lt-laimekite"}  # no code can answer these
+ON_THE_BOARD = {"win-a-hand", "lt-trys-kortos", "lt-laimekite"}  # no code can answer these
 SIGNATURES = {"rng.randrange(start, stop)", "restless(view, move)", "view.column_of(card)"}
 CLAIMS = {  # what a solution's words say that its code prints
     "better-order": r"best_first decides 7 .*\nmy_order decides 7 .*\nBetween them: 9",
-    "another-game": r"plain minus tips: .*interval \+.*\nricher minus plain: .*interval \+[1-9]",
     "a-fourth-tip": r"\+1\.[3-7]\d* points.*interval \+.*\n.*\+0\.\d+ points.*interval \+",
     "look-first": r"interval -[\d.]+ to \+",
     "play-for-money": r"dollars: \+(0\.[89]|1\.[0-2])\d .*interval \+.*\n.*interval -[\d.]+ to -",
@@ -40,7 +39,7 @@ CLAIMS = {  # what a solution's words say that its code prints
     "an-even-swap": r"in draw 6\.",
     "harder-but-not-always": r"\A[5-9] of 100 deals",
     "a-rule-of-your-own": r"control: -3[67]\.\d+ points.*\nreluctant.*interval \+",
-    "rule-or-player": r"interval \+.*\n.*interval \+.*\n.*: \+.*interval -[\d.]+ to \+",
+    "rule-or-player": r"interval \+.*\n.*interval \+.*\n.*order is the same",
     "lt-vienas-ratas": r"atverskite .*nuo \+.*\nstulpeliai .* iki -.*\nneskubėkite .* iki -",
 }
 
@@ -121,7 +120,7 @@ def shorten_runs(monkeypatch):
 
     def few(deals):
         deals = range(deals) if isinstance(deals, int) else deals
-        return deals[: 437 if len(deals) > 20_000 else 7] if isinstance(deals, range) else deals
+        return deals[: 837 if len(deals) > 20_000 else 7] if isinstance(deals, range) else deals
 
     def short(search):
         return lambda *args, **options: search(*args, **options | {"states": 2_000})
@@ -203,13 +202,31 @@ def test_solutions_and_suggestions_run_in_their_lesson_and_leave_it_as_it_was(pa
             assert run(cell) == said or "board.game.play" in source, source
 
 
-def test_the_solution_of_10_4_still_finds_a_gain_once_the_exercise_is_done(capsys):
+def test_the_fact_of_exercise_10_4_gains_what_its_solution_says(capsys):
     (path,) = lessons.ROOT.glob("notebooks/10-*.ipynb")
-    imports, features, *_ = code_of(path)
-    done = features.replace('"any move": 1,', '"any move": 1, "mine": move.playable_after,')
-    assert done != features
-    exec("\n".join([imports, done, code_in(solution_text("another-game"))]), {})
-    assert re.search(CLAIMS["another-game"], capsys.readouterr().out)
+    wanted = "import lesson_plots", "def features(", "def weighted_sum(", "def fit(", "rivals = {"
+    cells = [cell for cell in code_of(path) if any(part in cell for part in wanted)]
+    cells += [cell for cell in code_of(path) if "def try_in_draw_3(" in cell]
+    solution = code_in(solution_text("another-game"))
+    exec("\n".join([*cells, solution, "try_in_draw_3(richer_features)"]), {})
+    gains = r"plain minus three tips: .*interval \+.*\nricher minus plain: .*interval \+[1-9]"
+    assert re.search(gains, capsys.readouterr().out)
+
+
+def test_lesson_5s_search_tells_one_pass_from_the_next():
+    (path,) = lessons.ROOT.glob("notebooks/05-*.ipynb")
+    parts = ast.parse("\n".join(code_of(path))).body
+    functions = "\n".join(ast.unparse(part) for part in parts if isinstance(part, ast.FunctionDef))
+    game = klondike.Game(66, Rules(3, 3))
+
+    def verdict(key):
+        names = {}
+        exec(functions.replace("game.view.key", key), names)
+        return names["search"](game, names["best_first"], limit=1_000)[0]
+
+    assert klondike.solve(game, seconds=None).winnable
+    assert verdict("game.view.key") in ("winnable", "unknown")
+    assert verdict("(game.view.columns, game.view.waste, game.view.stock)") == "unwinnable"
 
 
 class AsGenerators(ast.NodeTransformer):

@@ -25,7 +25,8 @@ def where_the_expert_slips(answer: Any) -> str:
     )
     need(getattr(answer, "ndim", 1) < 2, "That is a whole table. Hand in only its deals' seeds.")
     seeds = {dealt(one).seed for one in (answer if isinstance(answer, Iterable) else [answer])}
-    need(seeds <= set(_MATCH), "The match's seeds run from 9010 to 9019. Are yours row numbers?")
+    strays = sorted(map(str, seeds - set(_MATCH)))
+    need(not strays, f"The match's seeds run from 9010 to 9019, and you have {', '.join(strays)}.")
     slips = 0
     for seed in _MATCH:
         if autoplay(strategies.expert, seed).status == "won":
@@ -43,8 +44,6 @@ def games_worth(answer: Any) -> str:
     for rate, games in (0.5, 100), (0.2, 400), (0.9, 36):
         error = (rate * (1 - rate) / games) ** 0.5
         given = number(call(answer, rate, error))
-        need(not isclose(given, games * error), "Square the standard error, to undo the root.")
-        need(not isclose(given, 1 / games), "That is 1 / n. Turn the fraction over.")
         need(
             abs(given - games) < 1.001,  # rounding either way is fair
             f"A rate of {rate} in {games} games has a standard error of {error:.2g}, but from "
@@ -66,15 +65,15 @@ def one_student_one_vote(answer: Any) -> str:
         own = [ends.count("W") / len(ends) for ends in record.values()]
         right, pooled = sum(own) / len(own), sum(won for _, _, won in rows) / len(rows)
         rate = call(answer, pd.DataFrame(rows, columns=["player", "deal", "won"]))
-        need(getattr(rate, "size", 1) == 1, "That is several numbers. Finish with their mean.")
+        need(getattr(rate, "size", 1) == 1, "That is several numbers, where their mean is wanted.")
         rate = number(rate)
         need(not isclose(rate, 100 * right), "Give a number from 0 to 1, not a percentage.")
         need(
             not isclose(rate, pooled, abs_tol=0.006),
-            "That is the share of all games won. Work out each player's own rate first.",
+            f"{rate:.3g} is the share of all games won. The players' own rates are {own}.",
         )
         need(
             isclose(rate, right, abs_tol=0.006),
-            f"For players whose own rates are {own}, you give {rate:.3g}, and not their mean.",
+            f"For players whose own rates are {own}, you give {rate:.3g}, and not {right:.3g}.",
         )
     return "Right. This is the win rate that Results gives for a class."

@@ -2,10 +2,12 @@
 
 import inspect
 import math
+import os
 import re
 import reprlib
 from decimal import Decimal
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import klondike
@@ -13,10 +15,6 @@ from klondike import Deal, Game
 from klondike.course import NotYet, need
 
 NO_RETURN = "Is a return missing? print only shows a value, and return hands it back."
-NUMPY_TRUTH = (
-    "That works on plain lists, but not on the lesson's own data, whose values are NumPy's True "
-    'and False. Write "if x" or "if not x", and compare with ==, never with "is".'
-)
 _IN_PLACE = "append|extend|insert|reverse|shuffle|sort"
 
 
@@ -89,19 +87,42 @@ def call(answer: Any, *arguments: Any, none_is_fine: bool = False) -> Any:
 
 
 def why_none(function: Any, case: str, advice: str) -> str:
-    """Words for a function that returned None, going by how it is written."""
+    """Words for a function that returned None, with a reminder that suits how it is written."""
     try:
         code = re.sub(r"#.*", "", inspect.getsource(function))
     except (OSError, TypeError):
         code = ""
+    seen = f"Your function returned None for {case}."
     if found := re.search(rf"(?:return |= |lambda .*: )(?!np\.)\S+\.({_IN_PLACE})\(", code):
-        return (
-            f"Your function returned None, because {found[1]}() changes a list where it is and "
-            "gives back None. Call it on a line of its own, and then return the list."
-        )
+        return f"{seen} Mind that {found[1]}() changes a list where it is, and gives back None."
     if re.search(r"^\s*return \S|\blambda\b", code, re.MULTILINE) and "print(" not in code:
-        return f"Your function returned None for {case}. Is a return missing? {advice}"
-    return f"Your function returned None. {NO_RETURN}"
+        return f"{seen} Is a return missing? {advice}"
+    return f"{seen} {NO_RETURN}"
+
+
+def same_with_numpy(function: Any, wanted: float, *lists: list[bool]) -> bool:
+    """Does a function that is right for lists of True and False also suit NumPy's?"""
+    import numpy as np
+
+    arrays = [np.array(values) for values in lists]
+    try:
+        said = [function(*arrays), function(*map(list, arrays))]
+        return all(math.isclose(number(each), wanted, abs_tol=0.0051) for each in said)
+    except Exception:  # only lists were asked for
+        return False
+
+
+def saved_file(answer: Any) -> Path:
+    """The file that an answer names."""
+    need(
+        isinstance(answer, str | Path),
+        f"This needs the name of the file, in quotes, not {described(answer)}.",
+    )
+    need(
+        os.path.isfile(answer),
+        f"There is no file called {reprlib.repr(str(answer))} beside this notebook.",
+    )
+    return Path(answer)
 
 
 def score(function: Any, move: Any) -> float:

@@ -11,7 +11,7 @@ import scipy
 from klondike import Card, Deal
 from klondike.course import NotYet, exercise, need
 
-from .answers import call, dealt, described, number
+from .answers import call, dealt, described, number, saved_file
 
 Order = tuple[str, ...]
 
@@ -67,19 +67,13 @@ def _sign_of_order(decks: list[Order]) -> str | None:
 
 @exercise("aces-in-stock")
 def aces_in_stock(answer: Any) -> str:
-    deals = [Deal.from_seed(n) for n in range(30)]
-    counts = [number(call(answer, deal)) for deal in deals]
-    need(
-        counts != [deal.stock[0].rank == ACE for deal in deals],
-        "You look only at the first card. Return after the loop, not inside it.",
-    )
-    need(any(counts), 'You never find an ace. card.rank is the number 1 for an ace, not "A".')
-    for deal, count in zip(deals, counts, strict=True):
+    for deal in map(Deal.from_seed, range(30)):
+        count = number(call(answer, deal))
         aces = [card for card in deal.stock if card.rank == ACE]
         need(
             count == len(aces),
-            f"For deal {deal.seed} you count {count:g}, but the aces in its stock are {aces}. "
-            "Look through all of deal.stock, and nowhere else.",
+            f"Given Deal.from_seed({deal.seed}), your function says {count:g}, and the answer is "
+            f"{len(aces)}. That deal's stock is {' '.join(deal.stock)}.",
         )
     return "Right. On average the stock holds 4 × 24/52 of them, nearly two."
 
@@ -91,8 +85,7 @@ def dream_start(answer: Any) -> str:
     aces = sum(card.rank == ACE for card in showing)
     need(
         aces >= 3,
-        f"Deal {deal.seed} shows {showing}, with {aces} of the 3 aces that you need. "
-        "The face-up card is column[-1].",
+        f"Deal {deal.seed} shows {showing}, with {aces} of the 3 aces that you need.",
     )
     return f"Deal {deal.seed} shows {showing}.\nTry it: import klondike; klondike.play({deal.seed})"
 
@@ -108,7 +101,7 @@ def _need_fair_on_four_cards(shuffle: Any) -> None:
     need(
         scipy.stats.chisquare(counts).pvalue > _UNFAIR,
         f"With four cards, one order came up {max(counts)} times and another {min(counts)}. "
-        "Pick only among the cards not yet placed.",
+        "A fair shuffle gives each about 500 times.",
     )
 
 
@@ -117,15 +110,17 @@ def from_the_front(answer: Any) -> str:
     decks = _shuffles(answer, DECK, _FULL_DECKS)
     need(
         any(deck[0] == DECK[0] for deck in decks),
-        "The first card never stays in its place. A fair shuffle must let j be i itself.",
+        f"In {len(decks):,} shuffles, the first card never stays in its place. In a fair shuffle "
+        "it stays one time in 52.",
     )
     need(
         any(deck[-1] != DECK[-1] for deck in decks),
-        "The last card never moves. j must be able to reach it, and randrange leaves out its stop.",
+        f"In {len(decks):,} shuffles, the last card never moves. In a fair shuffle it moves 51 "
+        "times in 52. Write down which places your j can be when i is 0, and when i is 50.",
     )
     _need_fair_on_four_cards(answer)
     uneven = _uneven_places(decks)
-    need(not uneven, f"That is not fair: {uneven}. Pick only among the cards not yet placed.")
+    need(not uneven, f"That is not fair: {uneven}.")
     sign = _sign_of_order(decks)
     need(not sign, f"That is not fair: {sign}.")
     return "Right. j is one of the cards not yet placed, so every order is equally likely."
@@ -146,3 +141,12 @@ def fool_the_test(answer: Any) -> str:
         "what do players do just after shuffling?",
     )
     return f"Every card gets to every place equally often, yet {sign}."
+
+
+@exercise("save-a-picture")
+def save_a_picture(answer: Any) -> str:
+    path = saved_file(answer)
+    with path.open("rb") as file:
+        start = file.read(1_000)
+    need(start.startswith(b"\x89PNG") or b"<svg" in start, f"{path.name} is not a PNG or an SVG.")
+    return f"{path.name} is a picture. Double-click it in the list of files: do the aces show?"

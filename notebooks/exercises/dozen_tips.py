@@ -22,18 +22,16 @@ _PARTNER = {"C": "S", "S": "C", "D": "H", "H": "D"}
 def smallest_gain(answer: Any) -> str:
     for deals, disagree in (1_500, 0.15), (10_000, 0.04), (400, 0.25):
         error, gain = sqrt(disagree / deals), number(call(answer, deals, disagree))
-        slips = {
-            error: "That is one standard error. The gain has to be 2.8 of them.",
-            1.96 * error: "A gain of 1.96 standard errors is found only half of the time. Use 2.8.",
-            2.8 * error**2: "The standard error is the square root of disagree / deals.",
-            280 * error: "Give a number from 0 to 1, not points: one point is 0.01.",
+        others = {  # numbers that answer another question
+            error: "one standard error",
+            1.96 * error: "1.96 standard errors, a gain that is found only half of the time",
+            280 * error: "in points, where a number from 0 to 1 is wanted",
         }
-        for slip, feedback in slips.items():
-            need(not isclose(gain, slip, rel_tol=0.01), feedback)
+        known = [f" Yours is {it}." for x, it in others.items() if isclose(gain, x, rel_tol=0.01)]
         need(
             abs(gain - 2.8 * error) < 0.0006,
-            f"For {deals:,} deals and disagree={disagree} you give {gain:.3g}. Put into "
-            "deals_needed, your gain should give those deals back.",
+            f"For {deals:,} deals and disagree={disagree} you give {gain:.3g}, and the answer is "
+            f"{2.8 * error:.3g}.{''.join(known)}",
         )
     return "Right. Now try it on the number of hands that you play in a year."
 
@@ -54,14 +52,15 @@ def survivors(answer: Any) -> str:
         )
         names = list(names)
         need(all(isinstance(name, str) for name in names), "Return the names: gap.first is one.")
+        strangers = set(names) - {gap.first for gap in gaps}
+        need(not strangers, f"No tip is called {min(strangers, default='')!r}: see gap.first.")
         bar = 0.05 / len(gaps)
         for gap in gaps:
             facts = f"With {len(gaps)} comparisons the bar is {bar:.3g}, and p = {gap.p_value}"
             if gap.p_value < bar:
-                need(gap.first in names, f"{facts} passes it, whether the tip helps or hurts.")
+                need(gap.first in names, f"{facts} passes it, but you leave out {gap}.")
             else:
-                need(gap.first not in names, f"{facts} does not pass it.")
-        need(set(names) <= {gap.first for gap in gaps}, "A tip's name is gap.first.")
+                need(gap.first not in names, f"{facts} does not pass it, but you keep {gap}.")
     return "Right. Which of the dozen's verdicts does it take away?"
 
 
@@ -107,7 +106,7 @@ def lost_in_draw_3(answer: Any) -> str:
         raise NotYet(f"None of the twelve tips is called {name[:40]!r}.{near}")
     need(
         name not in ("even_foundations", "watch_the_other_colour"),
-        f"{name} still helps in draw 3. Give compare Rules(draw=3), and enough deals.",
+        f"{name} still helps in draw 3, on 10,000 deals against the control.",
     )
     need(name == "play_with_a_purpose", "That is not one of the three that gained most alone.")
     return "Yes. A verdict holds for the rules under which it was reached."

@@ -5,12 +5,13 @@ from typing import Any
 
 import klondike
 from klondike import Game, Rules, Scored, strategies
-from klondike.course import exercise, need
+from klondike.course import NotYet, exercise, need
 
-from .answers import call, dealt, number, score
+from .answers import call, dealt, described, number, score
 from .trials import moves_met, trial
 
 _DRAWS = range(1, 8)
+_ANY_CARD = Rules(3, spaces="any")
 _STATES = 20_000_000
 _VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
 
@@ -55,7 +56,13 @@ def a_rule_of_your_own(answer: Any) -> str:
         words = f"a move of {move.card} from {'the' if move.source == 'waste' else 'a'} "
         words += f"{move.source} to a {move.target}"
         breaks_rule = move.source == "waste" and move.target == "foundation" and move.rank > 1
-        if call(function, move, none_is_fine=True) is klondike.NEVER:
+        given = call(function, move, none_is_fine=True)
+        need(
+            not isinstance(given, str),
+            f"You give the text {given!r} to {words}. A score is a number, or klondike.NEVER "
+            "written without quotes.",
+        )
+        if given is klondike.NEVER:
             need(breaks_rule, f"You forbid {words}, which the rule allows.")
             continue
         points = score(function, move)
@@ -67,3 +74,32 @@ def a_rule_of_your_own(answer: Any) -> str:
         need(not breaks_rule, f"You allow {words}, which breaks the rule.")
         need(points == 0, f"You give {points:g} to {words}. Every move that is allowed scores 0.")
     return "That player keeps the rule. Now compare it with the control."
+
+
+@exercise("rule-or-player")
+def rule_or_player(answer: Any) -> str:
+    if not isinstance(answer, klondike.Results):
+        raise NotYet(f"This needs what compare returns, not {described(answer)}.")
+    by_name = answer.rules if isinstance(answer.rules, dict) else {}
+    names = {rules: name for name, rules in by_name.items()}
+    need(
+        len(names) == len(by_name) and {Rules(2), _ANY_CARD} <= names.keys(),
+        f"These results are for {answer.caption}. It takes one player, with rules=helpful.",
+    )
+    need(answer.deals >= 1_000, f"That rests on {answer.deals:,} deals. Use at least 1,000.")
+
+    theirs = answer.games[answer.games["strategy"] == names[Rules(2)]].head(30)
+    stand_in = strategies.tips(True, True, True)
+    games = klondike.compare(stand_in, theirs["deal"], Rules(2), answer.seed, progress=False).games
+    need(
+        list(games["moves"]) != list(theirs["moves"]),
+        "Those are the games of the three tips, whom the lesson has tried. Take another player.",
+    )
+    gap = answer.difference(names[_ANY_CARD], names[Rules(2)])
+    if gap.low > 0:
+        finding = "the order is the same as in the lesson, and it is clear"
+    elif gap.high < 0:
+        finding = "the order is clearly the other way round"
+    else:
+        finding = "these deals do not show which rule helps more"
+    return f"A fair trial. For this player, {finding}.\n{gap}"

@@ -6,35 +6,29 @@ from math import isclose
 from statistics import fmean
 from typing import Any
 
-import numpy as np
-
+from klondike import Rules
 from klondike.course import NotYet, exercise, need
 
-from .answers import NUMPY_TRUTH, call, described, number
+from .answers import call, described, number, same_with_numpy, single
+from .trials import moves_met
 
 NEAR = 0.0051  # an answer may be rounded to two places
-PERCENT = "Give a share from 0 to 1, not a percentage."
+PLAIN_ONLY = " Give it plain lists: with NumPy's own True and False, it does not work."
 
 
 def _labels(text: str) -> list[bool]:
     return [letter == "y" for letter in text]
 
 
-def _judge(got: float, wanted: float, case: str, slips: dict[str, float], hint: str) -> None:
-    """Refuse a wrong share, naming the first slip that would have given it."""
-    if not isclose(got, wanted, abs_tol=NEAR):
-        made = [slip for slip, value in slips.items() if isclose(got, value, abs_tol=NEAR)]
-        if isclose(got, 100 * wanted, abs_tol=100 * NEAR):
-            made.append(PERCENT)
-        raise NotYet(f"For {case}, it is {wanted:.2f}, not {got:.2f}. {[*made, hint][0]}")
-
-
-def _need_same_with_numpy(function: Any, wanted: float, *lists: list[bool]) -> None:
-    try:
-        got = number(call(function, *(list(np.array(values)) for values in lists)))
-    except ZeroDivisionError:  # no label "is" True
-        raise NotYet(NUMPY_TRUTH) from None
-    need(isclose(got, wanted, abs_tol=NEAR), NUMPY_TRUTH)
+def _judge(got: float, wanted: float, case: str, others: dict[str, float]) -> None:
+    """Refuse a wrong share. If it answers just one other question, say which."""
+    others = others | {"a percentage": 100 * wanted}
+    known = [what for what, value in others.items() if isclose(got, value, abs_tol=NEAR)]
+    yours = f" Yours is {known[0]}." if len(known) == 1 else ""
+    need(
+        isclose(got, wanted, abs_tol=NEAR),
+        f"For {case}, you give {got:.2f}, and the answer is {wanted:.2f}.{yours}",
+    )
 
 
 @exercise("baseline-accuracy")
@@ -42,15 +36,10 @@ def baseline_accuracy(answer: Any) -> str:
     for labels in map(_labels, ["yyyny", "nynn", "ynnnyyy", "yn", "nnn", "yy"]):
         yes = fmean(labels)
         wanted = max(yes, 1 - yes)
-        slips = {
-            "Divide the count by the number of labels.": wanted * len(labels),
-            "The commoner label may be False.": yes,
-            "That is how often the parrot is wrong.": 1 - wanted,
-        }
-        hint = "Count the commoner label, and divide by the number of labels."
-        _judge(number(call(answer, list(labels))), wanted, str(labels), slips, hint)
-        _need_same_with_numpy(answer, wanted, labels)
-    return "Right. A model has learnt something only if it beats this."
+        others = {"the count of the commoner label": wanted * len(labels), "the share of True": yes}
+        _judge(number(call(answer, list(labels))), wanted, str(labels), others)
+    caution = "" if same_with_numpy(answer, 0.8, _labels("yyyny")) else PLAIN_ONLY
+    return f"Right. A model has learnt something only if it beats this.{caution}"
 
 
 @exercise("balanced-accuracy")
@@ -59,17 +48,15 @@ def balanced_accuracy(answer: Any) -> str:
         labels, answers = map(_labels, case)
         pairs = list(zip(labels, answers, strict=True))
         yes, no = (fmean(a == b for a, b in pairs if a == kind) for kind in (True, False))
-        by_answer = [[a == b for a, b in pairs if b == kind] for kind in set(answers)]
-        slips = {
-            "That is the plain accuracy.": fmean(a == b for a, b in pairs),
-            "Take the mean of the two shares, not their sum.": yes + no,
-            "Group the examples by their labels, not by the answers.": fmean(map(fmean, by_answer)),
+        others = {
+            "the plain accuracy": fmean(a == b for a, b in pairs),
+            "the sum of the two shares": yes + no,
         }
-        hint = "Find the share right among the True labels, and among the False, and average them."
         got = number(call(answer, list(labels), list(answers)))
-        _judge(got, (yes + no) / 2, f"labels {labels} and answers {answers}", slips, hint)
-        _need_same_with_numpy(answer, (yes + no) / 2, labels, answers)
-    return "Right. By this measure a parrot gets 0.5, however rare a label is."
+        _judge(got, (yes + no) / 2, f"labels {labels} and answers {answers}", others)
+    fits_numpy = same_with_numpy(answer, 0.75, _labels("yynn"), _labels("ynnn"))
+    caution = "" if fits_numpy else PLAIN_ONLY
+    return f"Right. By this measure a parrot gets 0.5, however rare a label is.{caution}"
 
 
 def _returns(rewards: list[int], discount: float) -> list[float]:
@@ -98,17 +85,31 @@ def discounted_returns(answer: Any) -> str:
         need(
             len(got) == len(wanted), f"{len(wanted)} rewards need as many returns, not {len(got)}."
         )
-        if _same(got, wanted):
-            continue
-        hint = "A step's return is its reward, plus the discount times the next step's return."
-        if _same(got[::-1], wanted):
-            hint = "Yours are backwards: put the first step first."
-        elif _same(got, _returns(rewards[::-1], discount)[::-1]):
-            hint = "A return adds the later rewards, not the earlier ones. Start from the end."
-        elif _same(got, [discount * each for each in wanted]):
-            hint = "A step's own reward counts in full."
-        raise NotYet(
+        need(
+            _same(got, wanted),
             f"For {rewards} and a discount of {discount}, the returns are "
-            f"{[round(x, 2) for x in wanted]}, not {[round(x, 2) for x in got]}. {hint}"
+            f"{[round(x, 2) for x in wanted]}, not {[round(x, 2) for x in got]}. A step's return "
+            "is its reward, plus the discount times the next step's return.",
         )
     return "Right. Now discount the draws in learn_from, and watch the weight of any move."
+
+
+def _feature(value: Any) -> float:
+    return float(value) if isinstance(single(value), bool) else number(value)
+
+
+@exercise("another-game")
+def another_game(answer: Any) -> str:
+    moves = [move for move in moves_met(Rules(draw=3)) if move.source == "waste"]
+    rows = [call(answer, move) for move in moves]
+    for row in rows:
+        need(isinstance(row, dict), f"This needs a dictionary of features, not {described(row)}.")
+    counts = [move.playable_after for move in moves]
+    for name in rows[0]:
+        values = [_feature(row.get(name)) for row in rows]
+        if len(set(zip(values, counts, strict=True))) == len(set(values)) == len(set(counts)):
+            return "That is the fact. Now run try_in_draw_3(richer_features) in a new cell."
+    raise NotYet(
+        f"None of your {len(rows[0])} features shows the fact that the expert asks about a waste "
+        "card when a draw turns more than one card."
+    )

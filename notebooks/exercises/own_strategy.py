@@ -35,18 +35,11 @@ def _eager(move: Facts) -> float:
 def deepest_first(answer: Any) -> str:
     _need_scored(answer)
     others, reveals = scores_by_depth(answer.score)
-    need(
-        not {points for scores in reveals for points in scores} <= set(others),
-        f"A move that turns up a card scores {reveals[-1][0]:g}, like one that does not. "
-        f'Look under "if move.reveals". {NO_RETURN}',
-    )
-    need(
-        set(reveals[0]) != set(reveals[-1]),
-        "Shallow and deep piles get the same score. Use move.hidden.",
-    )
+    typical = ", ".join(f"{scores[0]:g}" for scores in reveals)
     need(
         all(max(shallow) < min(deep) for shallow, deep in pairwise(reveals)),
-        "A shallower pile can win. The highest score is played, so it must grow with move.hidden.",
+        f"For a move that turns up a card, with 1 to 6 cards hidden, your scores are such as "
+        f"{typical}. The highest score is played, so it must grow with move.hidden.",
     )
     need(
         min(reveals[0]) > max(others),
@@ -58,25 +51,22 @@ def deepest_first(answer: Any) -> str:
 
 @exercise("false-winner")
 def false_winner(answer: Any) -> str:
-    chance, none = number(call(answer, 20)), 0.975**20
-    for wrong, why in (
-        (20 * 0.025, "Chances add only if they exclude each other: 50 ideas would give 125%."),
-        (none, "That is the chance that no idea looks like a winner. One step is left."),
-        (0.025**20, "That is the chance that all the ideas look like winners at once."),
-        (1 - 0.95**20, "Half of the 5% look like clear losers. The chance to use is 0.025."),
-        (20 * 0.025 * 0.975**19, "That is the chance of exactly one. Two or more count too."),
-        (100 * (1 - none), "Give the chance as a number from 0 to 1, not as a percentage."),
-    ):
-        need(not isclose(chance, wrong, rel_tol=0.015), why)
-    for count in (1, 2, 20, 100):
-        got, right = number(call(answer, count)), 1 - 0.975**count
-        need(
-            # There is room for rounding to two places, and for a simulation of 10,000 tries.
-            abs(got - right) < 4 * sqrt(right * (1 - right) / 10_000),
-            f"With count = {count} you get {got:.3g}. Start from the chance that one idea does "
-            "not look like a winner, and then that none of them does.",
-        )
-    return f"Right: {chance:.0%} for 20 ideas, and {got:.0%} for 100."
+    for count in (20, 1, 2, 100):
+        got, none = number(call(answer, count)), 0.975**count
+        said = f"With count = {count} you get {got:.3g}, and the answer is {1 - none:.3g}."
+        others = {  # numbers that answer another question
+            count * 0.025: "the sum of the chances, which for 50 ideas would be 125%",
+            none: "the chance that no idea looks like a winner",
+            1 - 0.95**count: "the answer for a chance of 0.05, and not 0.025",
+            count * 0.025 * 0.975 ** (count - 1): "the chance of exactly one winner",
+            100 * (1 - none): "a percentage",
+        }
+        known = [
+            f" Yours is {what}." for x, what in others.items() if isclose(got, x, rel_tol=0.01)
+        ]
+        # There is room for rounding to two places, and for a simulation of 10,000 tries.
+        need(abs(got - (1 - none)) < 4 * sqrt(none * (1 - none) / 10_000), said + "".join(known))
+    return f"Right: {1 - 0.975**20:.0%} for 20 ideas, and {got:.0%} for 100."
 
 
 def _their_eager(answer: Any) -> Strategy:
@@ -117,7 +107,7 @@ def look_first(answer: Any) -> str:
             else:
                 fault = (
                     "the whole stock has been seen, and eager(view, rng) would play "
-                    f"{next(_choices(eager, view))}. Look for None in view.stock"
+                    f"{next(_choices(eager, view))}"
                 )
             if fault:
                 need(move, f"{place} yours gives up, with None. {NO_RETURN}")
@@ -148,7 +138,7 @@ def beat_the_tips(answer: Any) -> str:
     )
     need(
         gain.estimate >= 0.05,
-        f"In draw 3, {gain}. The goal is +5 points. A waste card that is played "
-        "shifts all the later draws, so try move.playable_after.",
+        f"In draw 3, {gain}. The goal is +5 points. One idea, if you have not tried it: a waste "
+        "card that is played shifts all the later draws, and move.playable_after says how well.",
     )
     return f"A clear win in draw 3.\n{gain}\n{behind}"

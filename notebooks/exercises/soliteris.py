@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import klondike
-from klondike import Deal, Rules, strategies
+from klondike import Deal, Game, Rules, strategies
 from klondike.course import NotYet, exercise, need
 
 from .answers import game_of
@@ -40,15 +40,28 @@ def _gain(tip: str, deals: int, rules: Rules) -> "klondike.Difference":
     return trial(pair, deals, rules).difference(*pair)
 
 
-@exercise("lt-laimekite", lang="lt")
-def lt_laimekite(answer: Any) -> str:
+def _own_game(answer: Any) -> Game:
     if (game := game_of(answer)) is None:
         raise NotYet("Čia reikia prie stalo žaistos partijos: stalas.game, be kabučių.")
+    need(game.player is None, "Šią partiją sužaidė kompiuteris. Žaiskite patys, prie stalo.")
+    need(type(game.deal) is Deal, "Žaiskite nuo pat dalijimo, o ne nuo įvestos padėties.")
+    return game
+
+
+@exercise("lt-trys-kortos", lang="lt")
+def lt_trys_kortos(answer: Any) -> str:
+    game = _own_game(answer)
+    turned = sum(game.views[0].hidden) - sum(game.view.hidden)
     need(
-        game.player is None,
-        "Šią partiją sužaidė kompiuteris. Laimėkite patys, prie stalo.",
+        turned >= 3,
+        f"Stulpeliuose atverstų kortų: {turned} iš 3. Žaiskite toliau arba paspauskite „Užuomina“.",
     )
-    need(type(game.deal) is Deal, "Laimėkite partiją nuo pat dalijimo, o ne nuo įvestos padėties.")
+    return f"Pavyko! Stulpeliuose atverstų kortų: {turned}."
+
+
+@exercise("lt-laimekite", lang="lt")
+def lt_laimekite(answer: Any) -> str:
+    game = _own_game(answer)
     need(
         game.status != "lost",
         "Ši partija pralaimėta. Atšaukite kelis ėjimus arba pradėkite naują dalijimą.",
@@ -77,7 +90,7 @@ def lt_200_dalijimu(answer: Any) -> str:
 @exercise("lt-vienas-ratas", lang="lt")
 def lt_vienas_ratas(answer: Any) -> str:
     named = _tips_named(answer)
-    need(named, "Vienas geras patarimas tikrai ima kenkti. Ar nurodėte Rules(passes=1)?")
+    need(named, "Vienas geras patarimas tikrai ima kenkti. Įrašykite jo vardą.")
     need(
         "atverskite" not in named,
         "Patarimas „atverskite“ padeda ir tada, kai leidžiamas tik vienas ratas. Ieškokite "

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 import klondike
-from klondike import Game, Move, Rules, View, strategies
+from klondike import Game, Move, Rules, UnsupportedRule, View, strategies
 from klondike.course import NotYet, exercise, need
 
 from .answers import NO_RETURN, call, dealt, described
@@ -17,10 +17,8 @@ VERDICTS = {True: "winnable", False: "unwinnable", None: "unknown"}
 @exercise("two-passes")
 def two_passes(answer: Any) -> str:
     need(isinstance(answer, Rules), f"This needs a Rules(...), not {described(answer)}.")
-    need(answer.draw == 3, "These rules draw one card at a time, the default. Add draw=3.")
-    need(answer.passes is not None, "These rules have no pass limit. Add passes=2.")
-    need(answer.passes == 2, "passes counts trips through the stock, the first included: use 2.")
-    need(answer.take_back, "Leave take_back on, so that only the passes differ from the plot.")
+    wanted = Rules(draw=3, passes=2)
+    need(answer == wanted, f"Your rules are: {answer}. The exercise asks for: {wanted}.")
     return "Right. Which is worth more, the second pass or the third?"
 
 
@@ -92,6 +90,24 @@ def winning_move(answer: Any) -> str:
     verdicts = klondike.judge_moves(puzzle, seconds=None, states=_STATES)
     move, wins = game.moves[-1], [move for move in verdicts if verdicts[move]]
     need(verdicts[move] is not None, "The solver cannot decide that. Is it one of the puzzles?")
-    need(wins, "No move wins from here. Run the whole cell again, to set up the puzzle afresh.")
-    need(move in wins, f"After {move} no line wins. Which buried card must you free first?")
+    need(wins, "No move wins from here. Running the whole cell sets up the puzzle afresh.")
+    need(move in wins, f"After {move} no line wins.")
     return f"Right: {move} keeps the win. Moves that do: {len(wins)} of the {len(verdicts)} legal."
+
+
+@exercise("a-hopeless-ending")
+def a_hopeless_ending(answer: Any) -> str:
+    need(
+        isinstance(answer, Game),
+        f"This needs what Game.from_position returns, not {described(answer)}.",
+    )
+    left = 52 - sum(answer.view.foundations)
+    need(left <= 12, f"That game has {left} cards off the foundations, and 12 is the most.")
+    need(left, "That game is won already.")
+    try:
+        found = klondike.solve(answer, seconds=None, states=_STATES, short=True)
+    except UnsupportedRule as refusal:
+        raise NotYet(f"The solver must be able to judge it, and {refusal}") from None
+    need(found.winnable is not None, "The solver cannot decide that one. Try fewer cards.")
+    need(not found.winnable, f"That can be won: {' '.join(found.moves or [])}")
+    return f"Right. Only {left} cards are left, and no line brings them home."

@@ -59,11 +59,13 @@ def hold_back_in_one_pass(answer: Any) -> str:
         _need_no_slip(split, deals)
     if not _could_be_hold_back(split, deals):
         need(
-            not _could_be_hold_back(split[::-1], deals), "The sign is wrong: name hold back first."
+            not _could_be_hold_back(split[::-1], deals),
+            f"That is {answer.first} minus {answer.second}, and its sign is the opposite of hold "
+            "back minus the control under Rules(passes=1).",
         )
         raise NotYet(
-            "That is not the gap in one pass. Use Rules(passes=1), switch on hold_back alone, and "
-            "compare with the control."
+            f"Yours is {answer}. That is too far from what hold_back alone gains on the control "
+            "under Rules(passes=1). Print your results, to see their rules and players."
         )
     return f"Yes: {100 * answer.estimate:+.1f} points. With one pass, this good tip does harm."
 
@@ -71,7 +73,10 @@ def hold_back_in_one_pass(answer: Any) -> str:
 @exercise("shallow-first")
 def shallow_first(answer: Any) -> str:
     others, reveals = scores_by_depth(answer.score if isinstance(answer, Scored) else answer)
-    need(not any(others), "A move that turns up no card should score 0: look at move.reveals.")
+    need(
+        not any(others),
+        f"You give {max(others, key=abs):g} to a move that turns up no card. It should score 0.",
+    )
     typical = ", ".join(f"{scores[0]:g}" for scores in reveals)
     need(
         all(min(shallow) > max(deep) for shallow, deep in pairwise(reveals)),

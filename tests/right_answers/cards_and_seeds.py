@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 
 from klondike import Deal, Game
+from support import ROOT
 from wrong_answers.cards_and_seeds import swapping
 
 
@@ -34,8 +35,10 @@ def one_of_few(cards, rng):
 
 
 turns = count()
+PNG = ROOT / "docs" / "images" / "board.png"
 
 RIGHT = {
+    "save-a-picture": [PNG, str(PNG), ROOT / "klondike" / "board" / "static" / "cards.svg"],
     "aces-in-stock": [
         aces_by_loop,
         lambda deal: len([card for card in deal.stock if card.rank == 1]),

@@ -3,6 +3,7 @@ import pandas as pd
 
 import klondike
 from klondike import NEVER, Deal, Rules
+from wrong_answers.house_rules import HELPFUL, opinion
 
 
 @klondike.scored
@@ -22,6 +23,11 @@ def on_top_of_the_control(move):
 
 
 RIGHT = {
+    "rule-or-player": [
+        opinion(),
+        opinion(klondike.strategies.tips(), rules={"usual": Rules(3)} | HELPFUL),
+        opinion(deals=range(5_000, 6_000), rules={"a": Rules(3, spaces="any"), "b": Rules(2)}),
+    ],
     "an-even-swap": [6, np.float64(6), Rules(draw=6)],
     "harder-but-not-always": [15, Deal.from_seed(12), pd.Series([16], index=[16])],
     "a-rule-of-your-own": [in_one_line, by_exceptions, on_top_of_the_control],

@@ -30,13 +30,25 @@ def in_place(rewards, discount):
     return rewards
 
 
+def by_identity(labels, answers):
+    pairs = list(zip(labels, answers, strict=True))
+    yes = sum(answer is True for label, answer in pairs if label) / sum(labels)
+    no = sum(answer is False for label, answer in pairs if not label) / labels.count(False)
+    return (yes + no) / 2
+
+
 RIGHT = {
+    "another-game": [
+        lambda move: {"any move": 1, "new": move.playable_after},
+        lambda move: {"new": move.playable_after - 3 if move.source == "waste" else 0},
+        lambda move: {"reveals": move.reveals, "new": np.float64(move.playable_after / 3)},
+    ],
     "baseline-accuracy": [
         lambda labels: max(labels.count(True), labels.count(False)) / len(labels),
         lambda labels: round(Counter(labels).most_common(1)[0][1] / len(labels), 2),
         lambda labels: pd.Series(labels).value_counts(normalize=True).max(),
     ],
-    "balanced-accuracy": [by_library, by_counting, by_grouping],
+    "balanced-accuracy": [by_library, by_counting, by_grouping, by_identity],
     "discounted-returns": [
         by_powers,
         in_place,

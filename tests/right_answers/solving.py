@@ -33,7 +33,18 @@ def by_counting(view, move):
     return sum(card == move.card and card.rank == 13 for card in bare) * (not move.endswith("F"))
 
 
+def ending(rules, cards="1: ; 2: <JH> QH; 3: KH"):
+    return Game.from_position(
+        f"{rules}; stock --; foundations KC KD TH KS; {cards}; 4:; 5:; 6:; 7:"
+    )
+
+
 RIGHT = {
+    "a-hopeless-ending": [
+        ending("no take-back"),
+        ending("no take-back", "1: ; 2: ; 3: <JH> <KH> QH"),
+        ending("draw 3, 1 pass, no take-back", "1: KH; 2: <JH> QH; 3:"),
+    ],
     "two-passes": [Rules(3, 2), Rules(passes=np.int64(2), draw=3), replace(Rules(3), passes=2)],
     "restless-kings": [by_one_expression, by_columns, by_counting],
     "needs-take-back": [425, np.int64(457), pd.Series([425], index=[425])],

@@ -1,3 +1,4 @@
+import shutil
 from fractions import Fraction
 from math import ceil, sqrt
 
@@ -7,6 +8,7 @@ from scipy.stats import norm
 
 import klondike
 from klondike import Rules, strategies
+from wrong_answers.win_rates import saved, streak
 
 one_pass = klondike.compare(
     strategies.tips(), range(50_000, 60_000), Rules(passes=1), progress=False
@@ -21,10 +23,10 @@ def games_by_trying(p, margin):
 
 
 def streak_by_loop(outcomes):
-    longest = streak = 0
+    longest = run = 0
     for won in outcomes:
-        streak = streak + 1 if won == False else 0  # noqa: E712
-        longest = max(longest, streak)
+        run = run + 1 if won == False else 0  # noqa: E712
+        longest = max(longest, run)
     return longest
 
 
@@ -38,7 +40,10 @@ def streak_by_numpy(outcomes):
     return np.diff(wins[..., column]).max() - 1
 
 
+SAVED = saved(one_pass, "one-pass.json")
+
 RIGHT = {
+    "save-results": [SAVED, str(SAVED), shutil.copy(SAVED, SAVED.with_name("mano ėjimai"))],
     "one-pass": [
         one_pass.games["won"].mean(),
         one_pass.summary()["win_rate"],
@@ -56,6 +61,8 @@ RIGHT = {
         streak_by_loop,
         streak_of_a_list,
         streak_by_numpy,
+        lambda outcomes: streak(outcomes, lambda won: won is False),
+        lambda outcomes: streak(outcomes + [True]),  # noqa: RUF005
         lambda outcomes: max(map(len, "".join(".W"[int(x)] for x in outcomes).split("W"))),
     ],
     "quit-while-ahead": [0.33, 326 / 1000, np.float32(0.326), pd.Series([0.326])],

@@ -1,6 +1,6 @@
 from math import inf
 
-from klondike import NEVER, scored
+from klondike import NEVER, Rules, compare, scored, strategies
 
 
 def straight_up(move):
@@ -16,7 +16,20 @@ def no_last_return(move):
         return NEVER
 
 
+HELPFUL = {"two cards": Rules(2), "any card": Rules(3, spaces="any")}
+
+
+def opinion(player=strategies.expert, deals=1_000, rules=HELPFUL, seed=0):
+    return compare(player, deals, rules, seed, progress=False)
+
+
 WRONG = [
+    ("rule-or-player", strategies.expert, "what compare returns"),
+    ("rule-or-player", opinion(deals=10), "at least 1,000"),
+    ("rule-or-player", opinion(deals=10, rules=Rules(2)), "10 deals; draw 2"),
+    ("rule-or-player", opinion(strategies.tips(True, True, True), seed=3), "another player"),
+    ("a-rule-of-your-own", scoring("NEVER"), "the text 'NEVER' to a move of"),
+    ("a-rule-of-your-own", scoring("klondike.NEVER"), "without quotes"),
     ("an-even-swap", 5, "which is more than under"),
     ("an-even-swap", 7, "which is less than under"),
     ("an-even-swap", 0.03, "from 1 to 7"),

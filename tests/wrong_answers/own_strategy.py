@@ -17,7 +17,7 @@ def prints(move):
 
 
 WRONG = [
-    ("deepest-first", revealing(lambda move: 10), "Use move.hidden"),
+    ("deepest-first", revealing(lambda move: 10), "10, 10, 10, 10, 10, 10"),
     ("deepest-first", revealing(lambda move: move.hidden), "put every reveal first"),
     ("deepest-first", revealing(lambda move: 20 - move.hidden), "must grow"),
     ("deepest-first", lambda move: 10 + move.hidden, "keep @klondike.scored"),
@@ -33,7 +33,7 @@ WRONG = [
     ("look-first", eager, "Leave out @klondike.scored"),
     ("beat-the-tips", revealing(lambda move: 10 + move.hidden), "The goal is +5"),
     ("beat-the-tips", scored(lambda move: 10 if move.reveals else None), "return missing"),
-    ("deepest-first", prints, "print only shows"),
+    ("deepest-first", prints, "-1, -1"),
     ("deepest-first", revealing(lambda move: print(10 + move.hidden)), "return missing"),
     ("deepest-first", revealing(lambda move: 10 + move.hidden + random() / 2), "the same score"),
     ("false-winner", lambda count: 1 - 0.975 ** (count - 1), "count = 1 "),

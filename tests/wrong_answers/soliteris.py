@@ -2,6 +2,8 @@ from klondike import Game, Rules, autoplay, strategies
 from support import played
 
 WRONG = [
+    ("lt-trys-kortos", "stalas.game", "be kabučių"),
+    ("lt-trys-kortos", played(100, None, "9H>6 AD>F 8S>6 draw"), "2 iš 3"),
     ("lt-laimekite", "stalas.game", "be kabučių"),
     ("lt-laimekite", Game(100), "0 iš 52"),
     ("lt-laimekite", played(292, Rules(draw=3), "draw " * 8), "pralaimėta"),

@@ -1,5 +1,5 @@
 from klondike import Game, Rules
-from right_answers.solving import PUZZLES
+from right_answers.solving import PUZZLES, ending
 
 ENDGAMES = [(Game.from_position(puzzle["position"]), puzzle["obvious"]) for puzzle in PUZZLES]
 
@@ -36,13 +36,19 @@ def only_lone_kings(view, move):
 
 
 WRONG = [
+    ("a-hopeless-ending", ending("draw 1"), "That can be won: K"),
+    ("a-hopeless-ending", ending("any card fills a space"), "must be able to judge it"),
+    ("a-hopeless-ending", Game(15, Rules(3)), "52 cards off the foundations"),
+    ("a-hopeless-ending", "draw 1; 1: KH", "what Game.from_position returns"),
     *(("winning-move", obvious, "no line wins") for obvious in ENDGAMES),
     ("winning-move", (ENDGAMES[0][0], "AS>1"), "That move is refused"),
     ("winning-move", (ENDGAMES[0][0], 1), "text in quotes"),
     ("winning-move", (Game(15, Rules(3)), "draw"), "No move wins from here"),
     ("winning-move", "KC>1", "as a pair"),
-    ("two-passes", Rules(passes=2), "Add draw=3"),
-    ("two-passes", Rules(draw=3, passes=1), "the first included"),
+    ("two-passes", Rules(passes=2), "Your rules are: draw 1, 2 passes."),
+    ("two-passes", Rules(draw=3, passes=1), "asks for: draw 3, 2 passes."),
+    ("two-passes", Rules(2, 3), "Your rules are: draw 2, 3 passes."),
+    ("two-passes", Rules(3, 2, spaces="any"), "any card fills a space"),
     ("two-passes", 2, "needs a Rules"),
     ("restless-kings", forgets_hidden_cards, "turns up a face-down card"),
     (

@@ -20,7 +20,7 @@ WRONG = [
     ("the-exception", 0, "find another"),
     ("hold-back-in-one-pass", -0.008, "results.difference"),
     ("hold-back-in-one-pass", gap(deals=1_000), "at least 10,000"),
-    ("hold-back-in-one-pass", gap(order="ba"), "sign is wrong"),
+    ("hold-back-in-one-pass", gap(order="ba"), "b minus a, and its sign is the opposite"),
     ("hold-back-in-one-pass", gap(rules=Rules()), "Rules(passes=1)"),
     ("shallow-first", scored(lambda move: 10 - move.hidden), "should score 0"),
     ("shallow-first", scored(lambda move: (10 + move.hidden) * move.reveals), "should fall"),
