@@ -53,7 +53,7 @@ def coverage(gains: NDArray[np.float64], deals: int, students: int, trials: int)
 
 if __name__ == "__main__":
     pools = [pool(20_000, rules) for rules in (Rules(3, passes=3), Rules(1, passes=1))]
-    for students, deals in (1, 10), (1, 30), (1, 100), (1, 1000), (10, 10), (10, 30):
+    for students, deals in (1, 10), (1, 30), (1, 100), (1, 1000), (10, 30), (10, 100):
         shares = [
             coverage(gains, deals, students, 4000 if students == 1 else 300) for gains in pools
         ]
