@@ -162,12 +162,13 @@ def thinking() -> None:
     for name, strategy in {"the expert": strategies.expert, "a user's strategy": users}.items():
         calls = fastest(lambda s=strategy: [rollouts(v, s, 1, rng) for v in views], 5)  # type: ignore[misc]
         print(f"A call with n=1 and {name}, its rollouts included: {calls / 100:.0f} µs")
-    for strategy in (strategies.expert, thinker):
+    players: list[Strategy] = [strategies.expert, thinker]
+    for player in players:
         with ThreadPoolExecutor(1) as one_core:
             start = time.process_time()
-            games = compare(strategy, 600, rules, executor=one_core, progress=False).games
+            games = compare(player, 600, rules, executor=one_core, progress=False).games
         cost = (time.process_time() - start) / 600 * 1e3
-        print(f"{strategy.__name__}: {games.won.mean():.1%} of 600 deals, {cost:.1f} ms a game")
+        print(f"{player.__name__}: {games.won.mean():.1%} of 600 deals, {cost:.1f} ms a game")
 
 
 def house_rules() -> None:

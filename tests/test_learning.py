@@ -119,6 +119,13 @@ def test_unseen_cards_change_nothing(easy):
     np.testing.assert_equal(*seen)
 
 
+def test_a_position_is_played_under_its_own_rules_unless_others_are_given():
+    deal = klondike.Game.from_position(klondike.Game(7, Rules(3))).deal
+    for given, used in [(None, Rules(3)), (Rules(2), Rules(2))]:
+        env = klondike.learning.KlondikeEnv(given)
+        assert env.reset(options={"deal": deal})[1]["view"].rules == env.game.rules == used
+
+
 def test_a_seed_is_its_deal_and_fixes_the_deals_that_follow():
     def deals(seed):
         env = make()

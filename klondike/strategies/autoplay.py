@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from inspect import isfunction
 from random import Random
-from traceback import walk_tb
 from typing import Any, Literal
 
 from klondike.engine.cards import Card
@@ -152,7 +151,7 @@ def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> s
     message = f"strategy {name!r} failed {_place(game)}: {type(error).__name__}: {error}"
     if isinstance(error, SystemExit):
         message += "\nTo give up a game, return None."
-    elif _has_blank(strategy, error):
+    elif _has_blank(strategy):
         message += "\nNot answered yet: replace each ... with your answer."
     elif isinstance(error, TypeError) and refuses(strategy, "view", "rng"):
         message += "\nA strategy takes (view, rng)"
@@ -162,17 +161,13 @@ def _blame(strategy: Strategy, name: str, game: Game, error: BaseException) -> s
     return message
 
 
-def _has_blank(strategy: Strategy, error: BaseException) -> bool:
-    """Does the function, or one that the error passed through, still use ``...`` as a value?"""
+def _has_blank(strategy: Strategy) -> bool:
+    """Does the function still use ``...`` as a value, or a global that is set to it?"""
     function = strategy.score if isinstance(strategy, Scored) else strategy
-    used = [(frame.f_code, frame.f_globals) for frame, _ in walk_tb(error.__traceback__)]
-    used += [(function.__code__, function.__globals__)] if isfunction(function) else []
-    return any(
-        value is ...
-        for code, names in used
-        if names is getattr(function, "__globals__", None)
-        for value in (*code.co_consts, *map(names.get, code.co_names))
-    )
+    if not isfunction(function):
+        return False
+    code = function.__code__
+    return any(v is ... for v in (*code.co_consts, *map(function.__globals__.get, code.co_names)))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from klondike.strategies.scored.facts import Facts
 from klondike.strategies.scored.scoring import Scored, scored
+from klondike.support.validation import true_or_false
 
 
 def anything(move: Facts) -> float:
@@ -40,11 +41,8 @@ def tips(
     >>> klondike.strategies.tips(reveal_first=True, hold_back=True)
     <scored strategy reveal_first + hold_back>
     """
-    switches = (reveal_first, columns_first, hold_back)
-    for tip, switch in zip(TIPS, switches, strict=True):
-        if switch not in (True, False):
-            raise TypeError(f"{tip.__name__} must be True or False, not {switch!r}")
-    chosen = [tip for tip, switch in zip(TIPS, switches, strict=True) if switch]
+    switches = zip(TIPS, (reveal_first, columns_first, hold_back), strict=True)
+    chosen = [tip for tip, switch in switches if true_or_false(switch, tip.__name__)]
 
     def score(move: Facts) -> float:
         return sum(tip(move) for tip in chosen)
@@ -68,9 +66,11 @@ def expert(move: Facts) -> float:
         score += 5
     if from_waste and move.rules.draw > 1:
         score += 10 * move.playable_after - 30  # leave the stock with more to give
-    few_passes = move.rules.passes and move.rules.passes < 10  # with more, patience always pays
-    if few_passes and (from_waste or move.empties):
-        if move.rules.draw == 1:
+    limit = move.rules.passes
+    if limit and limit < 10 and (from_waste or move.empties):  # with more, patience always pays
+        if limit <= 3:
+            hurry = True
+        elif move.rules.draw == 1:
             hurry = move.passes_left < 3
         else:
             hurry = move.passes_left < (6 if move.unseen else 4)

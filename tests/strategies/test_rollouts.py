@@ -3,6 +3,7 @@
 import functools
 import os
 import random
+import statistics
 import types
 import zlib
 
@@ -125,10 +126,18 @@ def test_autoplay_from_a_position_plays_plainly_what_cannot_be_compiled():
         autoplay(scored(lambda move: move.reveal), game)
 
 
-def test_a_strategy_is_not_asked_again_while_nothing_changes(monkeypatch):
-    rollouts(OPENING, strategies.tips(True), 1, random.Random(0))
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: strategies.tips(True),
+        lambda: scored(lambda move: strategies.expert.score(move) + np.sign(move.rank)),
+        lambda: scored(lambda move: statistics.fmean([move.rank, OPENING.best])),
+    ],
+)
+def test_a_strategy_is_not_asked_again_while_nothing_changes(make, monkeypatch):
+    rollouts(OPENING, make(), 1, random.Random(0))
     monkeypatch.setattr(recent, "ScoreTable", None)
-    assert rollouts(OPENING, strategies.tips(True), 1, random.Random(0))
+    assert rollouts(OPENING, make(), 1, random.Random(0))
 
 
 @pytest.mark.parametrize(
@@ -155,6 +164,15 @@ def test_rollouts_follow_whatever_the_function_reads(weight, change):
         before = outcomes(strategy)
         exec(change, names)
         assert before != outcomes(strategy) == outcomes(scored(lambda move: -move.reveals))
+
+
+def test_a_change_to_one_strategy_does_not_reach_its_twin():
+    def weighted(weights):
+        return scored(lambda move: weights[0] * move.onto_hidden + move.card.rank)
+
+    rollouts(OPENING, weighted(weights := [9]), 1, random.Random(0))
+    weights[0] = -9
+    assert_as_by_hand(OPENING, weighted([9]), 3)
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def _play_on(
         if move == DRAW_MOVE:
             for i in range(times):
                 draw_once(position)
-                match.log[position.moves + i] = move
+                match.log[np.uint64(position.moves + i)] = move
         else:
             card, choice = move >> 3, move & 7
             target = FOUNDATION if choice == FOUNDATION else target_column(position, card, choice)
@@ -223,7 +223,7 @@ def _draws_to_better(
             depth = min(depth + position.draw, position.size)
         else:
             depth, turn_overs_left, this_pass, next_pass = 0, turn_overs_left - 1, next_pass, 0
-        top = position.talon[depth]
+        top = position.talon[np.uint64(depth)]
         if top & this_pass:
             this_pass ^= top
             ahead = Useful(top & position.wanted, top & position.fitting, depth, turn_overs_left)

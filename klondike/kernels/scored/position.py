@@ -2,6 +2,7 @@
 
 Cards are DeckCards. So ``card ^ 3`` is a card's twin, and the lowest bit of a run is its top card.
 The *talon* is the waste followed by the stock, and a *depth* is how many of it the waste holds.
+The busiest loops have unsigned indices, since Numba checks a signed one for being negative.
 """
 
 from typing import Annotated, NamedTuple, get_type_hints
@@ -199,10 +200,11 @@ def move_card(position: GameState, deck: Deck, card: DeckCard, target: int) -> N
     bit = run = 1 << card
     if bit & position.seen:
         for depth in range(position.depth, position.size):
-            position.talon[depth] = position.talon[depth + 1]
+            position.talon[np.uint64(depth)] = position.talon[np.uint64(depth + 1)]
         position.size -= 1
         position.depth -= 1
         position.seen ^= bit
+        position.onward[position.size + 1] = 0
         index_talon(position)
     else:
         source = position.column[card]
@@ -250,8 +252,8 @@ def _turn_up(position: GameState, deck: Deck, i: int, hidden: int) -> None:
 
 @helper
 def index_talon(position: GameState) -> None:
-    size, draw = position.size, position.draw
-    for beyond in range(1, draw + 1):
-        position.onward[size + beyond] = 0
-    for depth in range(size, 0, -1):
-        position.onward[depth] = position.talon[depth] | position.onward[depth + draw]
+    """Beyond the talon's size, ``onward`` must be 0 already."""
+    draw = np.uint64(position.draw)
+    for depth in range(position.size, 0, -1):
+        i = np.uint64(depth)
+        position.onward[i] = position.talon[i] | position.onward[i + draw]

@@ -96,9 +96,8 @@ class ScoreTable:
         """Room for the games of these decks, which have begun so many ``passes``."""
         rules = self.rules
         any_card, splittable = ALL * (rules.spaces == "any"), ALL * rules.split_runs
-        numbers = RuleNumbers(
-            rules.draw, (rules.passes or UNLIMITED) - passes, any_card, splittable
-        )
+        turn_overs = (rules.passes or UNLIMITED) - passes
+        numbers = RuleNumbers(rules.draw, turn_overs, any_card, splittable)
         log, outcomes = np.empty(max_moves, np.int16), np.empty((3, len(decks)), np.int32)
         return Match(decks, numbers, seed, log, np.zeros(at_once, GAME_STATE), outcomes)
 

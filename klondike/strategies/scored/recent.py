@@ -5,8 +5,9 @@ of all that the function can reach by name. Where there is no such pickle, the t
 """
 
 import io
-from dataclasses import dataclass, field
+import sysconfig
 from functools import lru_cache
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -16,6 +17,8 @@ from klondike.engine.rules import Rules
 from klondike.strategies.scored.lookup import ScoreTable
 from klondike.strategies.scored.scoring import Scored
 
+_LIBRARIES = sysconfig.get_path("stdlib"), str(Path(cloudpickle.__file__).parent.parent)
+
 
 def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
     pickler = _InputPickler(file := io.BytesIO())
@@ -23,19 +26,17 @@ def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
         pickler.dump(strategy)
     except Exception:  # an object may refuse with any error
         return ScoreTable(strategy, strategy.__name__, rules)
-    return _table(_Inputs(file.getvalue(), tuple(pickler.code), strategy), rules)
-
-
-@dataclass(frozen=True)
-class _Inputs:
-    values: bytes
-    code: tuple[CodeType, ...]
-    strategy: Scored = field(compare=False)
+    slot = _slot(file.getvalue(), tuple(pickler.code), rules)
+    if not slot:
+        slot.append(ScoreTable(strategy, strategy.__name__, rules))
+    elif slot[0].strategy:  # it has more to ask, and the one that made it may have changed since
+        slot[0].strategy = strategy
+    return slot[0]
 
 
 @lru_cache(maxsize=8)
-def _table(inputs: _Inputs, rules: Rules) -> ScoreTable:
-    return ScoreTable(inputs.strategy, inputs.strategy.__name__, rules)
+def _slot(values: bytes, code: tuple[CodeType, ...], rules: Rules) -> list[ScoreTable]:
+    return []
 
 
 class _InputPickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -48,12 +49,17 @@ class _InputPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, Scored):
             return list, (), [thing.score, thing.__name__, thing.draws_at_random]
-        if isinstance(thing, type(_table)):  # a cached function
+        if isinstance(thing, type(_slot)):  # a cached function
             return list, (), [thing.__wrapped__]
+        if isinstance(thing, ModuleType):
+            return list, (), [thing.__name__]
+        if thing is list:
+            return NotImplemented
         if not isinstance(thing, FunctionType):
             return super().reducer_override(thing)
         self.code.append(thing.__code__)
-        names = _names_in(thing.__code__)
+        installed = thing.__code__.co_filename.startswith(_LIBRARIES)  # its globals stay the same
+        names = () if installed else _names_in(thing.__code__)
         values = [thing.__globals__[name] for name in names if name in thing.__globals__]
         values += [cell.cell_contents for cell in thing.__closure__ or ()]
         owners = [vars(value) for value in values if isinstance(value, ModuleType | type)]

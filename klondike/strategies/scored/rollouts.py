@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.cards import DECK, cards_home
+from klondike.engine.cards import DECK, Card, cards_home
 from klondike.engine.deals import STOCK, still_face_down
 from klondike.engine.game import Game
 from klondike.engine.moves import ALL_MOVES, DRAW, Move
@@ -22,13 +22,13 @@ from klondike.strategies.autoplay import MAX_MOVES, name_of, rng_state
 from klondike.strategies.scored.lookup import ScoreTable
 from klondike.strategies.scored.recent import table_for
 from klondike.strategies.scored.scoring import Scored, Uncompilable
-from klondike.strategies.scored.useful import ORDER, options
+from klondike.strategies.scored.useful import options
 from klondike.support.validation import whole_number
 
 MOST_SAMPLES = 1_000_000
 SAMPLES_AT_ONCE = 32  # a kernel cannot be interrupted, and each game in it takes memory
 
-_CARD_NUMBER = {**ORDER, None: NO_CARD}
+_CARD_NUMBER: dict[Card | None, int] = {card: i for i, card in enumerate([*DECK, None])}
 _MOVE_NUMBER = {move: number for number, move in enumerate(ALL_MOVES)}
 
 
@@ -114,8 +114,8 @@ def _start(view: View, face_down: Sequence[Pile], state: int) -> Start:
     return Start(cards, unknown, face_up, home, bytes(view.hidden), waste, unseen, np.uint64(state))
 
 
-def _numbers(cards: Iterable[str | None]) -> bytes:
-    return bytes(map(_CARD_NUMBER.__getitem__, cards))  # type: ignore[arg-type]
+def _numbers(cards: Iterable[Card | None]) -> bytes:
+    return bytes(map(_CARD_NUMBER.__getitem__, cards))
 
 
 def _play(
