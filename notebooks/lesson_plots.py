@@ -304,3 +304,26 @@ def resamples(means: Sequence[float], low: float, high: float, games: int, rules
     ax.axvspan(low, high, color=GREY, alpha=0.4, zorder=0)
     ax.set(xlabel=f"Mean gain of a resample (dollars)\n{rules}", ylabel="Resamples")
     _finish(ax, f"{games:,} games: from {low:+z.1f} to {high:+z.1f} dollars a game")
+
+
+# Lesson 12
+
+
+def decisions(
+    sizes: Sequence[int], curves: Mapping[str, Sequence[float]], repeats: int, rules: Rules
+) -> None:
+    """How often a decision is right, against the number of samples, for each way to take them."""
+    ax = _axes(4)
+    for (name, shares), (colour, marker) in zip(curves.items(), cycle(((BLUE, "o"), *STYLES))):
+        share = np.array(shares)
+        margin = 1.96 * np.sqrt(share * (1 - share) / repeats)
+        ax.semilogx(sizes, 100 * share, color=colour, marker=marker, label=name)
+        low, high = 100 * (share - margin), 100 * (share + margin)
+        ax.fill_between(sizes, low, high, color=colour, alpha=0.2, linewidth=0)
+    ax.set_xticks(sizes, [str(size) for size in sizes])
+    ax.minorticks_off()
+    ax.set(ylabel="Right decisions (%), with 95% intervals", ylim=(0, 100))
+    ax.set_xlabel(f"Samples for each move\n{repeats:,} decisions in one position; {rules}")
+    ax.legend(loc="lower right")
+    ends = " and ".join(f"{shares[-1]:.0%}" for shares in curves.values())
+    _finish(ax, f"With {sizes[-1]:,} samples, {ends} of decisions are right")
