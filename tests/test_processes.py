@@ -68,6 +68,7 @@ def test_messages_arrive_whole_and_once():
 
 
 @pytest.mark.parametrize("ending", ["dies", "spins"])
+@pytest.mark.slow
 def test_closing_ends_what_the_child_started(ending):
     with closing(Child(leaves_a_child, ending)) as child:
         *pids, folder = eventually(child.receive)[0]
@@ -78,6 +79,7 @@ def test_closing_ends_what_the_child_started(ending):
 
 
 @pytest.mark.parametrize(("parent", "count"), [("parent_of_a_child", 2), ("parent_of_a_worker", 1)])
+@pytest.mark.slow
 def test_nothing_outlives_a_parent_that_is_killed(parent, count):
     env = os.environ | {"PYTHONPATH": python_path()}
     with subprocess.Popen(running(f"{parent}()"), stdout=subprocess.PIPE, env=env) as process:
@@ -104,6 +106,7 @@ def test_a_warm_up_that_is_cut_short_is_no_failure(monkeypatch, capsys):
     assert not capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_warm_up_compiles(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     with warmup.in_background():

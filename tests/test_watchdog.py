@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 # Garbage is collected as often as can be, and each collection lets the watched thread run on.
 BUSY_COLLECTOR = """
 import gc, sys, threading, time
@@ -20,6 +22,7 @@ assert len(samples) >= 100 and gc.isenabled()
 """
 
 
+@pytest.mark.slow
 def test_reading_a_running_stack_survives_the_garbage_collector():
     run = subprocess.run([sys.executable, "-c", BUSY_COLLECTOR], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -92,7 +92,8 @@ class Verdicts:
         if not isinstance(other, Verdicts):
             raise TypeError(f"difference needs a result of solve_many, not {reprlib.repr(other)}")
         deals = self.table["deal"].to_numpy()
-        if not np.array_equal(*batches.deal_numbers(deals, other.table["deal"].to_numpy())):
+        numbers = batches.deal_numbers(deals, other.table["deal"].to_numpy())
+        if not np.array_equal(numbers[0], numbers[1]):
             raise ValueError(
                 f"these have different deals, or the same in another order ({self.caption}, "
                 f"against {other.caption}): give solve_many the other's .table['deal']"
@@ -104,13 +105,13 @@ class Verdicts:
         if least.estimate == most.estimate:
             return least
         in_doubt = least.estimate <= 0 <= most.estimate
-        either_way = {
-            "estimate": self.share - other.share,
-            "high": most.high,
-            "p_value": 1.0 if in_doubt else max(least.p_value, most.p_value),
-            "only_second": most.only_second,
-        }
-        return _OpenDifference(**vars(least) | either_way, _range=(least.estimate, most.estimate))
+        return replace(
+            _OpenDifference(**vars(least), _range=(least.estimate, most.estimate)),
+            estimate=self.share - other.share,
+            high=most.high,
+            p_value=1.0 if in_doubt else max(least.p_value, most.p_value),
+            only_second=most.only_second,
+        )
 
     def save(self, path: FilePath) -> None:
         """Write the rules and every verdict as JSON. A failure leaves an old file whole."""

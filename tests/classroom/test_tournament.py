@@ -100,15 +100,19 @@ def test_bad_entries_forfeit_and_the_rest_play_the_games_of_compare(tmp_path, mo
 
 @pytest.mark.slow
 def test_a_notebook_wins_what_its_author_saw_it_win(tmp_path):
-    """Lesson 6, with its last exercise done."""
+    """Lesson 6, with its last exercise done, and lesson 12 as it is."""
     lesson = nbformat.read(next(ROOT.glob("notebooks/06-*.ipynb")), 4)
     [exercise] = [cell for cell in lesson.cells if "def champion(" in cell.source]
     exercise.source = exercise.source.replace("return ...", "return 10 if move.reveals else 1")
     lesson.cells.append(nbformat.v4.new_code_cell("strategy = champion"))
-    cup = klondike.tournament(write(tmp_path, {"six.ipynb": json.dumps(lesson)}), 500)
+    twelve = next(ROOT.glob("notebooks/12-*.ipynb")).read_text("utf-8")
+    folder = write(tmp_path, {"six.ipynb": json.dumps(lesson), "twelve.ipynb": twelve})
+    cup = klondike.tournament(folder, 20, RULES)
 
+    tagged = [c for c in nbformat.reads(twelve, 4).cells if "entry" in c.metadata.get("tags", [])]
+    exec("\n".join(cell.source for cell in tagged), names := {})
     eager = klondike.scored(lambda move: 10 if move.reveals else 1)
-    expected = klondike.compare({"six": eager}, cup.seeds)
+    expected = klondike.compare({"six": eager, "twelve": names["strategy"]}, cup.seeds, RULES)
     assert cup.results.games.equals(expected.games)
     assert set(cup.table.remarks) == {""}
 

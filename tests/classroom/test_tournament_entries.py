@@ -167,10 +167,15 @@ def test_a_notebook_runs_as_its_author_ran_it(tmp_path, cells):
 def test_every_cell_that_is_left_out_is_named(tmp_path):
     loaded(tmp_path, ["\nx = 1\n1 / 0", "def broken(:", ANSWER, "x = 2"], remarks := [])
     assert remarks == [
+        "Cell 4 is the last to define `strategy`, so no later one was run.",
         "Cell 2 was passed over at line 3 (ZeroDivisionError: division by zero).",
         "Cell 3 was passed over at line 1 (SyntaxError: invalid syntax (cell 3, line 1)).",
-        "Cell 4 is the last to define `strategy`, so no later one was run.",
     ]
+
+
+def test_a_definition_that_a_tag_leaves_out_is_named(tmp_path):
+    assert loaded(tmp_path, ["*strategy = len", "strategy = print"], remarks := []) is len
+    assert remarks == ["Cell 3 defines `strategy`, but lacks the tag `entry`."]
 
 
 LOOP = "from klondike import strategies\nfor strategy in [strategies.tips(), strategies.expert]:\n"

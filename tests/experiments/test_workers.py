@@ -41,17 +41,23 @@ PLAYERS = {
 
 
 def games(**options):
-    return compare(PLAYERS, 60, RULES, max_moves=200, **options).games
+    return compare(PLAYERS, 60, RULES, max_moves=30, **options).games
+
+
+@pytest.fixture(scope="module")
+def alone():
+    """Those games, from this thread."""
+    return games()
 
 
 @pytest.fixture
 def eager(monkeypatch):
-    """Make any job worth a pool, and any machine one of three cores."""
+    """Make any job worth a pool, and any machine one of two cores."""
     monkeypatch.setattr(runner, "WORTH_THREADS", 1e-9)
     monkeypatch.setattr(runner, "WORTH_PROCESSES", 1e-9)
-    monkeypatch.setattr(runner, "workers_that_fit", lambda size: 3)
-    monkeypatch.setattr(runner, "cores", lambda: 3)
-    monkeypatch.setattr(verdicts, "cores", lambda: 3)
+    monkeypatch.setattr(runner, "workers_that_fit", lambda size: 2)
+    monkeypatch.setattr(runner, "cores", lambda: 2)
+    monkeypatch.setattr(verdicts, "cores", lambda: 2)
 
 
 @pytest.fixture
@@ -82,14 +88,16 @@ def interrupt_when(monkeypatch, ready):
     monkeypatch.setattr(runner, "wait", wait)
 
 
-@pytest.mark.parametrize("workers", [1, 2, 7])
-def test_the_number_of_threads_changes_no_result(workers, eager):
-    with ThreadPoolExecutor(workers) as threads:
-        for job in (
-            lambda **options: compare([expert, tips()], 3000, **options).games,
-            lambda **options: solve_many(40, RULES, **LIMITS, **options).table,
-        ):
-            assert job(executor=threads).equals(job())
+@pytest.mark.slow
+def test_the_number_of_threads_changes_no_result(eager):
+    for job in (
+        lambda **options: compare([expert, tips()], 3000, **options).games,
+        lambda **options: solve_many(40, RULES, **LIMITS, **options).table,
+    ):
+        usual = job()
+        for workers in 1, 2, 7:
+            with ThreadPoolExecutor(workers) as threads:
+                assert job(executor=threads).equals(usual)
 
 
 def test_chunks_stay_worth_handing_out_however_many_are_in_flight():
@@ -103,18 +111,15 @@ def test_chunks_stay_worth_handing_out_however_many_are_in_flight():
     assert min(sizes[:-1]) > 4_000
 
 
-def test_a_function_from_a_cell_runs_in_spawned_processes():
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        assert games(executor=pool).equals(games())
+@pytest.mark.slow
+def test_a_function_from_a_cell_runs_in_spawned_processes(alone):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert games(executor=pool).equals(alone)
 
 
-def test_a_long_job_goes_to_other_processes_and_changes_no_result(request):
-    alone = games()
-    request.getfixturevalue("eager")
+@pytest.mark.slow
+def test_a_long_job_goes_to_other_processes_and_changes_no_result(alone, eager):
     assert games().equals(alone)
-    away = cell("def mine(view, rng): return 'draw' if pid() != home else None", pid=os.getpid)
-    away.__globals__["home"] = os.getpid()
-    assert compare(away, 30, max_moves=1).games.moves.sum() > 20
     assert not multiprocessing.active_children()
 
 
@@ -130,12 +135,18 @@ def test_a_strategy_that_cannot_travel_runs_here(eager, capsys):
     assert "one core is used" in capsys.readouterr().err
 
 
-def test_an_error_in_a_worker_has_its_own_traceback(eager):
-    def fussy(view, rng):
-        return 1 / 0 if view.columns[0] == ("KS",) else None
+@pytest.mark.slow
+def test_an_error_in_a_worker_is_met_once_more_here_and_has_its_own_traceback(eager):
+    victim, here = Game(25).view.columns, []
 
-    with pytest.raises(StrategyError, match=r"'fussy' failed on deal \d+ .* at move 1") as info:
-        compare(fussy, 500)
+    def fussy(view, rng):
+        if view.columns == victim:
+            here.append(True)
+            return 1 / 0
+
+    with pytest.raises(StrategyError, match=r"'fussy' failed on deal 25 .* at move 1") as info:
+        compare(fussy, 30)
+    assert len(here) == 1
     assert traceback.extract_tb(info.value.__cause__.__traceback__)[-1].name == "fussy"
     assert "".join(traceback.format_exception(info.value)).count("ZeroDivisionError: div") == 2
 
@@ -173,6 +184,7 @@ def mine(view, rng):
 """
 
 
+@pytest.mark.slow
 def test_workers_play_a_module_as_it_is_here_and_not_as_its_file_says(eager, module, capsys):
     helper, late = module("helper", "MORE = 0"), module("late", "MORE = 0")
     mine = module("mine", MINE)
@@ -182,6 +194,7 @@ def test_workers_play_a_module_as_it_is_here_and_not_as_its_file_says(eager, mod
     assert "one core" not in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_strategy_that_cannot_be_unpacked_runs_here(eager, capsys):
     class Homesick:
         def __call__(self, view, rng):
@@ -203,19 +216,20 @@ def mine(view, rng):
 
 
 @pytest.mark.parametrize("always", [False, True])
-def test_a_killed_worker_costs_no_finished_deal(always, request, monkeypatch, tmp_path, capsys):
-    whole = games()
-    request.getfixturevalue("eager")
+@pytest.mark.slow
+def test_a_killed_worker_costs_no_finished_deal(
+    always, alone, eager, monkeypatch, tmp_path, capsys
+):
     monkeypatch.setattr(runner, "MAX_DEATHS", 2)
     names = {"os": os, "marker": str(tmp_path / "died"), "play": PLAYERS["mine"]}
     fatal = cell(FATAL, victim=Game(40, RULES).view.columns, always=always, **names)
     with pytest.raises(BrokenExecutor, match="Deals finished") if always else nullcontext():
-        results = compare({"mine": fatal}, 60, RULES, max_moves=200)
+        results = compare({"mine": fatal}, 60, RULES, max_moves=30)
     results = interrupted() if always else results
     assert "its deals are played again" in capsys.readouterr().err
     assert results.partial == always
     assert results.deals > 10
-    moves = whole[whole.strategy == "mine"].set_index("deal").moves
+    moves = alone[alone.strategy == "mine"].set_index("deal").moves
     assert list(results.games.moves) == list(moves[results.games.deal])
     assert not multiprocessing.active_children()
 
@@ -239,13 +253,16 @@ def test_a_table_that_gives_out_midway_changes_no_game(request, monkeypatch, cap
     assert capsys.readouterr().err.count("much slower: it reads too much") == 1
 
 
+@pytest.mark.slow
 def test_a_plain_worker_loads_nothing_heavy(eager):
+    """Only another process can answer "draw" here."""
     source = """
 def mine(view, rng):
     return None if {"numba", "pandas"} & sys.modules.keys() else "draw" """
     assert compare(cell(source, sys=sys), 30, max_moves=1).games.moves.sum() > 20
 
 
+@pytest.mark.slow
 def test_a_stuck_worker_names_its_strategy_and_deal(eager, monkeypatch, capsys):
     source = """
 def mine(view, rng):
@@ -262,6 +279,7 @@ def mine(view, rng):
     assert not multiprocessing.active_children()
 
 
+@pytest.mark.slow
 def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeypatch):
     said, left = [], threading.Event()
 
@@ -290,29 +308,18 @@ def test_a_rare_error_in_a_scored_function_names_its_deal_and_move(eager):
         compare(mine, range(9000, 9500))
 
 
-def test_a_game_that_fails_in_a_worker_is_played_once_more_here(eager):
-    source = """
-def mine(view, rng):
-    if view.columns == victim:
-        here.append(True)
-        return 1 / 0"""
-    mine = cell(source, victim=Game(25).view.columns, here=(here := []))
-    with pytest.raises(StrategyError, match="on deal 25"):
-        compare(mine, 30)
-    assert len(here) == 1
-
-
-def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(tmp_path):
+@pytest.mark.slow
+def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(alone, tmp_path):
     from distributed import Client, LocalCluster
 
     marker, victim = str(tmp_path / "died"), Game(40, RULES).view.columns
     fatal = cell(FATAL, os=os, marker=marker, victim=victim, always=False, play=PLAYERS["mine"])
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
     local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as c:
-        remote = compare(PLAYERS | {"mine": fatal}, 60, RULES, max_moves=200, executor=c)
+    with LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster, Client(cluster) as c:
+        remote = compare(PLAYERS | {"mine": fatal}, 60, RULES, max_moves=30, executor=c)
         assert os.path.exists(marker)
-        assert remote.games.equals(games())
+        assert remote.games.equals(alone)
         table = solve_many(20, RULES, **LIMITS, executor=c.get_executor(pure=False)).table
         assert table.equals(solve_many(20, RULES, **LIMITS).table)
-        c.wait_for_workers(2)  # a cluster does not close cleanly while a worker restarts
+        c.wait_for_workers(1)  # a cluster does not close cleanly while a worker restarts

@@ -1,6 +1,5 @@
 """The process in which one entry is loaded and plays, and what it reports to the referee."""
 
-import gc
 import os
 import random
 import sys
@@ -61,8 +60,7 @@ class EntryResult(NamedTuple):
 def main(send: Callable[[object], object], name: str, entry: Entry, terms: Terms) -> None:
     """Send a Stage or some Progress now and then, and one EntryResult at the end."""
     rollouts(Game(0, terms.rules).view, tips(), 1, random.Random(0))  # loading kernels is free
-    gc.freeze()
-    random.seed(0)
+    random.seed(0)  # so that a tournament can be repeated
     np.random.seed(0)
     for stream in 1, 2:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)

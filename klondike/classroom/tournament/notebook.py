@@ -4,7 +4,6 @@ import ast
 import asyncio
 import json
 import linecache
-import os
 import re
 import sys
 import traceback
@@ -41,50 +40,49 @@ class Shell(InteractiveShell):
 def shell_for(module: ModuleType) -> InteractiveShell:
     config = Config({"HistoryManager": {"enabled": False}})
     config.InteractiveShell.ast_transformers = [Marker()]  # for the code inside magics
-    return Shell.instance(
-        user_module=module, config=config, ipython_dir=os.path.abspath(".ipython")
-    )
+    return Shell.instance(user_module=module, config=config, ipython_dir=str(Path.cwd()))
 
 
 def run(path: Path, module: ModuleType, begin: Callable[[str], object], remarks: list[str]) -> None:
-    """Run the cells up to the last that defines ``strategy``. A cell ends where it fails."""
+    """Run the tagged cells, or else all up to the last that defines ``strategy``."""
     cells, tagged = _cells(path)
     defining = [number for number, source in cells.items() if _defines(source)]
-    if not defining:
-        return
-    last = max(cells) if tagged else defining[-1]
+    last = max(set(defining) & set(tagged or cells), default=0)
+    chosen = tagged or [number for number in cells if number <= last]
+    if defining and defining[-1] != last:
+        remarks.append(f"Cell {defining[-1]} defines `strategy`, but lacks the tag `entry`.")
+    if last and not tagged and any(cells[number].strip() for number in cells if number > last):
+        remarks.append(f"Cell {last} is the last to define `strategy`, so no later one was run.")
     shell, names = shell_for(module), vars(module)
     shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    for number in [number for number in cells if number <= last]:
+    for number in chosen:
         begin(f"running cell {number}")
-        earlier = names.get(ENTRY)
+        cell, earlier = f"cell {number}", names.get(ENTRY)
         try:
-            tree = Marker().visit(_parse(cells[number], f"cell {number}"))
-            if coroutine := eval(shell.compile(tree, f"cell {number}", "exec"), names):
+            code = shell.compile(Marker().visit(_parse(cells[number], cell)), cell, "exec")
+            if coroutine := eval(code, names):
                 asyncio.run(coroutine)
         except BaseException as error:
-            if number == defining[-1] and names.get(ENTRY) is earlier:
+            if number == last and names.get(ENTRY) is earlier:
                 raise  # an earlier `strategy` is not the one that was handed in
             why = printable(f"{type(error).__name__}: {error}", 100)
-            remarks.append(f"Cell {number} was passed over at line {_line(error, number)} ({why}).")
-    if any(source.strip() for number, source in cells.items() if number > last):
-        remarks.append(f"Cell {last} is the last to define `strategy`, so no later one was run.")
+            remarks.append(f"Cell {number} was passed over at line {_line(error, cell)} ({why}).")
 
 
-def _line(error: BaseException, number: int) -> int | None:
+def _line(error: BaseException, cell: str) -> int | None:
     """Where in the cell it came to the error."""
     frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == f"cell {number}"]
+    lines = [frame.lineno for frame in frames if frame.filename == cell]
     return lines[0] if lines else getattr(error, "lineno", 1)
 
 
-def _cells(path: Path) -> tuple[dict[int, str], bool]:
-    """The code cells by number, or only those that are tagged ``entry``; and whether any is."""
+def _cells(path: Path) -> tuple[dict[int, str], list[int]]:
+    """The code cells by number, and the numbers of those that are tagged ``entry``."""
     try:
         cells = enumerate(json.loads(read_text(path))["cells"], 1)
         code = {n: cell for n, cell in cells if cell["cell_type"] == "code"}
         tagged = [n for n in code if "entry" in code[n].get("metadata", {}).get("tags", [])]
-        return {n: "".join(code[n]["source"]) for n in tagged or code}, bool(tagged)
+        return {n: "".join(code[n]["source"]) for n in code}, tagged
     except (ValueError, KeyError, TypeError, AttributeError):
         raise BadEntry("It is damaged, or not a notebook. Save it again in Jupyter.") from None
 

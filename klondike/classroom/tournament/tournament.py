@@ -66,10 +66,8 @@ def tournament(
     if seconds_per_game is not None:
         seconds = as_seconds(seconds_per_game) * len(batch)
     seconds = as_seconds(SECONDS if seconds is None else seconds)
-    limits = seconds, max(seconds, LOAD_SECONDS), megabytes
-    terms = Terms(
-        batch, rules_of(batch, rules), *limits, true_or_false(allow_lookahead, "allow_lookahead")
-    )
+    rules, allowed = rules_of(batch, rules), true_or_false(allow_lookahead, "allow_lookahead")
+    terms = Terms(batch, rules, seconds, max(seconds, LOAD_SECONDS), megabytes, allowed)
     warm_up()  # so that no entry is charged for compiling
     ended: dict[str, EntryResult] = {}
 

@@ -38,6 +38,9 @@ MAX_DEATHS = 3  # of workers, before a run gives up
 class Job:
     """Fills ``into`` with the outcomes of ``deals``. After an error, it can be run on."""
 
+    _done: int  # deals that have been timed
+    _seconds: float
+
     def __init__(self, deals: Batch, into: Outcomes, executor: Any, progress: bool) -> None:
         if hasattr(executor, "get_executor"):  # a Dask client, and Dask need not be installed
             executor = executor.get_executor(pure=False)
@@ -62,7 +65,8 @@ class Job:
                     return outcomes
                 self.into[..., chunk] = outcomes
                 self.finished[chunk] = True
-                self._done, self._seconds = self._done + len(chunk), self._seconds + seconds
+                self._done += len(chunk)
+                self._seconds += seconds
                 self._report(len(chunk))
         return None
 
