@@ -52,10 +52,13 @@ def code_of(path):
 class Hurried(ast.NodeTransformer):
     """Shortens the long loops."""
 
+    LIMIT = 500  # positions for lesson 5's search, which its solutions count on
+
     def visit_arguments(self, arguments):
+        most = {"limit": self.LIMIT, "games": 4}
         for argument, default in zip(arguments.args[::-1], arguments.defaults[::-1], strict=False):
-            if isinstance(getattr(default, "value", None), int) and argument.arg != "limit":
-                default.value = min(default.value, 48)  # a number of repeats
+            if isinstance(getattr(default, "value", None), int):  # a number of repeats
+                default.value = min(default.value, most.get(argument.arg, 32))
         return arguments
 
     def visit_Call(self, call):
@@ -64,12 +67,14 @@ class Hurried(ast.NodeTransformer):
         is_range = getattr(call.func, "id", None) == "range"
         if is_range and len(numbers) == len(call.args) and numbers[-1] != 52:
             stop = call.args[:2][-1]
-            stop.value = min(stop.value, 5 + (numbers[0] if len(numbers) > 1 else 0))
+            stop.value = min(stop.value, 3 + (numbers[0] if len(numbers) > 1 else 0))
         return call
 
 
 class Student(Hurried):
     """Also changes each deal and each set of rules in the code."""
+
+    LIMIT = 100
 
     def __init__(self, seeds):
         self.seeds = cycle(seeds)
@@ -120,7 +125,9 @@ def shorten_runs(monkeypatch):
 
     def few(deals):
         deals = range(deals) if isinstance(deals, int) else deals
-        return deals[: 837 if len(deals) > 20_000 else 7] if isinstance(deals, range) else deals
+        if not isinstance(deals, range):
+            return deals
+        return deals[: 837 if len(deals) >= 100_000 else 237 if len(deals) > 20_000 else 7]
 
     def short(search):
         return lambda *args, **options: search(*args, **options | {"states": 2_000})
@@ -199,7 +206,7 @@ def test_solutions_and_suggestions_run_in_their_lesson_and_leave_it_as_it_was(pa
 
     with small_runs():  # from the bottom, so that no cell above mends what a solution has spoilt
         for source, cell, said in reversed(list(zip(sources, cells, first, strict=True))):
-            assert run(cell) == said or "board.game.play" in source, source
+            assert run(cell) == said, source
 
 
 def test_the_fact_of_exercise_10_4_gains_what_its_solution_says(capsys):
