@@ -58,7 +58,7 @@ class Hurried(ast.NodeTransformer):
         most = {"limit": self.LIMIT, "games": 4}
         for argument, default in zip(arguments.args[::-1], arguments.defaults[::-1], strict=False):
             if isinstance(getattr(default, "value", None), int):  # a number of repeats
-                default.value = min(default.value, most.get(argument.arg, 32))
+                default.value = min(default.value, most.get(argument.arg, 48))
         return arguments
 
     def visit_Call(self, call):
@@ -67,7 +67,7 @@ class Hurried(ast.NodeTransformer):
         is_range = getattr(call.func, "id", None) == "range"
         if is_range and len(numbers) == len(call.args) and numbers[-1] != 52:
             stop = call.args[:2][-1]
-            stop.value = min(stop.value, 3 + (numbers[0] if len(numbers) > 1 else 0))
+            stop.value = min(stop.value, 5 + (numbers[0] if len(numbers) > 1 else 0))
         return call
 
 
