@@ -7,6 +7,7 @@ logistic regression, whose weights tools/odds_calibration.py fits and writes to 
 import json
 import math
 import reprlib
+import sys
 from functools import cached_property
 from importlib.resources import files
 from random import Random
@@ -44,6 +45,7 @@ def chance(view: View | Game) -> float:
     >>> 0 < klondike.chance(klondike.Game(7).view) < 1
     True
     """
+    sys.audit("klondike.lookahead", "chance")  # a tournament listens
     if not isinstance(view, View | Game):
         raise TypeError(f"chance needs a position, such as game.view, not {reprlib.repr(view)}")
     view.rules.require(SUPPORTED_RULES, "chance")

@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
@@ -15,7 +16,6 @@ from klondike.analysis.chances import CALIBRATED_DRAWS, Outlook
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.view import View
-from klondike.experiments.interrupts import long_call
 from klondike.experiments.progress import progress_bar
 from klondike.kernels import jit
 from klondike.kernels.lookahead import SUPPORTED_RULES
@@ -119,13 +119,14 @@ def review(game: Game, *, progress: bool = True) -> Review:
     >>> list(klondike.review(game).table.columns)
     ['move', 'before', 'choice', 'luck', 'chance', 'better', 'winnable']
     """
+    sys.audit("klondike.lookahead", "review")  # a tournament listens
     if not isinstance(game, Game):
         raise TypeError(
             f"review needs a Game that was played, such as board.game, not {reprlib.repr(game)}"
         )
     game.rules.require(SUPPORTED_RULES, "review")
     game = game.copy()  # a board may move on meanwhile
-    with long_call(), jit.announced(), progress_bar(len(game.moves), "moves", progress) as advance:
+    with jit.announced(), progress_bar(len(game.moves), "moves", progress) as advance:
         return assess(game, lambda _: advance(1))
 
 

@@ -1,5 +1,6 @@
 """The strongest built-in strategy, which imagines the unseen cards and plays ahead."""
 
+import sys
 from collections.abc import Callable
 from random import Random
 from weakref import WeakKeyDictionary
@@ -21,6 +22,7 @@ class _Lookahead:
         self.__name__ = "lookahead" if effort == DEFAULT_EFFORT else f"lookahead(effort={effort})"
 
     def __call__(self, view: View, rng: Random) -> Move | None:
+        sys.audit("klondike.lookahead", "lookahead")  # a tournament listens
         from klondike.strategies.planning.decision import plan  # loads Numba
 
         moves = self._plans.get(rng)
