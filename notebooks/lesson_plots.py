@@ -242,8 +242,8 @@ def lost_games(splits: Sequence[Mapping[str, float]], samples: Sequence[Verdicts
     ax.set(xlim=(0, 100), xlabel=f"Deals (%), each within about {widest_margin:.0f} points")
     ax.invert_yaxis()
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-    hopeless = " and ".join(f"{share:.0f}%" for share in percent.iloc[:, -1])
-    _finish(ax, f"Only {hopeless} are proved hopeless")
+    hopeless = [f"{s.unwinnable / s.deals:.0%} in draw {s.rules.draw}" for s in samples]
+    _finish(ax, f"Proved hopeless: {', '.join(hopeless)}")
 
 
 # Lesson 10
