@@ -1,13 +1,12 @@
 """An interrupt propagates, as everywhere in Python. What the run had finished is put by."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 from klondike.languages.catalogue import say
 from klondike.strategies.autoplay import StrategyError
 
-long_call = nullcontext
 _finished_part: Callable[[], Any] | None = None
 
 
