@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -36,6 +37,11 @@ POINT = """(element, across) => {
     const box = element.getBoundingClientRect();
     return [box.x + box.width * (across ?? 0.125), box.y + box.height / 14];
 }"""
+_NOT_OURS = (
+    # The page was too busy to load a script in two seconds. test_drawing.py shows that all is well.
+    r"\[anywidget\] Failed to initialize model",
+    r"reading 'schema'\)\s+at \S+/notebook_core",  # Notebook 7 as it starts
+)
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
@@ -202,12 +208,8 @@ class BoardOnPage:
 
 
 def faults(errors: list[str]) -> list[str]:
-    """The uncaught errors of a page, but for the one that only tells of a busy machine.
-
-    anywidget raises that one when the page is too busy to load a script within two seconds. The
-    board then works all the same, as test_drawing.py shows.
-    """
-    return [error for error in errors if "[anywidget] Failed to initialize model" not in error]
+    """The uncaught errors of a page, but for those that are known to be no fault of the kit."""
+    return [error for error in errors if not any(re.search(known, error) for known in _NOT_OURS)]
 
 
 @contextmanager

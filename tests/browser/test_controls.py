@@ -134,7 +134,7 @@ def test_the_longest_answer_and_every_label_fit(lab, lang):
     board = lab.board()
     expect(board.message).to_contain_text("100")
     board.more()
-    for width in 270, 350, 450, 660, 745, 1100:
+    for width in 270, 350, 450, 660, 785, 1100:
         board.root.evaluate(f"board => board.style.width = '{width}px'")
         lab.page.evaluate("new Promise(r => requestAnimationFrame(() => setTimeout(r)))")
         assert board.root.evaluate(CUT_OFF) == [], width

@@ -28,7 +28,7 @@ from klondike.support.validation import whole_number
 _COLOURS = 64  # in a notebook, where pictures should be small
 _WIDTH, _MAX_WIDTH = 1600, 10_000  # in pixels: of a saved PNG, and of any image
 _SCALE = 0.7  # pixels to a unit of the layout, unless a width is asked for
-_LINE = 26  # the height of a line of the caption
+_LINE = 21  # the height of a line of the caption
 _FELT, _PLACES, _TEXT, _TEXT_WITHOUT_FELT = "#1d6b45", "#4f9572", "#cfe6d9", "#555555"
 # Matplotlib brings this font, so a picture is the same on every machine.
 _FONT = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))

@@ -131,6 +131,7 @@ export class Board {
       if (when) update(made, { hidden: Boolean(why) || !when(scene) });
       else update(made, { ariaDisabled: `${Boolean(why)}`, title: why });
     });
+    return made;
   }
 
   /**
@@ -140,9 +141,10 @@ export class Board {
   addTimely(parent) {
     for (const name of ["resume", "finish", "give_up"]) this.action(parent, name, () => true);
     this.action(parent, "review", (s) => s.hopeless && !s.review && s.felts[0].status !== "lost");
+    this.action(parent, "redo", () => true)?.classList.add("kl-quiet");
     [..."ijk"].forEach((key, rank) => {
       const made = button(parent, "", key, () => this.requests.send("mark", rank));
-      made.classList.add("kl-marked");
+      made.classList.add("kl-quiet");
       this.followers.push(({ marks }) => {
         update(made, { hidden: !marks?.[rank], textContent: marks?.[rank] ?? "" });
       });
