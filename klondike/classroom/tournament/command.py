@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument
     add("folder", metavar="ENTRIES", help="a folder")
-    add("--deals", type=int, metavar="N", help=f"(default: {DEALS}, or to suit --seconds-per-game)")
+    add("--deals", type=int, metavar="N", help=f"how many (default: {DEALS}, or to suit the time)")
     add("--first-seed", type=int, metavar="N", help="to repeat a run (default: drawn now)")
     add("--draw", type=int, default=Rules().draw, metavar="N", help="1 to 7 (default: %(default)s)")
     add("--passes", type=int, metavar="N", help="through the stock (default: no limit)")
@@ -31,7 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seconds", type=float, metavar="N", help=f"for all an entry's games (default: {SECONDS})")
     add("--seconds-per-game", type=float, metavar="N", help="on average; 0.2 lets players think")
     add("--allow-lookahead", action="store_true", help="rank users of lookahead, hint and chance")
-    add("--megabytes", type=int, default=MEGABYTES, metavar="N", help="(default: %(default)s)")
+    add(
+        "--megabytes", type=int, default=MEGABYTES, metavar="N", help=f"each (default: {MEGABYTES})"
+    )
     add("--out", metavar="FOLDER", help="for the standings (default: tournament-DATE-TIME)")
 
 

@@ -33,7 +33,7 @@ def load(entry: Entry, begin: Callable[[str], object], remarks: list[str]) -> St
     if not hasattr(module, ENTRY):
         raise BadEntry(
             "It defines no `strategy`. Give your function that name, or add `strategy = its_name`, "
-            'outside any function or `if __name__ == "__main__":`. The variable of a loop is none.'
+            'outside any function or `if __name__ == "__main__":`. Loop variables do not count.'
         )
     strategy: Strategy = getattr(module, ENTRY)
     if not callable(strategy):
