@@ -89,8 +89,8 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def moodle(*people):
+def moodle(*people, points=25):
     """A grading worksheet, for people given as (number, name, address)."""
     lines = ["\ufeffIdentifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified"]
-    lines += [f'Participant {n},"{name}",{to},Submitted,,25.00,-' for n, name, to in people]
+    lines += [f'Participant {n},"{name}",{to},Submitted,,{points}.00,-' for n, name, to in people]
     return "\r\n".join(lines) + "\r\n"

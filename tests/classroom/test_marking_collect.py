@@ -129,7 +129,7 @@ DOWNLOADS = {
     "plain": (
         "Name\nAnna [7b]\nAnn Lee\nMary Ann Lee\nOna\nTom\nUma\n",
         {
-            "7b/Anna [7b].ipynb": "a",
+            "7b/Anna [7b] (1).ipynb": "a",
             "1001-555 - Ann Lee - Mar 1, 2027 230 PM/work.ipynb": "b",
             "Submitted files/Mary Ann Lee/Quiz/Version 2/work.ipynb": "c",
             "Ona/final.ipynb": "d",
@@ -179,7 +179,9 @@ def test_no_student_is_made_from_a_files_name(roster, path):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"Al and Bo.ipynb": "a"}, "Al and Bo.ipynb: it names Al and Bo"),
+        ({"Al/Bo.ipynb": "a"}, "Al/Bo.ipynb: it names Al and Bo"),
+        ({"Mary Al/a.ipynb": "a"}, "Mary Al/a.ipynb: it names nobody"),
+        ({"1-5 - Tom Hill - Al 1, 2027 230 PM/a.ipynb": "a"}, "it names nobody"),
         ({"Alan.ipynb": "a"}, "Alan.ipynb: it names nobody"),
         ({"Al/Version 1/a.ipynb": "a", "Al/Version 2/a.ipynb": "b"}, "which notebook counts"),
         ({"Al/quiz.pdf": b"%PDF"}, "no notebook, only Al/quiz.pdf"),
@@ -262,7 +264,10 @@ def test_an_unreadable_file_never_replaces_good_work(data):
     before = contents("submitted")
     said = collect({"Anna.ipynb": data}, "Anna", status=1)
     assert "Anna.ipynb cannot be marked" in said
-    assert "The earlier one stays." in said
+    after = contents("submitted")
+    assert b"The earlier one stays." in after.pop("Anna/quiz/not-placed.txt")
+    assert after == before
+    collect({"Anna.ipynb": work("good")}, "Anna")
     assert contents("submitted") == before
 
 
@@ -293,7 +298,7 @@ def test_a_students_folders_stay_as_they_are(top, name):
         "e\u0301": "",
     }
     files = {"x_31_1_work.zip": zipped({top + path: text for path, text in inside.items()})}
-    collect(files, CANVAS)
+    assert "Will not mark old/quiz.ipynb." in collect(files, CANVAS)
     assert placed() == {"rayanna_31": "final"}
     assert files_of("rayanna_31") == {NOTEBOOK, "old/quiz.ipynb", "club/sheet.py", "é"}
 

@@ -170,7 +170,7 @@ def autograded(tmp_path_factory):
                 text = file if isinstance(file, str) else nbformat.writes(file)
                 download[f"{name}_{number}_assignsubmission_file/{path}"] = text
         people = [(number, name, f"{number}@x.org") for number, name in enumerate([*work, "Away"])]
-        Path("class.csv").write_bytes(moodle(*people).encode())
+        Path("class.csv").write_bytes(moodle(*people, points=5).encode())
         Path("download.zip").write_bytes(zipped(download))
         assert marking("collect", "starter", "download.zip", "--roster", "class.csv")[1] == 1
         by_hand = Path("submitted/By hand/starter/starter (1).ipynb")
@@ -275,6 +275,29 @@ def test_a_stored_folder_keeps_its_students_and_marks(stored):
     assert (status, contents("submitted")) == (0, work)
     assert "Students: 3 unchanged" in said
     assert uploaded("house-rules")[1] == ["19.5", "25", ""]
+
+
+def test_grades_lose_nothing_that_the_platform_holds(stored):
+    text = Path("class.csv").read_text("utf-8")
+    Path("other.csv").write_text(text.replace("25.00", "100.00"), "utf-8")
+    refusal = marking("grades", "house-rules", "--to", "upload.csv", "--roster", "other.csv")[1]
+    assert "has 25 points, but the list's marks are out of 100" in refusal
+    assert not Path("upload.csv").exists()
+
+    text += "Participant 14,Away,d@x,,0,25.00,-"
+    for before, after in ("EX", "EX"), ("4.00", ""):
+        Path("other.csv").write_text(text.replace("Submitted,,", f"Submitted,{before},"), "utf-8")
+        said, marks = uploaded("house-rules", "--roster", "other.csv")
+        assert marks == ["19.5", "25", after, "0"]
+        assert f"The list had {before}." in said
+
+
+def test_grades_name_a_later_hand_in_that_could_not_be_read(stored):
+    Path("later.zip").write_bytes(zipped({"Ann Lee_11_assignsubmission_file/a.ipynb": "{"}))
+    assert marking("collect", "house-rules", "later.zip", "--roster", "class.csv")[1] == 1
+    said, marks = uploaded("house-rules")
+    assert "Ann Lee_11: marked. The latest hand-in was not placed" in said
+    assert marks[1] == "25"
 
 
 def test_a_stored_folders_namesakes_are_never_guessed_at(stored):

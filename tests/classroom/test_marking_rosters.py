@@ -50,7 +50,9 @@ def test_a_list_comes_back_changed_only_in_its_marks(
     text = title + text.replace(",", delimiter)
     found = roster(text.replace("?", ""), encoding)
     assert [person.key for person in found.people] == keys
-    written = found.with_marks(found.column_for("house-rules", None), {found.people[0]: "20.5"})
+    heading = found.column_for("house-rules", None)
+    assert found.maximum(heading) == 25
+    written = found.with_marks(heading, {found.people[0]: "20.5"})
     assert written == text.replace("?", mark).encode(encoding)
 
 
@@ -63,6 +65,7 @@ def test_moodles_worksheet_in_another_language(roster):
     with pytest.raises(ValueError, match=r"--column and one of: ID, .* Bewertung"):
         found.column_for("sprint", None)
     assert found.column_for("sprint", "bewertung") == "Bewertung"
+    assert found.maximum("Bewertung") == 25
 
 
 def test_marks_never_go_into_another_assignments_column(roster):
@@ -77,6 +80,7 @@ def test_marks_never_go_into_another_assignments_column(roster):
     "text",
     [
         "Lee, Ann\nBo Ray\n",
+        'Name,Username,Email\n"Lee, Ann",al,al@x.org\nBo Ray,br,br@x.org\n',
         "Name\rLee, Ann\r\rBo\xa0Ray ",
         '\ufeffName,\r\n"Lee, Ann",\r\n,\r\nBo Ray,\r\n',
         "sep=;\nClass 7b;\nNo.;Student\n1;Lee, Ann\n2;Bo Ray\n",

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from klondike.classroom.grading import hand_ins
 from klondike.classroom.grading.hand_ins import CHECKSUM_FILE, SOURCES_FILE
 from klondike.classroom.grading.platforms import Claim, Person, Plain
-from klondike.classroom.grading.repair import REMARKS_FILE
+from klondike.classroom.grading.repair import REFUSAL_FILE
 from klondike.classroom.grading.rosters import Roster
 from klondike.classroom.grading.students import enrol, open_gradebook
 from klondike.support.files import read_text
@@ -29,16 +30,17 @@ def collect(assignment: str, download: Path, class_list: Path) -> bool:
         try:
             outcome, *remarks = _place(folder, claims[person], files, roster)
         except (OSError, ValueError) as error:  # which costs nobody else
-            outcome, remarks = "not placed", [f"The hand-in was not placed: {error}."]
+            outcome, remarks = "not placed", [f"The latest hand-in was not placed: {error}."]
             if _has_work(folder):
                 remarks.append("The earlier one stays.")
-            elif isinstance(error, ValueError):  # so that it is not taken for "not handed in"
-                write_files(folder, {REMARKS_FILE: remarks[0].encode()})
+            if isinstance(error, ValueError):  # the grades will say so too
+                write_files(folder, {REFUSAL_FILE: " ".join(remarks).encode()})
         print(f"{outcome:<10} {student}", *remarks, sep="\n" + 13 * " ")
         tally[outcome] += 1
     print("Students:", ", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
     if strays := len(files) - sum(map(len, claims.values())):
-        print(f"Files that belong to no one student: {strays}")
+        sample = roster.platform.sample
+        print(f"Files that belong to no one student: {strays}. Name them as in: {sample}")
     return not (strays or tally["not placed"])
 
 
@@ -78,6 +80,9 @@ def _place(
     if isinstance(roster.platform, Plain) and len(notebooks) > len([*release.glob("*.ipynb")]):
         raise ValueError(f"nothing says which notebook counts: {', '.join(notebooks)}")
     work = hand_ins.arrange(work, release)
+    (folder / REFUSAL_FILE).unlink(missing_ok=True)
+    unused = [name for name in hand_ins.notebooks_in(work) if not (release / name).exists()]
+    remarks += [f"Will not mark {name}." for name in unused]
     # The checksum is of the work as it came, so that a teacher's mending outlasts a new download.
     checksum = hashlib.sha256(repr(sorted(work.items())).encode()).hexdigest()
     if _has_work(folder):
@@ -91,8 +96,10 @@ def _place(
     with TemporaryDirectory(prefix=".collecting-", dir=".") as scratch:
         write_files(draft := Path(scratch, "work"), work)
         outcome = "replaced" if _has_work(folder) else "placed"
+        with suppress(OSError):
+            folder.rmdir()  # if it held only a refusal
         if folder.exists():
-            remarks.append(f"What was here before is in {_set_aside(folder)}.")
+            remarks.append(f"The earlier hand-in is in {_set_aside(folder)}.")
         draft.rename(folder)
     return [outcome, *remarks]
 

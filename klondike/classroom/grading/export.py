@@ -8,8 +8,8 @@ from typing import Any
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 
-from klondike.classroom.grading.repair import REMARKS_FILE
-from klondike.classroom.grading.rosters import Roster
+from klondike.classroom.grading.repair import REFUSAL_FILE, REMARKS_FILE
+from klondike.classroom.grading.rosters import Roster, is_number
 from klondike.classroom.grading.students import enrol, open_gradebook
 from klondike.support.files import read_text, write_atomically
 from klondike.support.spreadsheets import as_cell
@@ -31,20 +31,26 @@ def write_grades(name: str, to: Path, class_list: Path | None, column: str | Non
         roster = Roster(class_list or kept)
         heading, students = roster.column_for(name, column), enrol(roster, gradebook, name)
         assignment, course, marks = gradebook.find_assignment(name), CourseDirectory(), {}
+        if (maximum := roster.maximum(heading)) not in (None, assignment.max_score):
+            raise ValueError(
+                f"{name} has {assignment.max_score:g} points, but the list's marks are out of "
+                f"{maximum:g}. Change that on the platform, and give its new list with --roster"
+            )
         for person, student in students.items():
-            row = _row(course, assignment, student)
-            if row["status"] != ABSENT:  # or a mark that was given on the platform would be lost
-                marks[person] = f"{row['score']:g}" if row["status"] == FINAL else ""
-            if row["status"] != FINAL:
-                print(f"{student}: {row['status']}. {row['remarks']}".strip())
+            row, before = _row(course, assignment, student), roster.cell(person, heading)
+            if row["status"] == FINAL:
+                marks[person] = f"{row['score']:g}"
+            elif row["status"] != ABSENT and is_number(before):  # a word, such as EX, stays
+                marks[person] = ""
+            if row["status"] != FINAL or Path("submitted", student, name, REFUSAL_FILE).exists():
+                had = f"The list had {before}." if before else ""
+                print(*filter(None, [f"{student}: {row['status']}.", row["remarks"], had]))
         for folder in sorted(Path().glob(f"submitted/*/{name}")):
             if folder.parent.name not in students.values():
                 print(f"{folder.parent.name}: handed in, but is not on the list.")
         write_atomically(to, roster.with_marks(heading, marks))
-        print(
-            f'{to} has final marks for {sum(map(bool, marks.values()))} of {len(students)} under "'
-            f"{heading}\". They are out of {assignment.max_score:g}, as the platform's must be."
-        )
+        final = sum(map(bool, marks.values()))
+        print(f'{to} has final marks for {final} of {len(students)} students, under "{heading}".')
 
 
 class GradesWithStatus(ExportPlugin):  # type: ignore[misc]
@@ -77,7 +83,8 @@ def _row(course: Any, assignment: Any, student: str) -> dict[str, Any]:
         Path(course.format_path(step, student, assignment.name))
         for step in (course.submitted_directory, course.autograded_directory)
     )
-    remarks = " ".join(map(read_text, submitted.glob(REMARKS_FILE))).split()
+    repairs = "".join(map(read_text, submitted.glob(REMARKS_FILE)))
+    remarks = (repairs + "".join(map(read_text, submitted.glob(REFUSAL_FILE)))).split()
     row = {"assignment": assignment.name, "duedate": assignment.duedate, "student_id": student}
     row |= {"max_score": assignment.max_score, "remarks": " ".join(remarks)}
     work = next((work for work in assignment.submissions if work.student.id == student), None)
@@ -93,7 +100,7 @@ def _row(course: Any, assignment: Any, student: str) -> dict[str, Any]:
     row |= {"raw_score": work.score, "score": max(0.0, work.score - penalty)}
     row |= {"late_submission_penalty": penalty, "timestamp": work.timestamp}
     grades = [grade for notebook in work.notebooks for grade in notebook.grades]
-    if remarks and any(map(_lost_unseen, grades)):
+    if repairs and any(map(_lost_unseen, grades)):
         row["status"] = "to check"
     else:
         row["status"] = "written parts to mark" if work.needs_manual_grade else FINAL

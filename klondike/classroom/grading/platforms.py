@@ -1,5 +1,6 @@
 """How each learning platform lists a class, and how it names the files of a download."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -30,7 +31,7 @@ def words(text: str) -> str:
 class Plain:
     """A list of names. The other platforms have the same members."""
 
-    sample = "Ann Lee/work.ipynb"
+    sample = "Ann Lee.ipynb, Ann Lee - work.ipynb or Ann Lee/work.ipynb"
 
     def person(self, *cells: str) -> Person | None:
         """None for a row that is nobody's."""
@@ -40,11 +41,11 @@ class Plain:
 
     def claims(self, path: str, people: list[Person], files: Files) -> Iterator[Claim]:
         """One for each of the ``people`` to whom this one of a download's ``files`` may belong."""
-        text = f" {words(path)} "
-        for person in sorted(people, key=lambda person: -len(person.tag)):
-            if f" {person.tag} " in text:
-                text = text.replace(f" {person.tag} ", " / ")  # Mary Ann Lee is not also Ann Lee
-                yield Claim(person, path)
+        # A name must be a whole part of the path, or Mary Ann Lee's work would be Ann Lee's.
+        parts = re.split(r"/| - |\(\d+\)", os.path.splitext(path)[0].removesuffix(".ipynb"))
+        parts += [piece for part in parts for piece in part.split("_")]
+        names = set(map(words, parts))
+        yield from (Claim(person, path) for person in people if person.tag in names)
 
 
 class Moodle:

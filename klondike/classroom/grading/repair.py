@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from klondike.support.files import decode_text
 
 REMARKS_FILE = "marking-remarks.txt"  # beside each submission: what was mended, or could not be
+REFUSAL_FILE = "not-placed.txt"  # beside it too: why the latest hand-in could not be taken
 ASIDE = "set-aside"  # in a submission: its files that could not keep their place
 
 

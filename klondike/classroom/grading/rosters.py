@@ -26,10 +26,10 @@ MAX_BYTES = 10_000_000
 HEADINGS: list[tuple[Platform, list[str]]] = [
     (Moodle(), ["identifier", "full name", "email address"]),
     (Canvas(), ["student", "id", "section"]),
-    (Blackboard(), ["username"]),
     (Plain(), ["full name"]),
     (Plain(), ["name"]),
     (Plain(), ["student"]),
+    (Blackboard(), ["username"]),
 ]
 
 
@@ -74,6 +74,21 @@ class Roster:
             )
         return found[0]
 
+    def cell(self, person: Person, heading: str) -> str:
+        return self._rows[person][self._headings.index(heading)].strip()
+
+    def maximum(self, heading: str) -> float | None:
+        """What the marks under that heading are out of, if the list says."""
+        column, stated = self._headings.index(heading), []
+        if isinstance(self.platform, Moodle):  # in the next column
+            stated = self._rows[self.people[0]][column + 1 : column + 2]
+        elif isinstance(self.platform, Canvas):  # in a row above the students
+            below = self._table.rows[self._table.top + 1 :]
+            stated = [row[column] for row in below[: below.index(self._rows[self.people[0]])]]
+        elif isinstance(self.platform, Blackboard):
+            stated = re.findall(r"Total Pts: ([\d.,]+)", heading)
+        return next((float(text.replace(",", ".")) for text in stated if is_number(text)), None)
+
     def with_marks(self, heading: str, marks: Mapping[Person, str]) -> bytes:
         """The file again, changed only in these people's cells under that heading."""
         rows, delimiter = self._table.rows, self._table.delimiter
@@ -85,6 +100,10 @@ class Roster:
             rows, encoding = [list(map(as_cell, row)) for row in rows], "utf-8-sig"
         csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
         return text.getvalue().encode(encoding)
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d+([.,]\d+)?", cell.strip()))
 
 
 def _find_table(text: str) -> _Table | None:
