@@ -122,6 +122,7 @@ DOWNLOADS = {
             "HW_1_ann_lee_attempt_2027-03-02-09-00-00_quiz (2).ipynb": "a",
             "HW_1_ann_lee_attempt_2027-03-01-23-00-00.txt": b"Name: Ann (Annie) Lee (ann_lee)\r\n",
             "HW_1_ann_lee_attempt_2027-03-01-23-00-00_quiz.ipynb": "earlier",
+            "HW_1_lee_attempt_2027-03-05-10-00-00.txt": b"Name: Bo Lee (lee)\r\nOnly a comment",
             "HW_1_lee_attempt_2027-03-01-10-00-00_all.zip": zipped({NOTEBOOK: work("b")}),
         },
         {"ann_lee": "a", "lee": "b"},
@@ -319,7 +320,7 @@ def test_two_notebooks_on_canvas_are_not_two_attempts():
 def test_wrong_arguments_are_explained(monkeypatch):
     collect({}, "Al", "generate_assignment sprint", assignment="sprint")
     assert "missing.zip" in marking("collect", "quiz", "missing.zip", "--roster", "class.csv")[1]
-    assert "as a zip" in marking("collect", "quiz", "class.csv", "--roster", "class.csv")[1]
+    assert "as a zip" in marking("collect", "quiz", "class.csv", "--roster", "zip")[1]
     assert marking("collect", "quiz", "zip")[1] == 2  # for want of a class list
     monkeypatch.setattr(zips, "MAX_BYTES", 10)
     collect({"Al.ipynb": work("a")}, "Al", "more than the limit", form="folder")

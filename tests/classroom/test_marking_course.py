@@ -238,11 +238,27 @@ def test_only_final_marks_are_uploaded_and_a_repair_waits_for_the_teacher(marked
 
     give(3, "tests-count", "starter", "Ėdits the imports")
     assert uploaded("starter")[1][4] == "4.5"
-    # Marked again, it needs another look, and its mark is taken off a list that has it.
-    only = {"CourseDirectory": {"student_id": "Ėdits the imports"}, "Autograde": {"force": True}}
-    nbgrader(Autograde, "starter", **only)
-    give(1.5, "task-average", "starter", "Ėdits the imports")
-    assert uploaded("starter", "--roster", "upload.csv")[1][4] == ""
+
+    # Nobody has read a new hand-in's written answer, so its mark is taken off a list that has it.
+    later = {"Reuses names_0_assignsubmission_file/a.ipynb": nbformat.writes(solved("starter")[0])}
+    Path("later.zip").write_bytes(zipped(later))
+    assert "1 replaced" in marking("collect", "starter", "later.zip", "--roster", "upload.csv")[0]
+    nbgrader(Autograde, "starter", CourseDirectory={"student_id": "Reuses names"})
+    said, marks = uploaded("starter")
+    assert marks[:2] == ["", "4.5"]
+    assert "Reuses names: written parts to mark. The list had 4.5." in said
+
+
+@pytest.mark.slow
+def test_the_download_of_an_assignment_copied_from_this_one_replaces_nothing(marked):
+    marking("new", ".", "--from", shutil.copytree(STARTER, "../quiz"))
+    quiz = Path("source/quiz/quiz.ipynb").read_bytes()
+    Path("quiz.zip").write_bytes(zipped({"Splits_70_assignsubmission_file/a.ipynb": quiz}))
+    Path("quiz.csv").write_bytes(moodle((70, "Splits", "3@x.org")).encode())
+    before = contents("autograded"), contents("class-lists")
+    said, _ = marking("collect", "starter", "quiz.zip", "--roster", "quiz.csv")
+    assert "a.ipynb cannot be marked: it is the assignment quiz." in said
+    assert (contents("autograded"), contents("class-lists")) == before
 
 
 @pytest.mark.slow
@@ -283,6 +299,7 @@ def test_grades_lose_nothing_that_the_platform_holds(stored):
     refusal = marking("grades", "house-rules", "--to", "upload.csv", "--roster", "other.csv")[1]
     assert "has 25 points, but the list's marks are out of 100" in refusal
     assert not Path("upload.csv").exists()
+    assert "written as CSV" in marking("grades", "house-rules", "--to", "gradebook.db")[1]
 
     text += "Participant 14,Away,d@x,,0,25.00,-"
     for before, after in ("EX", "EX"), ("4.00", ""):
@@ -320,7 +337,7 @@ def test_a_seed_keeps_its_assignment(stored):
     before = read("source", "house-rules")
     shutil.rmtree("source/house-rules")
     marking("new", ".", "--from", ROOT / "assignments/house-rules")
-    assert read("source", "house-rules") == before
+    assert read("source", "house-rules").cells == before.cells
 
 
 @pytest.mark.slow

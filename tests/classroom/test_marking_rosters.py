@@ -62,7 +62,7 @@ def test_moodles_worksheet_in_another_language(roster):
         'Teilnehmer/in7,Ann Lee,12,ann@x.org,Abgegeben,,"25,00"\n'
     )
     assert found.people == [("Ann Lee", "ann@x.org", "7")]
-    with pytest.raises(ValueError, match=r"--column and one of: ID, .* Bewertung"):
+    with pytest.raises(ValueError, match=r"--column and one of: Matrikel, Status, Bewertung"):
         found.column_for("sprint", None)
     assert found.column_for("sprint", "bewertung") == "Bewertung"
     assert found.maximum("Bewertung") == 25
@@ -72,6 +72,8 @@ def test_marks_never_go_into_another_assignments_column(roster):
     found = roster(LISTS["Canvas"][0])
     with pytest.raises(ValueError, match="no columns called sprint"):
         found.column_for("sprint", None)
+    with pytest.raises(ValueError, match="no columns called ID"):
+        found.column_for("sprint", "ID")
     for heading in "Quiz 1", "Quiz 1 (8756)":
         assert found.column_for("sprint", heading) == "Quiz 1 (8756)"
 

@@ -44,8 +44,9 @@ def files_of(folder: Path, seed: int) -> dict[str, bytes]:
             raise ValueError(f"{paths['.py']} must define numbers(rng), or go into files/")
         numbers = draw(Random(f"{folder.name} {seed}"))
     files |= {name: text.encode() for name, text in numbers.items() if "." in name}
-    notebook = nbformat.writes(fill_in(paths[".md"], numbers))
-    return files | {f"{folder.name}.ipynb": notebook.encode()}
+    notebook = fill_in(paths[".md"], numbers)
+    notebook.metadata.assignment = folder.name  # a copy of the folder has cells of the same names
+    return files | {f"{folder.name}.ipynb": nbformat.writes(notebook).encode()}
 
 
 def fill_in(template: Path, numbers: Mapping[str, object]) -> NotebookNode:

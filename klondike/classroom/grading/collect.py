@@ -19,16 +19,15 @@ from klondike.support.zips import write_files
 def collect(assignment: str, download: Path, class_list: Path) -> bool:
     """Say what became of each student's work, and of each stray file. True if all was placed."""
     with open_gradebook(assignment) as gradebook:
-        roster, files = Roster(class_list), hand_ins.read_folder(download)
+        files, roster = hand_ins.read_folder(download), Roster(class_list)
         claims = _sort_by_person(files, roster)
         students = enrol(roster, gradebook, assignment)
-    write_files(Path("class-lists"), {f"{assignment}.csv": roster.data})
 
     tally = Counter[str]()
     for person, student in students.items():
         folder = Path("submitted", student, assignment)
         try:
-            outcome, *remarks = _place(folder, claims[person], files, roster)
+            outcome, *remarks = _place(folder, claims.get(person, {}), files, roster)
         except (OSError, ValueError) as error:  # which costs nobody else
             outcome, remarks = "not placed", [f"The latest hand-in was not placed: {error}."]
             if _has_work(folder):
@@ -37,6 +36,8 @@ def collect(assignment: str, download: Path, class_list: Path) -> bool:
                 write_files(folder, {REFUSAL_FILE: " ".join(remarks).encode()})
         print(f"{outcome:<10} {student}", *remarks, sep="\n" + 13 * " ")
         tally[outcome] += 1
+    if tally["not placed"] < len(claims):  # or this may be another assignment's download and list
+        write_files(Path("class-lists"), {f"{assignment}.csv": roster.data})
     print("Students:", ", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
     if strays := len(files) - sum(map(len, claims.values())):
         sample = roster.platform.sample
@@ -67,8 +68,9 @@ def _place(
     """What became of one student's files, in a word or two, and then any remarks."""
     if not claims:
         return ["unchanged" if _has_work(folder) else "no work"]
-    attempt = max(claim.attempt for claim in claims.values())
-    latest = {path: c.name for path, c in claims.items() if c.attempt == attempt and c.name}
+    claims = {path: claim for path, claim in claims.items() if claim.name}  # without receipts
+    attempt = max((claim.attempt for claim in claims.values()), default="")
+    latest = {path: claim.name for path, claim in claims.items() if claim.attempt == attempt}
     remarks = [f"Left out the earlier {p}." for p, c in claims.items() if c.attempt != attempt]
     for path in _record(folder, SOURCES_FILE).splitlines():
         if any(old.attempt > attempt for old in roster.platform.claims(path, roster.people, {})):

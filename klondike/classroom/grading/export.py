@@ -24,6 +24,8 @@ COLUMNS = [  # nbgrader's own, then ours; the points for each part follow
 
 def write_grades(name: str, to: Path, class_list: Path | None, column: str | None) -> None:
     """Write the class list with the final marks, and name everyone who has none."""
+    if to.suffix.lower() not in (".csv", ".xls"):  # Blackboard's name for a table with tabs
+        raise ValueError(f"the marks are written as CSV: give --to a name such as {name}.csv")
     with open_gradebook(name) as gradebook:
         kept = Path("class-lists", f"{name}.csv")
         if not (class_list or kept.exists()):

@@ -1,5 +1,6 @@
 """Our hooks into nbgrader. Courses' nbgrader_config.py imports ``configure``, so keep its path."""
 
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from textwrap import indent
@@ -7,6 +8,7 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbformat.v4 import new_markdown_cell, new_output
+from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import (
     ClearHiddenTests,
@@ -41,10 +43,21 @@ def configure(config: Any) -> None:
 def _find_notebook(notebooks: list[str], **_: object) -> None:
     """Runs in the course's folder, before each student's ``notebooks`` are marked."""
     folder = Path(notebooks[0]).parent
+    if not (folder / REMARKS_FILE).exists():  # this hand-in has not been autograded before
+        _doubt_points_by_hand(folder.name, folder.parent.name)
     (folder / REMARKS_FILE).write_text("", "utf-8")
     _remark(folder, restore_files(folder, Path("release", folder.name)))
     if not Path(notebooks[0]).exists():
         notebooks[:] = map(str, folder.glob("*.ipynb"))
+
+
+def _doubt_points_by_hand(assignment: str, student: str) -> None:
+    """They were given to an earlier hand-in. nbgrader itself overlooks those of a task."""
+    with Gradebook("sqlite:///gradebook.db") as gradebook, suppress(MissingEntry):
+        for notebook in gradebook.find_submission(assignment, student).notebooks:
+            for grade in notebook.grades:
+                grade.needs_manual_grade = True  # autograding clears it for the tests
+        gradebook.db.commit()
 
 
 def _remark(folder: Path, remarks: list[str]) -> None:

@@ -44,6 +44,9 @@ def restore_files(folder: Path, release: Path) -> list[str]:
 def restore_cells(notebook: NotebookNode, release: Path) -> list[str]:
     """Give ``notebook`` each of the released one's marked cells once, and say what was mended."""
     released = read_notebook(release.read_bytes())
+    ours, theirs = released.metadata.get("assignment"), notebook.metadata.get("assignment")
+    if ours and theirs and ours != theirs:
+        raise ValueError(f"it is the assignment {theirs}")
     originals = {name: cell for cell in released.cells if (name := _flag(cell, "grade_id"))}
     cells, found, remarks = notebook.cells, dict[str, NotebookNode](), []
     for number, cell in enumerate(cells):

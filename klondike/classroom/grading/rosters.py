@@ -64,6 +64,7 @@ class Roster:
         if isinstance(self.platform, Plain) and "grade" not in map(words, headings):
             for row in self._table.rows[self._table.top :]:
                 row.append("Grade" if row is headings else "")
+        headings = [h for i, h in enumerate(headings) if i not in self._table.columns]
         own = "Grade" if isinstance(self.platform, Moodle | Plain) else assignment
         titles = {heading: re.sub(r"\(\d+\)|\[.*\]|\|\d+", "", heading) for heading in headings}
         found = [h for h in headings if words(wanted or own) in (words(h), words(titles[h]))]
