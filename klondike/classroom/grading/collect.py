@@ -36,7 +36,8 @@ def collect(assignment: str, download: Path, class_list: Path) -> bool:
                 write_files(folder, {REFUSAL_FILE: " ".join(remarks).encode()})
         print(f"{outcome:<10} {student}", *remarks, sep="\n" + 13 * " ")
         tally[outcome] += 1
-    if tally["not placed"] < len(claims):  # or this may be another assignment's download and list
+    # If all was refused, this may be another assignment's download and list.
+    if tally["not placed"] < len(claims) or not Path("class-lists", f"{assignment}.csv").exists():
         write_files(Path("class-lists"), {f"{assignment}.csv": roster.data})
     print("Students:", ", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
     if strays := len(files) - sum(map(len, claims.values())):
