@@ -325,5 +325,5 @@ def decisions(
     ax.set(ylabel="Right decisions (%), with 95% intervals", ylim=(0, 100))
     ax.set_xlabel(f"Samples for each move\n{repeats:,} decisions in one position; {rules}")
     ax.legend(loc="lower right")
-    ends = " and ".join(f"{shares[-1]:.0%}" for shares in curves.values())
-    _finish(ax, f"With {sizes[-1]:,} samples, {ends} of decisions are right")
+    ends = ", and ".join(f"{shares[-1]:.0%} with {name}" for name, shares in curves.items())
+    _finish(ax, f"Right at {sizes[-1]:,}: {ends}")

@@ -15,6 +15,7 @@ from types import ModuleType
 from klondike.classroom.tournament.definitions import ENTRY, Marker
 from klondike.classroom.tournament.entries import Entry
 from klondike.classroom.tournament.problems import SCRIPT, BadEntry
+from klondike.course.folders import BUILT_IN
 from klondike.strategies.autoplay import Strategy, name_of
 
 
@@ -22,7 +23,7 @@ def load(entry: Entry, begin: Callable[[str], object], remarks: list[str]) -> St
     """Run the entry in the current folder. ``begin`` is told of each cell of a notebook."""
     if entry.has_folder:
         shutil.copytree(entry.path.parent, ".", dirs_exist_ok=True)
-    sys.path.append(os.getcwd())
+    sys.path += [os.getcwd(), str(BUILT_IN)]  # a lesson imports lesson_plots
     is_script = entry.path.suffix.lower() == ".py"
     module = ModuleType(SCRIPT if is_script else "__main__")
     sys.modules[module.__name__], module.__file__ = module, str(entry.path)
