@@ -12,7 +12,7 @@ import pytest
 import lessons
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 
 
@@ -85,7 +85,7 @@ def test_links_lead_somewhere(path):
 
 def test_the_index_lists_every_page():
     listed = re.findall(r"\]\((.+?)\)", prose(ROOT / "docs" / "index.md"))
-    assert sorted(ROOT / "docs" / name for name in ["index.md", *listed]) == PAGES[1:]
+    assert sorted(ROOT / "docs" / name for name in ["index.md", *listed]) == PAGES[2:]
 
 
 def test_the_checks_see_blocks_and_broken_links(tmp_path):

@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import re
 from importlib import import_module
 
 import pytest
@@ -32,6 +33,18 @@ def test_each_main_name_has_an_example():
         if ">>> " not in inspect.getdoc(getattr(module, name))
     ]
     assert without == []
+
+
+def test_the_manual_names_every_public_name_and_member():
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").rglob("*.md"))
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
+    public = {name: name for name in klondike.__all__}
+    for name in klondike.__all__:
+        for base in getattr(getattr(klondike, name), "__mro__", ()):
+            if base.__module__.startswith("klondike"):
+                members = [*vars(base), *vars(base).get("__annotations__", ())]
+                public |= {f"{name}.{m}": m for m in members if not m.startswith("_")}
+    assert [full for full, name in public.items() if name not in named] == []
 
 
 @pytest.mark.parametrize("module", MODULES)

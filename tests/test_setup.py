@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 
 import pytest
 import yaml
@@ -91,6 +92,12 @@ def test_imports_run_one_way(part):
                 assert LAYER_OF[home] <= LAYER_OF[part.stem], (path, name)
             elif part.stem in ("engine", "formats"):
                 assert package in sys.stdlib_module_names, (path, name)
+
+
+def test_no_two_classes_share_a_name():
+    trees = [ast.parse(path.read_bytes()) for path in (ROOT / "klondike").rglob("*.py")]
+    names = Counter(node.name for tree in trees for node in tree.body if type(node) is ast.ClassDef)
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_importing_and_playing_load_nothing_heavy():
