@@ -290,11 +290,11 @@ def purses(totals: Sequence[Sequence[int]], latest: int, rules: Rules) -> None:
     ax.plot(games, table[:50].T, color=GREY, linewidth=0.6)
     ax.lines[0].set_label(f"{len(table[:50])} of the gamblers")
     ax.plot(games, table.mean(axis=0), "--", color=BLUE, linewidth=2, label="the mean of all")
-    ax.plot(games, table[table[:, latest - 1].argmax()], color=ORANGE, label="the luckiest")
+    ax.plot(games, table[table[:, latest - 1].argmax()], color=ORANGE, label="the last to be ahead")
     ax.axhline(0, color="black", linewidth=0.8)
     ax.set(xlabel=f"Games played\n{len(table):,} gamblers; {rules}", ylabel="Dollars so far")
     ax.legend(loc="lower left")
-    _finish(ax, f"The luckiest gambler is still ahead after {latest:,} games")
+    _finish(ax, f"The last time that anyone is ahead is game {latest:,}")
 
 
 def resamples(means: Sequence[float], low: float, high: float, games: int, rules: Rules) -> None:
@@ -302,7 +302,10 @@ def resamples(means: Sequence[float], low: float, high: float, games: int, rules
     ax = _axes(2.8)
     ax.hist(means, bins=40, color=BLUE)
     ax.axvspan(low, high, color=GREY, alpha=0.4, zorder=0)
-    ax.set(xlabel=f"Mean gain of a resample (dollars)\n{rules}", ylabel="Resamples")
+    ax.set(
+        xlabel=f"Mean gain of a resample (dollars); grey is the middle 95%\n{rules}",
+        ylabel="Resamples",
+    )
     _finish(ax, f"{games:,} games: from {low:+z.1f} to {high:+z.1f} dollars a game")
 
 

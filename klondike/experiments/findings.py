@@ -18,9 +18,10 @@ from klondike.experiments.statistics.intervals import Scale
 from klondike.languages.catalogue import say
 
 
-def lead(measured: Measured, means: "pd.Series[float]", places: Mapping[str, Place]) -> str:
+def lead(measured: Measured, table: pd.DataFrame, places: Mapping[str, Place]) -> str:
     """Who leads: of all or, where the names stand in groups, under each set of rules."""
-    scale, best = measured.scale, str(means.idxmax())
+    scale, means = measured.scale, table["mean"]
+    best = str(means.idxmax())
     if places[best][1]:
         rows = [own for _, own in means.groupby(lambda name: places[name][0])]
         leaders = [places[str(own.idxmax())][1] for own in rows if _is_clear(measured, own)]
@@ -34,6 +35,8 @@ def lead(measured: Measured, means: "pd.Series[float]", places: Mapping[str, Pla
         kind = "shared_lead"
     else:
         kind = "clear_lead" if _is_clear(measured, means) else "unclear_lead"
+    if kind == "clear_lead" and scale.name == "vegas" and table["high"].max() < 0:
+        return say("results.loses_least", name=best, value=scale.figure(-means.max()))
     return scale.say(kind, name=best, value=scale.figure(means.max()))
 
 

@@ -66,7 +66,8 @@ def bars(
         side, edge = ("right", ceiling.share) if ceiling.share > right / 200 else ("left", 0.0)
         ax.text(100 * edge, -0.85, f" {label} ", ha=side, va="center", color=VERMILION)
         ax.set_ylim(top=-1.3)
-    ax.set_xlim(1.05 * left, right + (right - left) * (0.45 if any(capped) else 0.14) or 1)
+    room = (right - left) * (0.45 if any(capped) else 0.14) or 1  # for the labels
+    ax.set_xlim(left - room if left < 0 else 0, right + room)
     if scale.is_share:
         ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(100, ax.get_xlim()[1])])
     elif left < 0:
@@ -199,11 +200,12 @@ def _legend(ax: Axes, marks: Sequence[Any], names: list[str], beside: bool, **mo
 def _intervals(
     ax: Axes, heights: list[float], low: Any, high: Any, labels: list[str], colours: list[Any]
 ) -> None:
-    """Each label stands to the right of its interval and, where there are bars, of its bar."""
+    """Each label stands to the right of its interval, or to the left if a bar is in the way."""
     ax.hlines(heights, low, high, colours, linewidth=1.8)
-    ends = np.maximum(high, 0) if ax.containers else high
-    for label, end, height in zip(labels, ends, heights, strict=True):
-        text = ax.annotate(label, (end, height), (6, 0), textcoords="offset points")
+    has_bars = bool(ax.containers)
+    for label, left, right, height in zip(labels, low, high, heights, strict=True):
+        end, shift, side = (left, -6, "right") if has_bars and right < 0 else (right, 6, "left")
+        text = ax.annotate(label, (end, height), (shift, 0), textcoords="offset points", ha=side)
         text.set(va="center_baseline", bbox={"color": "white", "pad": 0.5})  # hides a line behind
 
 

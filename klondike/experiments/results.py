@@ -173,7 +173,7 @@ class Results:
         table = measured.means(by)
         if by is None:
             table["capped"] = [group.counted["capped"].sum() for group in self._groups.values()]
-            title = title or findings.lead(measured, table["mean"], self._places)
+            title = title or findings.lead(measured, table, self._places)
             table.index = pd.Index(self._places.values())
         else:
             table.index.names = [None, name_of(by) or say("results.feature")]

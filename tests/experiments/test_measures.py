@@ -197,6 +197,13 @@ def test_the_title_crowns_the_leader_of_the_measure(results):
     assert title(ax).startswith("control is higher than cautious in cards_in_lost_games, by 0.")
 
 
+def test_a_plot_of_vegas_money_says_who_loses_least():
+    results = compare(PLAYERS, 1000, Rules(1, passes=1))
+    loss = -results.summary("vegas")["mean"]["control"]
+    ax = results.plot(axes(), measure="vegas")
+    assert title(ax) == f"control loses least in Vegas: {loss:.1f} dollars a game"
+
+
 def test_lithuanian_names_the_measure(results, request):
     request.addfinalizer(lambda: klondike.set_language("en"))
     klondike.set_language("lt")
