@@ -1,6 +1,7 @@
 """Speed, memory and win rates of bulk play. Needs an idle machine; ``speed`` needs open_spiel."""
 
 import _thread
+import io
 import random
 import re
 import signal
@@ -12,7 +13,7 @@ import time
 import timeit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -24,13 +25,14 @@ from klondike import (
     Game,
     Move,
     Rules,
+    Scored,
     View,
+    autoplay,
     compare,
     rollouts,
     scored,
     solve_many,
     strategies,
-    useful_moves,
 )
 from klondike.strategies.autoplay import Strategy
 
@@ -112,9 +114,7 @@ def speed() -> None:
 
 def tips() -> None:
     """The tips of docs/students/tips.md: speed beside the three tips, by CPU time, and gains."""
-    page = (Path(__file__).parent.parent / "docs/students/tips.md").read_text("utf-8")
-    names: dict[str, Any] = {}
-    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    names = examples_of("tips.md")
 
     def seconds(strategy: Strategy) -> float:
         return cpu_seconds(strategy, Rules(3), 100_000)[0]
@@ -127,20 +127,13 @@ def tips() -> None:
         print(f"| `{tip.__name__}` | {' | '.join(cells)} | {share:.2f} |", flush=True)
 
 
-def thinker(view: View, rng: random.Random) -> Move | str | None:
-    """The player of docs/students/strategies.md."""
-    if None in view.stock:
-        return "draw"
-    advice = strategies.expert(view, rng)
-    moves = [*useful_moves(view), *(["draw"] if view.can_draw else [])]
-    if advice is None or len(moves) == 1:
-        return advice
-    cards = rollouts(view, strategies.expert, 20, rng, moves)
-    best = advice
-    for move in cards:
-        if cards[move].sum() > cards[best].sum():
-            best = move
-    return best
+def examples_of(page: str) -> dict[str, Any]:
+    """Run the examples of a page for students, and give the names that they define."""
+    text = (Path(__file__).parent.parent / "docs/students" / page).read_text("utf-8")
+    names: dict[str, Any] = {}
+    with redirect_stdout(io.StringIO()):
+        exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
+    return names
 
 
 def fastest(call: Callable[[], object], times: int) -> float:
@@ -148,21 +141,27 @@ def fastest(call: Callable[[], object], times: int) -> float:
     return min(timeit.repeat(call, timer=time.process_time, number=times)) / times * 1e6
 
 
+def call_on_each(views: list[View], strategy: Scored, n: int) -> None:
+    rng = random.Random(0)
+    for view in views:
+        rollouts(view, strategy, n, rng)
+
+
 def thinking() -> None:
     """What a rollout and a call of ``rollouts`` cost, and what they buy."""
     rules, rng, weight = Rules(3), random.Random(0), 0.1
-    views = [Game(seed, rules).view for seed in range(100)]
-    game = fastest(partial(cpu_seconds, strategies.expert, rules, 50_000), 1) / 50_000
-    rollout = fastest(
-        lambda: [rollouts(v, strategies.expert, 200, rng, ["draw"]) for v in views], 1
-    )
-    print(f"A game: {game:.1f} µs. A rollout from the first move: {rollout / 20_000:.1f} µs")
+    expert, views = strategies.expert, [Game(seed, rules).view for seed in range(100)]
+    game = fastest(partial(cpu_seconds, expert, rules, 20_000), 1) / 20_000
+    rollout = fastest(lambda: [rollouts(v, expert, 200, rng, ["draw"]) for v in views], 1) / 20_000
+    print(f"A game: {game:.1f} µs. A rollout of a whole game: {rollout:.1f} µs")
+    middles = [autoplay(expert, seed, rules).views[:31][-1] for seed in range(100)]
+    rollout = fastest(lambda: [rollouts(v, expert, 200, rng, ["draw"]) for v in middles], 1)
+    print(f"A rollout from move 30: {rollout / 20_000:.1f} µs")
     users = scored(lambda move: strategies.expert.score(move) + weight * move.rank)
-    views = [Game.from_moves(seed, rules, ["draw"] * 5).view for seed in range(100)]
-    for name, strategy in {"the expert": strategies.expert, "a user's strategy": users}.items():
-        calls = fastest(lambda s=strategy: [rollouts(v, s, 1, rng) for v in views], 5)  # type: ignore[misc]
-        print(f"A call with n=1 and {name}, its rollouts included: {calls / 100:.0f} µs")
-    players: list[Strategy] = [strategies.expert, thinker]
+    for name, strategy in {"the expert": expert, "a user's strategy": users}.items():
+        one, many = (fastest(partial(call_on_each, middles, strategy, n), 5) for n in (1, 31))
+        print(f"A call with {name} adds {(one - (many - one) / 30) / len(middles):.0f} µs")
+    players: list[Strategy] = [strategies.expert, examples_of("strategies.md")["thinker"]]
     for player in players:
         with ThreadPoolExecutor(1) as one_core:
             start = time.process_time()
@@ -210,6 +209,15 @@ def waits() -> None:
         print(f"{name}: stopped {time.perf_counter() - start - 4:.2f} s after an interrupt")
 
 
+def passes() -> None:
+    """The expert's win rate by pass limit."""
+    limits = (1, 2, 3, 4, 6, 8, 10, 20, 1000, None)
+    for draw in (1, 2, 3):
+        rules = {str(limit): Rules(draw, limit) for limit in limits}
+        rates = compare(strategies.expert, 20_000, rules, progress=False).summary().win_rate
+        print(f"draw {draw}:", *(f"{limit}: {rate:.1%}" for limit, rate in rates.items()))
+
+
 def wins() -> None:
     for draw in (1, 3):
         everyone = [strategies.random, *TIPS, strategies.expert]
@@ -219,7 +227,8 @@ def wins() -> None:
 
 if __name__ == "__main__":
     parts = {
-        part.__name__: part for part in (speed, tips, thinking, house_rules, scale, waits, wins)
+        part.__name__: part
+        for part in (speed, tips, thinking, house_rules, passes, scale, waits, wins)
     }
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown: {', '.join(unknown)}; choose from {', '.join(parts)}")

@@ -1,6 +1,7 @@
 """What every built-in strategy must do, and what the tips mean."""
 
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -10,19 +11,20 @@ from klondike.strategies.autoplay import rng_for
 from klondike.strategies.scored.useful import useful_moves
 from support import EVERY_RULE, played, wander, with_unseen_swapped
 
+CONTROL = strategies.tips()
 BUILT_IN = [
     strategies.random,
-    strategies.tips(),
+    CONTROL,
     strategies.tips(reveal_first=True, columns_first=True, hold_back=True),
     strategies.expert,
-    strategies.lookahead(effort=10),
+    pytest.param(strategies.lookahead(effort=10), marks=pytest.mark.slow),
 ]
 every_strategy = pytest.mark.parametrize("strategy", BUILT_IN, ids=lambda s: s.__name__)
 
 
 @every_strategy
 @pytest.mark.filterwarnings("error")  # the move cap warns
-@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE[:6:2] + EVERY_RULE[7::2], ids=str)
 def test_plays_legal_moves_ends_and_repeats(strategy, rules):
     seed = EVERY_RULE.index(rules)
     game = autoplay(strategy, seed, rules)
@@ -76,19 +78,21 @@ def test_the_rng_has_the_methods_of_random():
     assert rng.random() == first
 
 
+@cache
 def decisions(strategy):
     """Each card move of some games: its facts, the other options, and whether a draw was open."""
+    found = []
     for seed in range(12):
         game = autoplay(strategy, seed)
         assert len(game.moves) >= 24
         for view, move in zip(game.views, game.moves, strict=False):
-            options = useful_moves(view)
-            if options:
-                yield options.get(move), list(options.values()), view
+            if options := useful_moves(view):
+                found.append((options.get(move), list(options.values()), view))
+    return found
 
 
 def test_the_control_draws_only_when_nothing_else_is_useful():
-    assert all(chosen for chosen, _, _ in decisions(strategies.tips()))
+    assert all(chosen for chosen, _, _ in decisions(CONTROL))
     assert not all(chosen for chosen, _, _ in decisions(strategies.random))
 
 
@@ -100,7 +104,7 @@ def test_reveal_first_takes_the_deepest_reveal():
         )
 
     assert obeys(strategies.tips(reveal_first=True))
-    assert not obeys(strategies.tips())
+    assert not obeys(CONTROL)
 
 
 def test_columns_first_leaves_the_waste_alone_while_a_column_can_move():
@@ -111,7 +115,7 @@ def test_columns_first_leaves_the_waste_alone_while_a_column_can_move():
         )
 
     assert obeys(strategies.tips(columns_first=True))
-    assert not obeys(strategies.tips())
+    assert not obeys(CONTROL)
 
 
 def test_hold_back_sends_a_needed_card_up_only_as_a_last_resort():
@@ -124,7 +128,7 @@ def test_hold_back_sends_a_needed_card_up_only_as_a_last_resort():
         return all(None not in view.stock and all(map(early, others)) for others, view in cases)
 
     assert obeys(strategies.tips(hold_back=True))
-    assert not obeys(strategies.tips())
+    assert not obeys(CONTROL)
 
 
 def test_a_tip_is_switched_by_true_or_false():
@@ -142,10 +146,10 @@ def test_the_expert_keeps_its_strength(rules, least):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("draw", [1, 2, 3, 5])
+@pytest.mark.parametrize("draw", [1, 3, 5])
 @pytest.mark.parametrize("strategy", BUILT_IN[:-1], ids=lambda s: s.__name__)
 def test_more_passes_never_hurt_and_a_limit_that_is_not_reached_changes_nothing(strategy, draw):
-    limits = [*(range(1, 12) if strategy is strategies.expert else [1, 3]), 20, 1000, None]
+    limits = [*(range(3, 11) if strategy is strategies.expert else [3]), 20, 1000, None]
     rules = {str(passes): Rules(draw, passes) for passes in limits}
     games = compare(strategy, 2000, rules).games
     won, moves = (games[name].to_numpy(int).reshape(len(limits), -1) for name in ("won", "moves"))

@@ -24,7 +24,9 @@ from klondike.kernels.scored.position import (
 NO_FIRST_MOVE = -1
 
 
-class Start(NamedTuple):
+class Knowledge(NamedTuple):
+    """What is known at the start of the games."""
+
     cards: bytes  # the face-down cards by column, the stock and the waste; NO_CARD where unknown
     unknown: bytes  # the cards for those places
     face_up: bytes  # each column's, from the bottom, and then NO_CARD
@@ -36,7 +38,9 @@ class Start(NamedTuple):
 
 
 @kernel
-def set_up(start: Start, seeds: NDArray[np.uint64], moves: NDArray[np.int16], match: Match) -> None:
+def set_up(
+    start: Knowledge, seeds: NDArray[np.uint64], moves: NDArray[np.int16], match: Match
+) -> None:
     """Fill the match with a game for each seed and each move, in which that move has been made."""
     cards, guesses = np.empty(len(start.cards), np.int8), np.empty(len(start.unknown), np.int8)
     for sample, seed in enumerate(seeds):
@@ -56,7 +60,7 @@ def set_up(start: Start, seeds: NDArray[np.uint64], moves: NDArray[np.int16], ma
 
 
 @helper
-def _lay_out(position: GameState, deck: Deck, start: Start, cards: Deck) -> None:
+def _lay_out(position: GameState, deck: Deck, start: Knowledge, cards: Deck) -> None:
     down = up = 0  # how many cards have been laid
     for i in range(COLUMNS):
         position.hidden[i] = start.hidden[i]

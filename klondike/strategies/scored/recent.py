@@ -1,11 +1,11 @@
 """Keeping a strategy's table from one call to the next, for as long as it still holds.
 
-A function may read a weight that is changed between two calls. So a table is kept under a pickle
-of all that the function can reach by name. Where there is no such pickle, the table is made anew.
+A function may read a weight that is changed between two calls. So a table is kept under a snapshot
+of all that the function can reach by name. Where there can be none, the table is made anew.
 """
 
-import io
 import sysconfig
+from collections.abc import Hashable
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -21,12 +21,10 @@ _LIBRARIES = sysconfig.get_path("stdlib"), str(Path(cloudpickle.__file__).parent
 
 
 def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
-    pickler = _InputPickler(file := io.BytesIO())
     try:
-        pickler.dump(strategy)
-    except Exception:  # an object may refuse with any error
-        return ScoreTable(strategy, strategy.__name__, rules)
-    slot = _slot(file.getvalue(), tuple(pickler.code), rules)
+        slot = _slot(_snapshot(strategy, []), rules)
+    except Exception:  # an object may refuse to be pickled with any error
+        slot = []
     if not slot:
         slot.append(ScoreTable(strategy, strategy.__name__, rules))
     elif slot[0].strategy:  # it has more to ask, and the one that made it may have changed since
@@ -35,38 +33,39 @@ def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
 
 
 @lru_cache(maxsize=8)
-def _slot(values: bytes, code: tuple[CodeType, ...], rules: Rules) -> list[ScoreTable]:
+def _slot(snapshot: Hashable, rules: Rules) -> list[ScoreTable]:
     return []
 
 
-class _InputPickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Writes a function as the values that it reads. The pickle is compared, and never loaded."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.code: list[CodeType] = []
-
-    def reducer_override(self, thing: Any) -> Any:
-        if isinstance(thing, Scored):
-            return list, (), [thing.score, thing.__name__, thing.draws_at_random]
-        if isinstance(thing, type(_slot)):  # a cached function
-            return list, (), [thing.__wrapped__]
-        if isinstance(thing, ModuleType):
-            return list, (), [thing.__name__]
-        if thing is list:
-            return NotImplemented
-        if not isinstance(thing, FunctionType):
-            return super().reducer_override(thing)
-        self.code.append(thing.__code__)
-        installed = thing.__code__.co_filename.startswith(_LIBRARIES)  # its globals stay the same
-        names = () if installed else _names_in(thing.__code__)
-        values = [thing.__globals__[name] for name in names if name in thing.__globals__]
-        values += [cell.cell_contents for cell in thing.__closure__ or ()]
-        owners = [vars(value) for value in values if isinstance(value, ModuleType | type)]
-        values += [owner[name] for owner in owners for name in names if name in owner]
-        return list, (), [values, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
+def _snapshot(thing: Any, functions: list[FunctionType]) -> Hashable:
+    """A value that is equal later only if nothing has changed. ``functions`` are those met."""
+    if thing is None or isinstance(thing, (int, float, str, ModuleType)):
+        return thing
+    if isinstance(thing, Scored):
+        return thing.__name__, thing.draws_at_random, _snapshot(thing.score, functions)
+    if isinstance(thing, type(_slot)):  # a cached function
+        return _snapshot(thing.__wrapped__, functions)
+    if isinstance(thing, FunctionType):
+        if thing in functions:
+            return thing.__code__, functions.index(thing)
+        functions.append(thing)
+        return thing.__code__, *[_snapshot(value, functions) for value in _read_by(thing)]
+    if isinstance(thing, (list, tuple)) and any(map(callable, thing)):
+        return tuple(_snapshot(item, functions) for item in thing)
+    return bytes(cloudpickle.dumps(thing))
 
 
+def _read_by(function: FunctionType) -> list[Any]:
+    installed = function.__code__.co_filename.startswith(_LIBRARIES)  # its globals stay the same
+    names = () if installed else _names_in(function.__code__)
+    values = [function.__globals__[name] for name in names if name in function.__globals__]
+    values += [cell.cell_contents for cell in function.__closure__ or ()]
+    for owner in [vars(value) for value in values if isinstance(value, (ModuleType, type))]:
+        values += [owner[name] for name in names if name in owner]
+    return [*values, function.__defaults__, function.__kwdefaults__, vars(function) or None]
+
+
+@lru_cache(maxsize=256)
 def _names_in(code: CodeType) -> tuple[str, ...]:
     inner = [_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
     return sum(inner, code.co_names)

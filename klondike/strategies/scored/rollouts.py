@@ -17,7 +17,7 @@ from klondike.engine.view import View, face_down_piles
 from klondike.kernels.jit import announced
 from klondike.kernels.scored.play import DRAW_MOVE, Match
 from klondike.kernels.scored.position import NO_CARD
-from klondike.kernels.scored.starts import NO_FIRST_MOVE, Start, set_up
+from klondike.kernels.scored.starts import NO_FIRST_MOVE, Knowledge, set_up
 from klondike.strategies.autoplay import MAX_MOVES, name_of, rng_state
 from klondike.strategies.scored.lookup import ScoreTable
 from klondike.strategies.scored.recent import table_for
@@ -96,7 +96,7 @@ def _moves_to_try(view: View, moves: Iterable[str] | None) -> list[Move]:
     return tried
 
 
-def _start(view: View, face_down: Sequence[Pile], state: int) -> Start:
+def _start(view: View, face_down: Sequence[Pile], state: int) -> Knowledge:
     """The view in numbers. ``face_down`` has the unseen cards of each column, and of the stock."""
     seen_stock = view.stock[: len(view.stock) - len(face_down[-1])]
     cards = _numbers(chain(*face_down[:-1], seen_stock, face_down[-1], view.waste))
@@ -111,7 +111,9 @@ def _start(view: View, face_down: Sequence[Pile], state: int) -> Start:
     ):
         raise ValueError("no game leads to this view: take one from a Game or from View.parse")
     waste, unseen = len(view.waste), len(face_down[-1])
-    return Start(cards, unknown, face_up, home, bytes(view.hidden), waste, unseen, np.uint64(state))
+    return Knowledge(
+        cards, unknown, face_up, home, bytes(view.hidden), waste, unseen, np.uint64(state)
+    )
 
 
 def _numbers(cards: Iterable[Card | None]) -> bytes:
@@ -119,7 +121,12 @@ def _numbers(cards: Iterable[Card | None]) -> bytes:
 
 
 def _play(
-    table: ScoreTable, view: View, start: Start, seeds: list[int], moves: list[int], max_moves: int
+    table: ScoreTable,
+    view: View,
+    start: Knowledge,
+    seeds: list[int],
+    moves: list[int],
+    max_moves: int,
 ) -> Match:
     games = len(seeds) * len(moves)
     decks = np.empty((games, len(DECK)), np.int8)
