@@ -16,9 +16,11 @@ RULES = [Rules(draw=1), Rules(draw=3), Rules(draw=3, passes=3)]
 
 
 def neighbours() -> Iterator[tuple[str, Scored]]:
-    """The expert with one number changed. Its weights are the numbers of STEP or more."""
+    """The expert with one number changed. A weight is STEP or more, and in no comparison."""
     source = ast.parse(inspect.getsource(strategies.expert.score))
-    for node in ast.walk(source):
+    comparisons = [node for node in ast.walk(source) if isinstance(node, ast.Compare)]
+    limits = {node for comparison in comparisons for node in ast.walk(comparison)}
+    for node in [node for node in ast.walk(source) if node not in limits]:
         if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value >= STEP:
             weight = node.value
             for node.value in (weight - STEP, weight + STEP):

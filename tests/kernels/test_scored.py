@@ -277,7 +277,7 @@ def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
     env = os.environ | settings | {"KLONDIKE_QUIET": "", "NUMBA_OPT": "0"}  # it compiles sooner
     run = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert run.stdout == "36000\n", run.stderr
-    assert run.stderr.count("Compiling the fast code") == 2  # for compare, and for rollouts
+    assert run.stderr.count("Compiling the fast code") == 1
 
 
 @pytest.mark.parametrize("rules", [*EVERY_RULE[::2], *HOUSE_RULES[:2]], ids=str)

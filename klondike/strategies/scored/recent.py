@@ -12,8 +12,10 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from klondike.engine.rules import Rules
+from klondike.kernels.jit import announced
 from klondike.strategies.scored.lookup import ScoreTable
 from klondike.strategies.scored.scoring import Scored
 
@@ -27,6 +29,8 @@ def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
         slot = []
     if not slot:
         slot.append(ScoreTable(strategy, strategy.__name__, rules))
+        with announced():
+            slot[0].play(np.empty((0, 52), np.int8), 0, 1)  # only to compile
     elif slot[0].strategy:  # it has more to ask, and the one that made it may have changed since
         slot[0].strategy = strategy
     return slot[0]

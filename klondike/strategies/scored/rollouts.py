@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from operator import gt
 from random import Random
 
 import numpy as np
@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from klondike.engine.cards import DECK, Card, cards_home
 from klondike.engine.deals import STOCK, still_face_down
 from klondike.engine.game import Game
-from klondike.engine.moves import ALL_MOVES, DRAW, Move
+from klondike.engine.moves import ALL_MOVES, COLUMNS, DRAW, Move
 from klondike.engine.printing import Pile
 from klondike.engine.view import View, face_down_piles
-from klondike.kernels.jit import announced
 from klondike.kernels.scored.play import DRAW_MOVE, Match
 from klondike.kernels.scored.position import NO_CARD
 from klondike.kernels.scored.starts import NO_FIRST_MOVE, Knowledge, set_up
@@ -29,6 +28,7 @@ MOST_SAMPLES = 1_000_000
 SAMPLES_AT_ONCE = 32  # a kernel cannot be interrupted, and each game in it takes memory
 
 _CARD_NUMBER: dict[Card | None, int] = {card: i for i, card in enumerate([*DECK, None])}
+_ALL_CARDS = bytes(range(len(DECK)))
 _MOVE_NUMBER = {move: number for number, move in enumerate(ALL_MOVES)}
 
 
@@ -99,15 +99,15 @@ def _moves_to_try(view: View, moves: Iterable[str] | None) -> list[Move]:
 def _start(view: View, face_down: Sequence[Pile], state: int) -> Knowledge:
     """The view in numbers. ``face_down`` has the unseen cards of each column, and of the stock."""
     seen_stock = view.stock[: len(view.stock) - len(face_down[-1])]
-    cards = _numbers(chain(*face_down[:-1], seen_stock, face_down[-1], view.waste))
-    face_up = _numbers(chain(*[(*column, None) for column in view.columns]))
+    cards = _numbers(sum(face_down[:-1], ()) + seen_stock + face_down[-1] + view.waste)
+    face_up = bytes([NO_CARD]).join([*map(_numbers, view.columns), b""])
     home = _numbers(cards_home(view.foundations))
-    unknown = bytes(range(len(DECK))).translate(None, cards + face_up + home)
+    unknown = _ALL_CARDS.translate(None, cards + face_up + home)
     if (  # a kernel does not check its bounds
         len(unknown) != cards.count(NO_CARD)
-        or len(cards) + sum(map(len, view.columns)) + len(home) != len(DECK)
+        or len(cards + face_up + home) != len(DECK) + COLUMNS
         or len(view.stock) + len(view.waste) > STOCK
-        or any(count > i for i, count in enumerate(view.hidden))
+        or any(map(gt, view.hidden, range(COLUMNS)))
     ):
         raise ValueError("no game leads to this view: take one from a Game or from View.parse")
     waste, unseen = len(view.waste), len(face_down[-1])
@@ -131,7 +131,6 @@ def _play(
     games = len(seeds) * len(moves)
     decks = np.empty((games, len(DECK)), np.int8)
     match = table.match(decks, games, max_moves, passes=view.pass_number)
-    with announced():
-        set_up(start, np.array(seeds, np.uint64), np.array(moves, np.int16), match)
-        table.finish(match, dealt=games)
+    set_up(start, np.array(seeds, np.uint64), np.array(moves, np.int16), match)
+    table.finish(match, dealt=games)
     return match
