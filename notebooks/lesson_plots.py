@@ -109,7 +109,7 @@ def landings(tables: Mapping[str, Mapping[str, Sequence[int]]]) -> None:
         image = ax.imshow(100 * (counts / counts.mean() - 1), cmap="RdBu_r", vmin=-40, vmax=40)
         ax.set_title(f"{name}: counts from {counts.min()} to {counts.max()}")
         ax.set_xlabel(f"Place after the shuffle\n{counts[0].sum():,} shuffles")
-    fig.axes[0].set_ylabel("Place before the shuffle")
+    fig.axes[0].set_ylabel("Card, in the deck's order (AC is 0, KS is 51)")
     fig.colorbar(image, label="More or less often than expected (%)")
     plt.show()
 
@@ -123,6 +123,7 @@ def settling(so_far: Sequence[float], results: Results) -> None:
     ax.semilogx(range(1, len(so_far) + 1), 100 * np.array(so_far), BLUE, label="estimate so far")
     ax.axhspan(last - 1, last + 1, color=ORANGE, alpha=0.3, label="final estimate ± 1 point")
     ax.set(xlim=(5, len(so_far)), ylim=(max(0, last - 28), last + 22), ylabel="Games won (%)")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.set_xlabel(f"Games played (each mark is ten times the last)\n{results.rules}")
     ax.legend()
     _finish(ax, f"After {len(so_far):,} games, the estimate is {last:.1f}%")
@@ -141,6 +142,17 @@ def intervals(ends: Sequence[tuple[float, float]], truth: float, label: str) -> 
     _finish(ax, f"{len(hits)} of {len(ends)} intervals catch the truth")
 
 
+# Lesson 4
+
+
+def best_single_tips(trials: Sequence[Results], tips: Sequence[str]) -> None:
+    """Each player's gain on the control. The title names each trial's best of ``tips``."""
+    best = [trial.summary()["win_rate"][list(tips)].idxmax() for trial in trials]
+    rules = [str(trial.rules) for trial in trials]
+    draws = [f"{tip} in {words.split(',')[0]}" for tip, words in zip(best, rules, strict=True)]
+    gains(trials, rules, f"The best single tip is {', and '.join(draws)}", beside=True)
+
+
 # Lessons 5 and 11
 
 
@@ -149,6 +161,7 @@ def growth(lines: Sequence[int], positions: Sequence[int], caption: str) -> None
     ax, depths = _axes(), range(1, len(lines) + 1)
     ax.semilogy(depths, lines, "o-", color=ORANGE, label="lines")
     ax.semilogy(depths, positions, "s-", color=BLUE, label="different positions")
+    ax.yaxis.set_major_formatter("{x:,.0f}")
     ax.set(xlabel=f"Moves from the start\n{caption}", ylabel="Count (logarithmic scale)")
     ax.legend()
     _finish(ax, f"{lines[-1]:,} lines end in {positions[-1]:,} positions")
