@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("notebook_folder")
 @pytest.fixture
 def run(capsys):
     """Runs the code cell that has these words, and gives what it prints."""
-    names = {"machines": {"expert": strategies.expert}}
+    names = {"machines": {"expert": strategies.expert}, "display": repr}
 
     def run(words):
         (source,) = (c.source for c in CELLS if c.cell_type == "code" and words in c.source)
