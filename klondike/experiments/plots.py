@@ -93,7 +93,10 @@ def differences(
         colours = [BLUE if row.low > 0 else VERMILION if row.high < 0 else GREY for row in rows]
     ax.axvline(0, color="black", linewidth=0.8)
     ax.scatter(gain, heights, color=colours, s=24, zorder=3)
-    _intervals(ax, heights, low, high, [scale.gap(row.estimate) for row in rows], colours)
+    zero = scale.gap(0)  # a gap that rounds to this may lie on either side, so it gets no sign
+    labels = [scale.gap(row.estimate) for row in rows]
+    labels = [label.lstrip("+") if label == zero else label for label in labels]
+    _intervals(ax, heights, low, high, labels, colours)
     left, right = min(low.min(), 0), max(high.max(), 0)
     ax.set_xlim(left - 0.05 * (right - left), right + 0.16 * (right - left) or 1)
 
