@@ -280,7 +280,8 @@ def learning_curves(exams: Mapping[str, Results], rivals: Results) -> None:
 
 def weights(models: Mapping[str, Sequence[float]], names: Sequence[str]) -> pd.DataFrame:
     """A table with a row for each feature, and a column for each model's weights."""
-    return pd.DataFrame(dict(models), index=list(names)).round(1) + 0  # adding 0 takes the sign off a zero
+    table = pd.DataFrame(dict(models), index=list(names))
+    return table.round(1) + 0  # adding 0 takes the sign off a zero
 
 
 # Lesson 13
