@@ -13,8 +13,8 @@ from support import ROOT
 
 MAIN_NAMES = {
     klondike: """Card Challenge Deal Game Move Results Rules View autoplay chance compare
-        find_mistake hands hint judge_moves picture play replay review rollouts scored set_language solve
-        solve_many tournament useful_moves""",
+        find_mistake hands hint judge_moves picture play replay review rollouts scored set_language
+        solve solve_many tournament useful_moves""",
     klondike.strategies: "lookahead tips",
     course: "check exercise",
 }

@@ -194,7 +194,7 @@ class Game:
 
     def __getstate__(self) -> dict[str, object]:
         """A copy or a pickle gets lists of its own, and no boards."""
-        state = vars(self) | {"_watchers": [], "_kept": None}
+        state: dict[str, object] = vars(self) | {"_watchers": [], "_kept": None}
         return {name: copy.copy(value) for name, value in state.items()}
 
     def __repr__(self) -> str:

@@ -188,7 +188,7 @@ class TypedView(View):
     def key(self) -> Hashable:
         return super().key, self.face_down
 
-    def _replace(self, /, **changes: object) -> View:  # type: ignore[misc, override]
+    def _replace(self, /, **changes: object) -> View:  # type: ignore[override]
         return View(*self)._replace(**changes)  # type: ignore[arg-type]
 
     def __eq__(self, other: object) -> bool:
