@@ -47,6 +47,25 @@ function boldFace([rank, suit]) {
   return use("blank", 0, 0, 1) + index + use(`suit-${suit}`, 28, -47, 1.6) + middle;
 }
 
+/** @type {Document | undefined} cards.svg */
+let allParts;
+
+/**
+ * Only the parts that a drawing uses. With all of them, a card takes far longer to paint.
+ * @param {string} drawing
+ * @param {string} parts
+ */
+function partsFor(drawing, parts) {
+  allParts ??= new DOMParser().parseFromString(parts, "image/svg+xml");
+  const used = new Set([drawing]);
+  for (const text of used) {
+    for (const [, id] of text.matchAll(/(?:href="|url\()#([\w-]+)/g)) {
+      used.add(`${allParts.getElementById(id)?.outerHTML}`);
+    }
+  }
+  return [...used].slice(1).join("");
+}
+
 /** Whoever makes a felt finds places for its `title`, `figures` and `message`. */
 export class Felt {
   /**
@@ -135,9 +154,9 @@ export class Felt {
     if (!images[key]) {
       const { parts, drawings, card } = this.setup;
       const box = [-card[0] / 2, -card[1] / 2, ...card].join(" ");
-      const svg = parts
-        .replace("<svg", `<svg viewBox="${box}" color="${colour}"`)
-        .replace("</svg>", `${bold ? boldFace(name) : drawings[name]}</svg>`);
+      const drawing = bold ? boldFace(name) : drawings[name];
+      const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${box}" color="${colour}">
+        <defs>${partsFor(drawing, parts)}</defs>${drawing}</svg>`;
       const image = new Image();
       image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
       images[key] = image;
@@ -335,19 +354,20 @@ export class Felt {
     const from = flying ? getComputedStyle(element).transform : oldShift;
     style.transform = this.shift(spot);
     style.zIndex = `${z + 1}`;
-    if (!oldShift || oldShift === style.transform) return false;
     this.flights.get(element)?.cancel();
+    if (!oldShift || from === style.transform) return false;
     if (motionReduced()) return false;
-    const duration = delay + GLIDE_MS;
-    const offset = delay / duration;
-    const zIndex = z + (far ? ABOVE : 1);
-    const frames = [
-      { transform: from, zIndex: oldZ },
-      { transform: from, zIndex: oldZ, offset },
-      { transform: from, zIndex, offset, easing: "cubic-bezier(.2, .7, .3, 1)" },
-      { transform: style.transform, zIndex },
-    ];
-    this.flights.set(element, element.animate(frames, duration));
+    // The flight changes only the transform, so that the page's own thread has no frames to make.
+    const timing = { delay, duration: GLIDE_MS, easing: "cubic-bezier(.2, .7, .3, 1)" };
+    const transform = [from, style.transform];
+    const flight = element.animate({ transform }, { ...timing, fill: "backwards" });
+    this.flights.set(element, flight);
+    if (!far) return true;
+    /** @param {string} zIndex */
+    const lift = (zIndex) => this.flights.get(element) === flight && update(style, { zIndex });
+    lift(delay ? oldZ : `${z + ABOVE}`);
+    if (delay) setTimeout(() => flight.playState === "running" && lift(`${z + ABOVE}`), delay);
+    flight.onfinish = () => lift(`${z + 1}`);
     return true;
   }
 
