@@ -5,6 +5,7 @@ import secrets
 from base64 import b64encode
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
 import klondike  # its solver and review load Numba, so they are first used on another thread
@@ -162,9 +163,9 @@ def random_seed() -> int:
 def _is_at(level: str, game: Game) -> bool:
     """A deal's level is that of the weakest of these players that wins it."""
     kit = klondike.strategies
-    players: list[Strategy] = [kit.tips(), kit.expert, kit.lookahead()][: _LEVELS.index(level) + 1]
-    winners = (player for player in players if klondike.autoplay(player, game).view.won)
-    return next(winners, None) is players[-1]
+    players: list[Strategy] = [kit.tips(), kit.expert, kit.lookahead()]
+    wins = (klondike.autoplay(player, game).view.won for player in players)
+    return not any(islice(wins, _LEVELS.index(level))) and next(wins)
 
 
 def _plot(review: "klondike.Review", lang: str) -> str:

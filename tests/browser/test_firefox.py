@@ -19,6 +19,7 @@ from support import eventually
 FIREFOX = shutil.which("firefox-esr")
 ACCELERATOR = "\ue03d" if sys.platform == "darwin" else "\ue009"  # Command or Control
 ENTER = "\ue007"
+MOVES = "document.querySelector('.kl-moves .kl-figure-value').textContent"
 FELT = "document.querySelector('.kl-felt')"
 
 
@@ -99,6 +100,7 @@ def test_a_whole_hand_is_won_in_firefox(server, tmp_path):
                 firefox.click(f'[data-card="{move.card}"]', drag_to=f'[data-pile="{move[-1]}"]')
             game.play(move)
             eventually(lambda: firefox.value(f"{FELT}.ariaBusy === 'false'"))
+            assert firefox.value(MOVES) == str(len(game.moves)), move
         firefox.click(".kl-now [data-key=e]")
         eventually(lambda: firefox.value(f"{FELT}.ariaBusy === 'false'"))
         said = firefox.value("document.querySelector('.kl-board').innerText")

@@ -48,8 +48,8 @@ def _page(frames: list[Drawing]) -> bytes:
         moved = ((old.view, new.move, new.view) for old, new in steps if old.view is not new.view)
         news.append(" | ".join(words.move(old, move, new) for old, move, new in moved if move))
     template = (files(__package__) / "replay.html").read_text("utf-8")
-    page = jinja2.Template(template, autoescape=True).render(frames=frames, news=news, ms=STEP_MS)
-    return page.encode("utf-8")
+    page: jinja2.Template = jinja2.Template(template, autoescape=True)
+    return page.render(frames=frames, news=news, ms=STEP_MS).encode("utf-8")
 
 
 def _gif(frames: list[Drawing], pixels: int | None) -> bytes:

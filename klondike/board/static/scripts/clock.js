@@ -48,7 +48,7 @@ export class Clock {
   /** The seconds that Python has not heard of yet. */
   take() {
     this.tick();
-    const seconds = Math.round(this.unsent * 1000) / 1000;
+    const seconds = Math.round(this.unsent * 8) / 8; // eighths add up exactly
     [this.sent, this.unsent] = [this.sent + seconds, 0];
     return seconds;
   }

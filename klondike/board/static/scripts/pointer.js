@@ -33,9 +33,8 @@ class Pointer {
     this.felt = picker.felt;
     /** @type {Press | null} */
     this.press = null;
-    /** @type {PointerEvent | null} The end of the latest click that counted */
+    /** @type {{event: PointerEvent, pile: string, sent: number} | null} The last click that counted */
     this.click = null;
-    this.clicked = ""; // its pile
   }
 
   /**
@@ -106,10 +105,7 @@ class Pointer {
       const { face, x, y } = on.card;
       const onto = !cancelled && this.landing(face, spot);
       const dropped = picker.carried.splice(0);
-      if (onto && onto.name !== on.pile.name) {
-        this.click = null;
-        return picker.play(`${face}>${onto.target}`, dropped);
-      }
+      if (onto && onto.name !== on.pile.name) return picker.play(`${face}>${onto.target}`, dropped);
       felt.release(dropped);
       picker.highlight();
       const slipped = Math.hypot(spot.x - x, spot.y - y) < felt.setup.card[0] / 5;
@@ -119,20 +115,23 @@ class Pointer {
     if (cancelled) return;
     if (!on) return picker.letGo();
     const { name } = on.pile;
-    if (name !== "stock" && name === this.clicked && this.isSecondClick(press.event)) return;
-    [this.click, this.clicked] = [event, name];
+    if (name !== "stock" && this.isSecondClick(press.event, name)) return;
     const found = felt.find(on.card?.face); // an answer may have moved it since the press
     picker.tap(found?.pile ?? felt.pile(name), found?.index ?? on.index);
+    this.click = { event, pile: name, sent: picker.requests.sent };
   }
 
   /**
    * A double click is one click, or it would also move the card that the first has uncovered.
    * @param {PointerEvent} down
+   * @param {string} pile
    */
-  isSecondClick(down) {
+  isSecondClick(down, pile) {
     const { click } = this;
-    if (!click || down.timeStamp - click.timeStamp > DOUBLE_CLICK_MS) return false;
-    return Math.hypot(down.x - click.x, down.y - click.y) < DOUBLE_CLICK_PIXELS;
+    if (click?.pile !== pile || click.sent !== this.picker.requests.sent) return false;
+    const { x, y, timeStamp } = click.event;
+    const near = Math.hypot(down.x - x, down.y - y) < DOUBLE_CLICK_PIXELS;
+    return near && down.timeStamp - timeStamp < DOUBLE_CLICK_MS;
   }
 
   /**
