@@ -15,7 +15,6 @@ from klondike.board.history.kept import KeptHand
 from klondike.board.scenes import News
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.strategies.autoplay import Strategy
 
 if TYPE_CHECKING:
     from klondike.board.table import Table
@@ -163,7 +162,7 @@ def random_seed() -> int:
 def _is_at(level: str, game: Game) -> bool:
     """A deal's level is that of the weakest of these players that wins it."""
     kit = klondike.strategies
-    players: list[Strategy] = [kit.tips(), kit.expert, kit.lookahead()]
+    players: list[klondike.Strategy] = [kit.tips(), kit.expert, kit.lookahead()]
     wins = (klondike.autoplay(player, game).view.won for player in players)
     return not any(islice(wins, _LEVELS.index(level))) and next(wins)
 

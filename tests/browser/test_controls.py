@@ -96,9 +96,7 @@ def test_a_double_click_on_continue_moves_no_button_and_undoes_nothing(lab):
     board.root.get_by_role("button", name="Continue your hand").dblclick(delay=100)
     expect(board.root.get_by_role("button", name="Continue your hand")).to_be_hidden()
     board.settle()
-    expect(board.root.locator("details")).to_have_js_property(
-        "open", False
-    )  # now under the mouse
+    expect(board.root.locator("details")).to_have_js_property("open", False)  # now under the mouse
     assert board.root.evaluate(PLACES) == before
     assert lab.python("len(board.game.moves)") == 1
 
