@@ -28,8 +28,6 @@ def play(draw: int) -> None:
     for effort in EFFORTS:
         player = {f"effort {effort}": strategies.lookahead(effort)}
         runs.append(compare(player, DEALS[draw], Rules(draw)))
-        if runs[-1].partial:
-            raise SystemExit("interrupted: the stored run is unchanged")
     stored(draw).parent.mkdir(exist_ok=True)
     reduce(Results.join, runs).save(stored(draw))
 

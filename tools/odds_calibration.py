@@ -1,9 +1,11 @@
 """Fit klondike.chance's correction, and test it on other deals: python tools/odds_calibration.py
 
 It rewrites klondike/analysis/weights.json and the plot in the manual. Run it after any change to
-lookahead. A deal gives at most one position, from which lookahead plays on to the end.
+lookahead. With ``--limited`` it redoes only the rules with a pass limit, which have networks and
+weights of their own. A deal gives at most one position, from which lookahead plays on to the end.
 """
 
+import argparse
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -40,14 +42,16 @@ class Run(NamedTuple):
 FITTING = [
     Run(Rules(3), 100, 1400, range(TUNING, TUNING + 14_000)),
     Run(Rules(1), 100, 400, range(TUNING, TUNING + 5000)),
-    Run(Rules(3, passes=3), 100, 250, range(TUNING, TUNING + 2500)),
-    Run(Rules(1, passes=1), 100, 250, range(TUNING, TUNING + 5000)),
+    Run(Rules(3, passes=3), 100, 200, range(TUNING, TUNING + 1500)),
+    Run(Rules(3, passes=6), 100, 40, range(TUNING + 1500, TUNING + 1900)),
+    Run(Rules(1, passes=1), 100, 200, range(TUNING, TUNING + 2000)),
+    Run(Rules(1, passes=3), 100, 20, range(TUNING + 2000, TUNING + 2200)),
 ]
 TESTING = [
     Run(Rules(3), 1000, 800, range(20_000, 31_000)),
     Run(Rules(1), 1000, 600, range(10_000)),
-    Run(Rules(3, passes=3), 100, 250, range(2500)),
-    Run(Rules(1, passes=1), 100, 250, range(5000)),
+    Run(Rules(3, passes=3), 100, 200, range(1500)),
+    Run(Rules(1, passes=1), 100, 200, range(2000)),
 ]
 
 
@@ -125,19 +129,29 @@ def plot(bins_by_rules: dict[Rules, pd.DataFrame]) -> None:
     figure.savefig(ROOT / "docs" / "images" / "calibration.png", dpi=100)
 
 
-def main() -> None:
+def main(limited_only: bool) -> None:
+    fitting, testing = (
+        [run for run in runs if run.rules.passes or not limited_only] for runs in (FITTING, TESTING)
+    )
     with ThreadPoolExecutor() as pool:
-        weights = fit(pd.concat(pool.map(lambda run: measure(run, mean_reward), FITTING)))
-        text = json.dumps(weights, indent=2) + "\n"
+        table = pd.concat(pool.map(lambda run: measure(run, mean_reward), fitting))
+        if limited_only:  # late in such a game, the limit may no longer count
+            table = table.drop(
+                columns=[name for name in WEIGHTS if "limit" not in name], errors="ignore"
+            )
+        WEIGHTS.update(fit(table))
+        text = json.dumps(WEIGHTS, indent=2) + "\n"
         (ROOT / "klondike" / "analysis" / "weights.json").write_text(text, "utf-8")
         print(text, flush=True)
-        WEIGHTS.update(weights)
-        tables = pool.map(lambda run: fifths(measure(run, Outlook.chance)), TESTING)
-        bins_by_rules = {run.rules: bins for run, bins in zip(TESTING, tables, strict=True)}
+        tables = pool.map(lambda run: fifths(measure(run, Outlook.chance)), testing)
+        bins_by_rules = {run.rules: bins for run, bins in zip(testing, tables, strict=True)}
     for rules, bins in bins_by_rules.items():
         print(rules, bins.round(1).to_string(index=False), sep="\n", end="\n\n")
-    plot(bins_by_rules)
+    if not limited_only:
+        plot(bins_by_rules)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--limited", action="store_true")
+    main(parser.parse_args().limited)

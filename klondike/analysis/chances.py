@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 from klondike.engine.dead_ends import is_lost
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
-from klondike.engine.unseen import unseen_cards
 from klondike.engine.view import View
 from klondike.kernels import jit
 from klondike.kernels.lookahead import SUPPORTED_RULES
@@ -26,7 +25,7 @@ from klondike.kernels.lookahead.evaluation import WIN
 from klondike.kernels.search.position import DRAW_STEP, Step
 from klondike.languages.catalogue import say
 from klondike.strategies.planning.decision import Decision
-from klondike.strategies.planning.sampling import Sampler, few_passes, limited, step_of
+from klondike.strategies.planning.sampling import Sampler, few_passes, step_of, unseen_count
 from klondike.support.notices import notice
 
 EFFORT, SAMPLES = 150, 300  # rollouts to choose the line, and then to judge it
@@ -87,15 +86,14 @@ class Outlook:
         """
         if line is None:
             return np.zeros(samples)
-        rewards = Sampler(self.view).rewards([line], samples, Random(seed))[:, 0] / WIN
-        return np.floor(rewards) if limited(self.view) else rewards  # a loss counts for nothing
+        return Sampler(self.view).rewards([line], samples, Random(seed))[:, 0] / WIN
 
     def chance(self) -> float:
         """Exactly 0 or 1 if the result is certain, and otherwise never."""
         view = self.view
         if view.won or (None not in view.waste and is_lost(view)) or self.line is None:
             return float(view.won)
-        if not unseen_cards(view) and self.rewards(self.line, 1)[0] == 1:
+        if not unseen_count(view) and self.rewards(self.line, 1)[0] == 1:
             return 1.0
         return self.chance_after(self.line)
 
@@ -106,7 +104,8 @@ class Outlook:
     def terms(self, line: list[Step] | None) -> dict[str, float]:
         """What the correction weighs."""
         view, wins = self.view, self.rewards(line, SAMPLES).sum()
-        rules = f"draw {1 if view.rules.draw == 1 else 3}{', pass limit' if limited(view) else ''}"
+        rules = "draw 1" if view.rules.draw == 1 else "draw 3"
+        rules += ", pass limit" if few_passes(view) else ""
         return {
             f"constant, {rules}": 1.0,
             f"log odds, {rules}": math.log((wins + 0.5) / (SAMPLES - wins + 0.5)),

@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 
 from klondike.analysis import plot
 from klondike.analysis.chances import CALIBRATED_DRAWS, Outlook
+from klondike.engine.dead_ends import ANY_DEAL
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.view import View
@@ -22,7 +23,7 @@ from klondike.kernels.lookahead import SUPPORTED_RULES
 from klondike.languages.catalogue import Words, say
 from klondike.solver import Mistake, find_mistake
 from klondike.solver.path_moves import to_moves
-from klondike.strategies.planning.sampling import imagined, unseen_count, without_free_draws
+from klondike.strategies.planning.sampling import unseen_count, without_free_draws
 
 _MOST_MARKS = 3
 _LEAST_COST = 0.05  # of a move that is looked into
@@ -196,7 +197,7 @@ def _before_news(start: _Chance, move: Move) -> _Chance:
 def _clearly_better(view: View, move: Move, chosen: _Chance) -> list[Move]:
     """Lookahead's line, if it beats the move on fresh deals, which had no say in the suspicion."""
     here, there = Outlook(view, _SECOND_EFFORT), Outlook(chosen.view, _SECOND_EFFORT)
-    line = [each for each, _ in to_moves(view, imagined(view), here.line or [])]
+    line = [each for each, _ in to_moves(view, ANY_DEAL, here.line or [])]
     if not line or line[0] == move:
         return []
     played = there.line_of(chosen.move) if chosen.move else there.line

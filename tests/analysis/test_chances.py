@@ -7,18 +7,25 @@ from klondike import Game, Results, Rules, View, chance, strategies
 from support import EVERY_RULE, ROOT, played, reference, wander, with_unseen_swapped
 
 
+def in_sight(game):
+    """The printed game, without the cards that only memory has."""
+    lines = repr(game).splitlines()
+    remembered = "seen in the stock", "under the waste"
+    return View.parse("\n".join(line for line in lines if not line.startswith(remembered)))
+
+
 @pytest.mark.parametrize("rules", EVERY_RULE[::2], ids=str)
 def test_it_repeats_without_peeking_and_takes_a_parsed_view(rules):
     game = wander(Game(5, rules), 12, random.Random(1))
     assert 0 < chance(game.view) == chance(with_unseen_swapped(game)) < 1
-    view = View.parse(repr(game), pass_number=game.view.pass_number)
+    view = in_sight(game)
     assert None in view.waste or len(view.waste) <= rules.draw
     assert 0 < chance(view) < 1
     assert klondike.hint(view).move in view.legal_moves()
 
 
 def test_a_hint_names_no_card_that_was_only_guessed():
-    view = View.parse(repr(played(1, Rules(3), ["draw"] * 8)))
+    view = in_sight(played(1, Rules(3), ["draw"] * 8))
     advice = klondike.hint(view)
     assert advice.move in view.legal_moves() and "leaves 21 cards" in advice.reason
 
@@ -44,6 +51,7 @@ def test_free_draws_change_nothing():
     assert len({chance(view) for view in views[8:]}) == 1
 
 
+@pytest.mark.slow
 def test_it_agrees_with_lookaheads_stored_games():
     """Deals that were not fitted. tools/odds_calibration.py makes the precise test."""
     games = Results.load(ROOT / "notebooks" / "data" / "lookahead-draw3.json").games

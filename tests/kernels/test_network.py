@@ -10,23 +10,34 @@ from klondike import Deal, Rules, autoplay, strategies
 from klondike.engine.cards import DECK
 from klondike.kernels.lanes import WIDTH
 from klondike.kernels.lookahead import network as net
-from klondike.kernels.lookahead.features import FEATURES, describe
-from klondike.kernels.search.position import SETUP, arrange, blank, encode
+from klondike.kernels.lookahead.features import EACH, FEATURES, FIRST_LIMITED, describe
+from klondike.kernels.lookahead.lines import face_down
+from klondike.kernels.search.position import SETUP, arrange, blank, encode, undrawn
+from train_network import Stage
 
 compiled = train_network.compiled
+log_odds = compiled(lambda *args: net.log_odds(*args))
+pytestmark = pytest.mark.slow  # the script's functions are compiled afresh
 
 
 @compiled
-def _judged(setup, start, network):
-    rows = describe(setup, arrange(setup, start), 0, network.states, network.features)
-    return rows, net.log_odds(network.weights, network.features, rows, network.layers)
+def _judged(setup, start, limited, first_pass, network):
+    position, weights = arrange(setup, start), network.free_weights
+    unseen = face_down(position) | (undrawn(setup, position) if limited and first_pass else 0)
+    rows = describe(setup, position, unseen, limited, network.states, network.features)
+    return rows, net.log_odds(weights, network.features, rows, network.layers)
+
+
+def weights_for(rules):
+    return net.load_weights(f"draw{rules.draw}-limited" if rules.passes else f"draw{rules.draw}")
 
 
 def judged(view, deal):
     """The rows of features, and the log odds."""
-    network = net.network_of(net.load_weights(view.rules.draw))
-    rows, odds = _judged(blank(SETUP), encode(view, deal), network)
-    return network.features[:rows], odds
+    weights, limited = weights_for(view.rules), view.rules.passes is not None
+    network, start = net.network_of(weights, weights), encode(view, deal)
+    rows, odds = _judged(blank(SETUP), start, limited, view.pass_number == 1, network)
+    return network.features[:rows, : None if limited else EACH], odds
 
 
 def plain_log_odds(weights, features):
@@ -35,26 +46,30 @@ def plain_log_odds(weights, features):
     return units @ weights[net.OUTPUT]
 
 
-@pytest.mark.parametrize("draw", [1, 3])
-def test_the_kernel_agrees_with_numpy_and_each_feature_has_its_own_numbers(draw):
+@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 2), Rules(3, 3)], ids=str)
+def test_the_kernel_agrees_with_numpy_and_each_feature_has_its_own_numbers(rules):
     tables = []
-    for game in (autoplay(strategies.expert, seed, Rules(draw)) for seed in range(10)):
+    for game in (autoplay(strategies.expert, seed, rules) for seed in range(10)):
         for view in game.views[::5]:
             features, odds = judged(view, game.deal)
             assert len(features) == 1 + 52 - sum(view.foundations)
-            assert odds == pytest.approx(plain_log_odds(net.load_weights(draw), features), abs=1e-3)
+            assert odds == pytest.approx(plain_log_odds(weights_for(rules), features), abs=1e-3)
             tables.append(features)
-    columns = [*np.array([t[0] for t in tables]).T, *np.vstack([t[1:] for t in tables]).T]
+    position, cards = np.array([t[0] for t in tables]).T, np.vstack([t[1:] for t in tables]).T
+    columns = [*position[:EACH], *cards[:EACH], *position[EACH:], *cards[EACH:]]
     bounds = [bound for column in columns for bound in (column.min(), column.max() + 0.5)]
-    assert bounds == sorted(bounds) and bounds[-1] < FEATURES
+    assert bounds == sorted(bounds) and cards[:EACH].max() < FEATURES
+    assert FIRST_LIMITED == net.ROWS and bounds[-1] < net.ROWS + FEATURES
+    assert (position[EACH:] >= net.ROWS).all()
 
 
 @pytest.mark.parametrize("suits", ["SDHC", "DCSH"])
-def test_renaming_the_suits_changes_nothing(suits):
+@pytest.mark.parametrize("rules", [Rules(3), Rules(3, 3)], ids=str)
+def test_renaming_the_suits_changes_nothing(suits, rules):
     rename = str.maketrans("CDHS", suits)
-    game = autoplay(strategies.expert, 3, Rules(3))
+    game = autoplay(strategies.expert, 3, rules)
     columns = [[card.translate(rename) for card in column] for column in game.deal.columns]
-    twin = type(game)(Deal(columns, [card.translate(rename) for card in game.deal.stock]), Rules(3))
+    twin = type(game)(Deal(columns, [card.translate(rename) for card in game.deal.stock]), rules)
     assert len(game.moves) > 30 and set(twin.deal.stock) < set(DECK)
     for move, view in zip(game.moves, game.views[1:], strict=True):
         twin.play(move.translate(rename) if move.card else move)
@@ -64,14 +79,15 @@ def test_renaming_the_suits_changes_nothing(suits):
 
 def test_the_weights_are_small():
     files = list(Path(net.__file__).parent.glob("*.npz"))
-    assert len(files) == 2 and sum(file.stat().st_size for file in files) < 200_000
+    assert len(files) == 4 and sum(file.stat().st_size for file in files) < 450_000
 
 
-def test_the_training_slope_is_that_of_the_log_odds():
-    game = autoplay(strategies.expert, 3, Rules(3))
-    features, weights = judged(game.views[20], game.deal)[0], net.load_weights(3)
+@pytest.mark.parametrize("rules", [Rules(3), Rules(3, 3)], ids=str)
+def test_the_training_slope_is_that_of_the_log_odds(rules):
+    game = autoplay(strategies.expert, 3, rules)
+    features, weights = judged(game.views[20], game.deal)[0].copy(), weights_for(rules)
     layers, slope = np.zeros((2, WIDTH), np.float32), np.zeros_like(weights)
-    compiled(lambda *args: net.log_odds(*args))(weights, features, len(features), layers)
+    log_odds(weights, features, len(features), layers)
     train_network.add_slope(weights, features, len(features), layers, 1.0, slope)
 
     exact, nudge = weights.astype(float), np.random.default_rng(0).normal(0, 1e-8, weights.shape)
@@ -79,17 +95,24 @@ def test_the_training_slope_is_that_of_the_log_odds():
     assert change == pytest.approx((slope * nudge).sum(), rel=1e-3) and abs(change) > 1e-9
 
 
-def test_training_repeats_and_learns(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("start", "stage"),
+    [(None, Stage(3, 10, 1e-2)), ("draw3", Stage(1, 10, 1e-2, passes=(1, 3)))],
+    ids=["no limit", "limited"],
+)
+def test_training_repeats_and_learns(start, stage, tmp_path, monkeypatch):
     monkeypatch.setattr(train_network, "FOLDER", tmp_path)
-    monkeypatch.setattr(train_network, "STAGES", {3: [train_network.Stage(4, 10, 1e-2)]})
+    monkeypatch.setattr(train_network, "COURSES", {"new": train_network.Course(3, start, [stage])})
     runs = []
     for _ in range(2):
-        train_network.main(3)
-        with np.load(tmp_path / "draw3.npz") as stored:
+        train_network.main("new")
+        with np.load(tmp_path / "new.npz") as stored:
             runs.append(stored["bytes"] * stored["scales"])
     assert np.array_equal(*runs)
 
-    _, fresh = train_network.piece(net.aligned(runs[0]), 3, 10, np.random.default_rng(0))
-    decisions = np.flatnonzero(fresh.rows[:, 0])
-    odds = [plain_log_odds(runs[0], fresh.features[i, 0, : fresh.rows[i, 0]]) for i in decisions]
+    _, fresh = train_network.piece(net.aligned(runs[0]), 3, stage, np.random.default_rng(0))
+    decisions, each = np.flatnonzero(fresh.rows[:, 0]), None if stage.passes else EACH
+    tables = [fresh.features[i, 0, : fresh.rows[i, 0], :each] for i in decisions]
+    odds = [plain_log_odds(runs[0], features) for features in tables]
     assert np.corrcoef(odds, fresh.labels[decisions, 0])[0, 1] > 0.3
+    assert not stage.passes or np.abs(runs[0][net.ROWS :]).max() > 0.01

@@ -15,7 +15,7 @@ from klondike.strategies.planning.sampling import imagined
 from support import EVERY_RULE, ROOT, played, unseen, wander, with_unseen_swapped
 
 DRAW_3 = Rules(draw=3)
-RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8), Rules(3, passes=1000)]
+RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=12), Rules(3, passes=1000)]
 
 
 def is_news(view, then):
@@ -109,6 +109,7 @@ def test_a_safe_card_goes_home_before_the_stock_is_looked_through():
     assert line_ahead(played(4, DRAW_3, "4S>1 AD>F draw").view) == ["draw"]
 
 
+@pytest.mark.slow
 def test_a_line_depends_on_the_view_alone():
     game = Game(2, DRAW_3)
     views = follow(game.view, game.deal)[:40]

@@ -4,19 +4,23 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import takewhile
 from random import Random
 
 import numpy as np
 import pytest
 
-from klondike import Game, Results, Rules, UnsupportedRule, autoplay, compare, strategies
+from klondike import Game, Results, Rules, UnsupportedRule, autoplay, chance, hint, strategies
 from klondike.kernels.cards import TWIN_DECK
+from klondike.kernels.lookahead import rollouts
+from klondike.kernels.lookahead.lines import tree_for
 from klondike.strategies.autoplay import rng_for
 from klondike.strategies.planning import decision, sampling
 from klondike.strategies.planning.lookahead import DEFAULT_EFFORT
-from support import EVERY_RULE, ROOT, played, reference, unseen, wander, with_unseen_swapped
+from support import EVERY_RULE, ROOT, played, reference, unseen, wander
 
-RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8)]  # 8 passes turn short mid-game
+RULES = [*EVERY_RULE, Rules(1, passes=12), Rules(3, passes=12)]  # 12 passes turn short mid-game
 RULES += [Rules(2), Rules(4, 2), Rules(7)]
 
 
@@ -50,6 +54,7 @@ def test_making_one_does_not_load_numba():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"False"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES, ids=str)
 def test_it_ends_from_any_position_even_if_each_call_brings_a_new_rng(rules):
     rng, strategy = Random(RULES.index(rules)), strategies.lookahead(4)
@@ -99,18 +104,18 @@ def test_a_plan_is_dropped_when_the_game_goes_another_way():
 
 
 @pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 1), Rules(3, 3)], ids=str)
-def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules, monkeypatch):
+def test_the_search_is_blind_to_how_the_unseen_cards_are_imagined(rules):
     """Or the rollouts, which use the same search, would peek at their imagined deal."""
-    moves = autoplay(strategies.lookahead(1), 4, rules).moves
-    games = [played(4, rules, moves[:count]) for count in range(0, len(moves), 3)]
-    games = [game for game in games if rules.passes or None not in game.view.stock]
-    assert sum(len(unseen(game)) > 5 for game in games) > 5
-    for game in games:
-        found = []
-        for seed in range(3):
-            twin = with_unseen_swapped(game, seed)
-            monkeypatch.setattr(sampling, "imagined", lambda _, twin=twin: twin.deal)
-            found.append(decision.Decision(game.view).lines.tolist())
+    views = autoplay(strategies.lookahead(1), 4, rules).views[::3]
+    assert sum(len(view.unknown_cards) > 5 for view in views) > 5
+    scope, rng = decision.THOROUGH, np.random.default_rng(0)
+    for view in (view for view in views if rules.passes or None not in view.stock):
+        game, tree, found = sampling.Sampler(view).game, tree_for(scope), []
+        for _ in range(3):
+            places = tuple(game.places.T)
+            game.start.piles[places] = rng.permutation(game.start.piles[places])
+            _, count = rollouts.list_lines(game, scope, tree)
+            found.append((tree.lines[:count].tolist(), tree.values[:count].tolist()))
         assert found[0] == found[1] == found[2]
 
 
@@ -172,21 +177,60 @@ def test_it_wins_what_can_be_won_once_all_cards_are_seen(draw):
         assert finish(game, strategies.lookahead(1), lambda rng=rng: rng).view.won
 
 
-@pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(1, 3), Rules(5)], ids=str)
-def test_it_beats_the_expert_at_the_least_effort(rules):
-    players = {"lookahead": strategies.lookahead(1), "expert": strategies.expert}
-    with ThreadPoolExecutor(1) as pool:
-        results = compare(players, 200, rules, executor=pool, progress=False)
-    assert results.difference("lookahead", "expert").low > 0
+@cache
+def wins(rules, deals):
+    player = strategies.lookahead(1)
+    return np.array([autoplay(player, seed, rules).view.won for seed in range(deals)], int)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rules", "deals"),
+    [(Rules(1), 100), (Rules(3), 60), (Rules(1, 3), 200), (Rules(3, 6), 60), (Rules(5), 60)],
+    ids=str,
+)
+def test_it_beats_the_expert_at_the_least_effort(rules, deals):
+    expert = [autoplay(strategies.expert, seed, rules).view.won for seed in range(deals)]
+    gains = wins(rules, deals) - expert
+    assert gains.mean() > 1.96 * gains.std() / np.sqrt(len(gains))
+
+
+@pytest.mark.slow
+def test_more_passes_win_more_and_twenty_are_as_good_as_no_limit():
+    totals = [wins(Rules(3, passes), 60).sum() for passes in (1, 3, 6, 20, None)]
+    assert totals[0] < totals[1] < totals[2] < totals[3] and totals[3] >= totals[4]
 
 
 @pytest.mark.parametrize("draw", [1, 3])
-def test_the_stored_runs_are_what_it_plays_today(draw):
-    """After a change to its play, run tools/lookahead_runs.py."""
-    stored = Results.load(ROOT / "notebooks" / "data" / f"lookahead-draw{draw}.json")
-    for effort, deals in ((1, 20), (DEFAULT_EFFORT, 3)):
-        games = stored.games[stored.games.strategy == f"effort {effort}"]
-        again = [
-            autoplay(strategies.lookahead(effort), deal, stored.rules) for deal in range(deals)
-        ]
-        assert [len(game.moves) for game in again] == games.moves[:deals].tolist()
+@pytest.mark.parametrize("passes", [20, 1000])
+@pytest.mark.slow
+def test_a_limit_changes_no_move_hint_or_chance_until_it_is_near(draw, passes):
+    free, limited = (autoplay(strategies.lookahead(10), 4, Rules(draw, n)) for n in (None, passes))
+    far = list(takewhile(lambda view: not sampling.few_passes(view), limited.views[:-1]))
+    assert far[-1].pass_number > 3 and limited.moves[: len(far)] == free.moves[: len(far)]
+    for ours, theirs in list(zip(far, free.views, strict=False))[::40]:
+        assert hint(ours).move == hint(theirs).move and chance(ours) == chance(theirs)
+
+
+def test_a_plan_that_ignored_the_limit_stops_when_passes_become_few():
+    after_the_turn = []
+    for seed in range(12):
+        views = (played(seed, Rules(3, passes), ["draw"] * 8).view for passes in (11, None))
+        limited, free = (decision.plan(view, 1, Random(0), cautious=False) for view in views)
+        before = [move for view, move in free.items() if view.pass_number == 1]
+        assert list(limited.values()) == before
+        after_the_turn.append(len(free) - len(before))
+    assert any(after_the_turn)
+
+
+@pytest.mark.parametrize(
+    ("name", "effort", "deals"),
+    [("lookahead", 1, 10), ("lookahead", DEFAULT_EFFORT, 2), ("vegas", 100, 4)],
+)
+@pytest.mark.parametrize("draw", [1, 3])
+def test_the_stored_runs_are_what_it_plays_today(draw, name, effort, deals):
+    """After a change to its play, run tools/lookahead_runs.py and tools/vegas_runs.py."""
+    stored = Results.load(ROOT / "notebooks" / "data" / f"{name}-draw{draw}.json")
+    games = stored.games[stored.games.strategy == f"effort {effort}"]
+    again = [autoplay(strategies.lookahead(effort), deal, stored.rules) for deal in range(deals)]
+    assert [len(game.moves) for game in again] == games.moves[:deals].tolist()

@@ -28,7 +28,7 @@ def _mixed(bits: np.uint64, number: int) -> np.uint64:
 @helper
 def look_up(setup: Setup, position: Position, secret: Cards) -> tuple[int, int]:
     """The row for a position, and a 64-bit hash of all that a choice depends on."""
-    bits, cards = _mixed(np.uint64(0), secret & position.stock), position.heads | position.stock
+    bits, cards = _mixed(np.uint64(0), secret), position.heads | position.stock
     for field in position:
         bits = _mixed(bits, field)
     while cards:  # which column each head has, and the order of the stock

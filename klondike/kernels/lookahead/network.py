@@ -24,9 +24,16 @@ from klondike.kernels.lanes import (
     times,
     where_positive,
 )
-from klondike.kernels.lookahead.features import EACH, FEATURES, SHAPE, STATE_SLOTS, Features
+from klondike.kernels.lookahead.features import (
+    EACH,
+    EACH_LIMITED,
+    FEATURES,
+    SHAPE,
+    STATE_SLOTS,
+    Features,
+)
 
-# The rows of the weights: the features' vectors, then these.
+# The rows of the weights: the features' vectors, then these, then any vectors for a pass limit.
 HIDDEN = FEATURES  # one for each pooled lane
 BIAS, OUTPUT, ROWS = range(HIDDEN + WIDTH, HIDDEN + WIDTH + 3)
 POOLED, UNITS, _LAYERS = range(3)
@@ -35,15 +42,16 @@ POOLED, UNITS, _LAYERS = range(3)
 class Network(NamedTuple):
     """The weights, and space to work in for one thread."""
 
-    weights: Floats
+    free_weights: Floats
+    limited_weights: Floats  # for a pass limit
     states: Ints
     features: Features
     layers: Floats
 
 
-def network_of(weights: Floats) -> Network:
-    layers = np.zeros((_LAYERS, WIDTH), np.float32)
-    return Network(weights, np.zeros(STATE_SLOTS, np.int64), np.zeros(SHAPE, np.uint16), layers)
+def network_of(free: Floats, limited: Floats) -> Network:
+    states, features = np.zeros(STATE_SLOTS, np.int64), np.zeros(SHAPE, np.uint16)
+    return Network(free, limited, states, features, np.zeros((_LAYERS, WIDTH), np.float32))
 
 
 def aligned(weights: Floats) -> Floats:
@@ -55,9 +63,9 @@ def aligned(weights: Floats) -> Floats:
 
 
 @cache
-def load_weights(draw: int) -> Floats:
-    """The weights for a draw. The file has a byte for each, and a scale for each row."""
-    with (files(__package__) / f"draw{draw}.npz").open("rb") as file, np.load(file) as stored:
+def load_weights(name: str) -> Floats:
+    """The file has a byte for each weight, and a scale for each row."""
+    with (files(__package__) / f"{name}.npz").open("rb") as file, np.load(file) as stored:
         return aligned(stored["bytes"] * stored["scales"])
 
 
@@ -66,6 +74,9 @@ def summed(weights: Floats, features: Features, row: int) -> Lanes:
     total = get(weights, features[row, 0])
     for i in range(1, EACH):
         total = plus(total, get(weights, features[row, i]))
+    if len(weights) > ROWS:
+        for i in range(EACH, EACH_LIMITED):
+            total = plus(total, get(weights, features[row, i]))
     return total
 
 

@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike.kernels.bits import count
 from klondike.kernels.cards import Cards, Ints
 from klondike.kernels.jit import helper, kernel
 from klondike.kernels.lookahead.evaluation import WIN, evaluate
 from klondike.kernels.lookahead.lines import (
     LAST_STEP,
     NODE,
-    VALUE,
     Scope,
     Tree,
     explore,
@@ -30,9 +28,10 @@ from klondike.kernels.search.position import (
     arrange,
     load,
     store,
+    undrawn,
+    unlimited,
 )
 
-_PER_CARD, _FACE_DOWN = 10, 21
 _LEAST_SHARE = 0.15  # a rollout stops once the rest of it would have less than this share
 
 
@@ -48,17 +47,22 @@ class ImaginedGame(NamedTuple):
 
 
 @helper
-def _list_lines(
-    game: ImaginedGame, position: Position, secret: Cards, scope: Scope, tree: Tree
-) -> tuple[int, int, int]:
-    size, found = explore(game.setup, position, scope, tree)
-    return size, found, evaluate(game.setup, secret, scope, tree, found, game.network)
+def _secret(game: ImaginedGame, position: Position) -> Cards:
+    """The cards still to be drawn, if one of them is unseen and looking is not free."""
+    if unlimited(position) or position.turns < game.start.turns:  # a turn has shown them all
+        return 0
+    cards = undrawn(game.setup, position)
+    return cards if cards & game.unseen else 0
 
 
 @kernel
-def list_lines(game: ImaginedGame, scope: Scope, tree: Tree) -> tuple[int, int, int]:
-    """Fill the tree. Returns how many nodes and lines it has, and the line that looks best."""
-    return _list_lines(game, arrange(game.setup, game.start), game.unseen, scope, tree)
+def list_lines(game: ImaginedGame, scope: Scope, tree: Tree) -> tuple[int, int]:
+    """Fill the tree, and return how many nodes and lines it has."""
+    root = arrange(game.setup, game.start)
+    secret = _secret(game, root)
+    size, found = explore(game.setup, root, secret, scope, tree)
+    evaluate(game.setup, secret, tree, found, game.network)
+    return size, found
 
 
 @helper
@@ -66,12 +70,13 @@ def _choose(game: ImaginedGame, position: Position, secret: Cards, scope: Scope,
     """The row of the memo that has the line which looks best. Its step is END if there is none."""
     row, hashed = look_up(game.setup, position, secret)
     if game.memo[row, HASH] != hashed:
-        _, found, best = _list_lines(game, position, secret, scope, tree)
+        _, found = explore(game.setup, position, secret, scope, tree)
         game.memo[row, HASH], game.memo[row, STEP] = hashed, END
         if found:
+            best = evaluate(game.setup, secret, tree, found, game.network)
             line = tree.lines[best]
             store(game.memo, row, load(tree.nodes, line[NODE]), END, line[LAST_STEP])
-            game.memo[row, EVALUATION] = line[VALUE]
+            game.memo[row, EVALUATION] = tree.values[best]
     return row
 
 
@@ -79,18 +84,16 @@ def _choose(game: ImaginedGame, position: Position, secret: Cards, scope: Scope,
 def _rollout(game: ImaginedGame, position: Position, scope: Scope, tree: Tree, decay: float) -> int:
     """The reward for always taking the line that looks best.
 
-    It blends the evaluations on the way, each leaving ``decay`` of its share to the next. With a
-    decay of 1 only the end counts, and then a lost game gets a little for each card turned up.
+    It blends the evaluations on the way, each leaving ``decay`` of its share to the next.
     """
-    turns, reward, share = position.turns, 0.0, 1.0
+    reward, share = 0.0, 1.0
     while face_down(position) or position.stock:
-        secret = game.unseen if position.turns == turns else 0  # a turn has shown the whole stock
+        secret = _secret(game, position)
         row = _choose(game, position, secret, scope, tree)
         step, value = game.memo[row, STEP], game.memo[row, EVALUATION]
         if step == END:
-            turned_up = _FACE_DOWN - count(face_down(position))
-            return _PER_CARD * turned_up if decay == 1 else int(reward)
-        if not face_down(position) and decay < 1:  # the line is a win
+            return int(reward)
+        if not face_down(position) and not secret:  # the line is a win
             break
         if share * decay < _LEAST_SHARE:
             return int(reward + share * value)

@@ -13,10 +13,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, SUITS
-from klondike.engine.deals import Deal
+from klondike.engine.deals import STOCK, Deal
 from klondike.engine.moves import COLUMNS
 from klondike.engine.view import View, true_stock
-from klondike.formats.dealt_cards import STOCK
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import ACES, ALL, KINGS, TWIN_NUMBER, Cards, Ints, TwinCard
 from klondike.kernels.jit import helper
@@ -24,7 +23,7 @@ from klondike.kernels.search import SUPPORTED_RULES
 
 Step: TypeAlias = int
 ONTO_COLUMN = 64
-DRAW_STEP = 2 * ONTO_COLUMN  # only lookahead has it, and only with few passes
+DRAW_STEP = 2 * ONTO_COLUMN  # only lookahead has it, for a draw that shows unseen cards
 END = -1  # closes a row of cards or steps
 
 FIRST_TWINS = ALL // 3  # 0101...
@@ -203,6 +202,12 @@ def unlimited(position: Position) -> bool:
 
 
 @helper
+def with_waste(position: Position, waste: int, turns: int) -> Position:
+    face_up, heads, home, stock, _, _, key = position
+    return Position(face_up, heads, home, stock, waste, turns, key)
+
+
+@helper
 def _this_pass(setup: Setup, position: Position) -> int:
     """The lengths that the waste can have before it is turned over, as a set."""
     multiples: int = setup.multiples
@@ -219,6 +224,17 @@ def within_reach(setup: Setup, position: Position, cards: Cards) -> Cards:
     while cards:
         card = lowest(cards)
         found |= (lengths >> count(position.stock & setup.ahead[card]) & 1) << card
+        cards &= cards - 1
+    return found
+
+
+@helper
+def undrawn(setup: Setup, position: Position) -> Cards:
+    """The stock without the waste."""
+    cards, found = position.stock, 0
+    while cards:
+        card = lowest(cards)
+        found |= (count(position.stock & setup.ahead[card]) > position.waste) << card
         cards &= cards - 1
     return found
 

@@ -77,24 +77,24 @@ def needed_now(setup: Setup, position: Position) -> tuple[Cards, Cards]:
 
 
 @helper
-def _nearest(setup: Setup, position: Position, cards: Cards) -> TwinCard:
+def nearest(setup: Setup, position: Position, cards: Cards) -> TwinCard:
     """Which of some stock cards comes first, starting from the top of the waste."""
-    nearest, least = END, STOCK_SIZES
+    first, least = END, STOCK_SIZES
     while cards:
         card = lowest(cards)
         distance = count(position.stock & setup.ahead[card]) - position.waste
         if distance < 0:  # only after a turn-over
             distance += STOCK_SIZES
         if distance < least:
-            nearest, least = card, distance
+            first, least = card, distance
         cards &= cards - 1
-    return nearest
+    return first
 
 
 @helper
 def _before_safe(setup: Setup, position: Position, ready: Cards) -> tuple[Cards, Cards]:
     """In draw 1, never draw past a safe card that is ``ready`` to go home: what remains."""
-    card, stock = _nearest(setup, position, ready), position.stock
+    card, stock = nearest(setup, position, ready), position.stock
     ahead = setup.ahead[card]
     if 0 <= count(stock & ahead) - position.waste <= 1:
         return 1 << card, 0
@@ -131,7 +131,7 @@ def _next_step(setup: Setup, stack: Ints, row: int) -> Step:
     if movable & heads:
         card = lowest(movable & heads)
     elif movable & stock and not unlimited(position):
-        card = _nearest(setup, position, movable & stock)
+        card = nearest(setup, position, movable & stock)
     else:
         card = lowest(
             to_foundation & stock & safe(position.home, setup.take_back)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from klondike.formats.dealt_cards import STOCK
+from klondike.engine.deals import STOCK
 from klondike.kernels.bits import count, lowest
 from klondike.kernels.cards import Cards, Ints
 from klondike.kernels.jit import helper, kernel

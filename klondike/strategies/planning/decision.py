@@ -6,20 +6,22 @@ from random import Random
 import numpy as np
 
 from klondike.engine.cards import DECK
+from klondike.engine.dead_ends import ANY_DEAL
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
 from klondike.kernels import jit
 from klondike.kernels.lookahead import SUPPORTED_RULES, rollouts
-from klondike.kernels.lookahead.lines import LAST_STEP, NODE, VALUE, Scope, tree_for
+from klondike.kernels.lookahead.lines import LAST_STEP, NODE, Scope, tree_for
 from klondike.kernels.search.position import ONTO_COLUMN, Position, Step, path_to
 from klondike.solver.path_moves import card_moved, to_moves
-from klondike.strategies.planning.sampling import Sampler, few_passes, imagined
+from klondike.strategies.planning.sampling import Sampler, few_passes
 
 THOROUGH = Scope(enough=2000, broad=20_000, most=40_000)  # for the real game
 _MOST_LINES = 16  # that are tried out
+_WEIGHT = 6  # a line's evaluation counts for as much as this many samples
+_ERROR = 50  # and may be off by about this many thousandths
 _ROUNDS = 8  # at least, if a race takes the whole effort
 _STANDARD_ERRORS = 1.5
-_LEAST_GAIN = 6  # a line stays in while it could be this many thousandths better
 
 
 def plan(view: View, effort: int, rng: Random, cautious: bool) -> dict[View, Move]:
@@ -35,9 +37,11 @@ def plan(view: View, effort: int, rng: Random, cautious: bool) -> dict[View, Mov
         return {view: DRAW}  # looking through the stock is free
     with jit.announced():
         path = _path(view, effort, rng, cautious)
-    moves = {}
-    for move, then in to_moves(view, imagined(view), path):
+    moves, heeded = {}, few_passes(view)
+    for move, then in to_moves(view, ANY_DEAL, path):  # only the last move shows a new card
         moves[view], view = move, then
+        if few_passes(view) and not heeded:  # the rest of the path may need too many of them
+            break
     return moves
 
 
@@ -60,8 +64,11 @@ class Decision:
         self._sampler, tree = Sampler(view), tree_for(scope)
         game = self._sampler.game
         allowed = game.start._replace(take_back=take_back and game.start.take_back)
-        size, found, _ = rollouts.list_lines(game._replace(start=allowed), scope, tree)
-        self._nodes, self.lines = tree.nodes[:size], tree.lines[:found]
+        size, found = rollouts.list_lines(game._replace(start=allowed), scope, tree)
+        self._nodes = tree.nodes[:size]
+        self.lines, self.values = tree.lines[:found], tree.values[:found]
+        # A line stays in a race while it could be this many thousandths better.
+        self._least_gain = 3 if few_passes(view) else 6
         self.hopeless = not found and size < scope.most  # it saw everything, and no line
 
     def path(self, line: int) -> list[Step]:
@@ -81,16 +88,16 @@ class Decision:
         if len(self.lines) < 2:
             return self.path(0)
         starters = min(_MOST_LINES, math.isqrt(effort), len(self.lines))
-        lines = np.argsort(-self.lines[:, VALUE], kind="stable")[:starters]
+        lines = np.argsort(-self.values, kind="stable")[:starters]
         paths = {line: self.path(line) for line in lines}
-        _, _, weight, error = self._sampler.settings
         rewards, spent = np.empty((0, starters), np.int64), 0
         while True:
-            scores = weight * self.lines[lines, VALUE] + rewards.sum(axis=0)
+            scores = _WEIGHT * self.values[lines] + rewards.sum(axis=0)
             order = np.argsort(-scores, kind="stable")
-            squares = np.square(rewards - rewards[:, order[:1]]).sum(axis=0) + (weight * error) ** 2
+            gaps = rewards - rewards[:, order[:1]]
+            squares = np.square(gaps).sum(axis=0) + (_WEIGHT * _ERROR) ** 2
             upper_bound = scores - scores[order[0]] + _STANDARD_ERRORS * np.sqrt(squares)
-            rivals = order[1:][upper_bound[order[1:]] > _LEAST_GAIN * (weight + len(rewards))]
+            rivals = order[1:][upper_bound[order[1:]] > self._least_gain * (_WEIGHT + len(rewards))]
             if not len(rivals) or spent >= effort:
                 return paths[lines[order[0]]]
             kept = [order[0], *rivals[: math.ceil((starters - 1) * (1 - spent / effort) ** 2)]]

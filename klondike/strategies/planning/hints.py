@@ -47,8 +47,8 @@ from klondike.strategies.scored.useful import useful_moves
 _EFFORT, _SAMPLES = 150, 50  # rollouts: for a choice of lines, and for each move in sight
 MOST_CARD_MOVES = 8  # of a line that are worked out, as each takes a search
 _STATES = 5_000_000  # for the solver, once every card is known
-# Breadth first to the end, so that the first line is a shortest; and no draw ends a line.
-_TO_NEWS = THOROUGH._replace(broad=2 * THOROUGH.most, few_turns=0)
+# Breadth first to the end, so that the first line is a shortest.
+_TO_NEWS = THOROUGH._replace(broad=2 * THOROUGH.most)
 
 
 @jit.announced()
@@ -131,12 +131,6 @@ def _path(view: View) -> list[Step] | None:
 
 @lru_cache(maxsize=64)  # the same view is asked about at each draw
 def _to_news(view: View) -> list[Step] | None:
-    if few_passes(view) and (path := Decision(view, take_back=False).best(_EFFORT, Random(0))):
-        if path[-1] != DRAW_STEP or None in view.stock:
-            return path
-        *_, (_, then) = to_moves(view, imagined(view), path)  # that draw brings no news, so go on
-        if rest := Decision(then, take_back=False, scope=_TO_NEWS).path(0):
-            return path + rest
     decision = Decision(view, take_back=False, scope=_TO_NEWS)
     if decision.hopeless and view.rules.take_back:
         decision = Decision(view, scope=_TO_NEWS)
