@@ -51,7 +51,7 @@ def test_noise_is_not_marked(monkeypatch):
     """Every move of lookahead's that seems to cost anything is put under suspicion."""
     monkeypatch.setattr(reviews, "_LEAST_COST", 1e-9)
     game = klondike.autoplay(strategies.lookahead(), 0, Rules(3))
-    game.rewind(40)
+    game.rewind(70)
     review = klondike.review(game)
     assert (review.table["choice"] < 0).any() and review.marks == []
 
