@@ -34,6 +34,9 @@ def prepare(folder: Path, source: str | None, copy_only: bool) -> str:
 
 
 def open_lab(folder: Path, lesson: str, options: list[str]) -> None:
+    # Jupyter's question about its news would lie on the felt; labconfig/ here answers it.
+    places = os.getenv("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent)
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, places))
     with warmup.in_background():
         from jupyterlab.labapp import LabApp
 

@@ -39,9 +39,9 @@ def tournament(
     players that think, give ``seconds_per_game``: the deals are then fewer, to suit.
 
     An entry forfeits if it fails, runs out of time, uses more than ``megabytes``, or calls the
-    kit's lookahead, hint or chance without ``allow_lookahead``. ``progress`` shows a bar. After an
-    interrupt, ``klondike.interrupted()`` ranks the entries that had finished. This is no sandbox:
-    entries run with your rights.
+    kit's lookahead, hint, chance or review without ``allow_lookahead``. ``progress`` shows a bar.
+    After an interrupt, ``klondike.interrupted()`` ranks the entries that had finished. This is no
+    sandbox: entries run with your rights.
 
     >>> from pathlib import Path
     >>> Path("entries").mkdir()
