@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from klondike.engine.cards import find_card
-from klondike.engine.deals import STOCK as STOCK  # TEMPORARY
 from klondike.engine.moves import COLUMNS
 
 Piles = tuple[Sequence[Sequence[str]], Sequence[str]]  # columns, stock
