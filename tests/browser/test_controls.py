@@ -72,6 +72,14 @@ def test_the_full_screen_is_filled_and_the_clock_runs_only_while_the_player_is_t
     eventually(lambda: lab.python("int(klondike.hands().seconds[0])") == int(stopped[2:]))
 
 
+def test_a_click_in_the_margin_does_not_cut_the_felt(lab):
+    lab.run("import klondike\nklondike.play(7)")
+    board = lab.board()
+    lab.page.locator(".jp-OutputArea-promptOverlay:visible").click()
+    expect(lab.page.locator(".jp-mod-outputsScrolled")).to_have_count(1)
+    expect(board.felt).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_hand_is_saved_once_the_disk_allows_with_no_click(lab):
     lab.run(
         "import os, pathlib, klondike\n"

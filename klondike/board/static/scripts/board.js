@@ -158,8 +158,9 @@ export class Board {
     more.open = remembered("more") === "true";
     more.ontoggle = () => remembered("more", `${more.open}`);
     const buttons = add(more, "kl-grid");
-    for (const name in KEYS) if (!MAIN.includes(name)) this.action(buttons, name);
+    if ("level" in this.offered) this.addLevel(buttons);
     this.addFullScreen(buttons);
+    for (const name in KEYS) if (!MAIN.includes(name)) this.action(buttons, name);
     const settings = add(more, "kl-grid");
     if ("rules" in this.offered) this.addDealing(settings);
     for (const name of "reveal" in this.offered ? ["reveal", "four_colour"] : ["four_colour"]) {
@@ -174,20 +175,26 @@ export class Board {
     felt.cloth.setAttribute("aria-describedby", `${felt.id}-keys`);
   }
 
+  /** @param {Element} parent */
+  addLevel(parent) {
+    const { controls } = this.words;
+    const levels = ["any", "easy", "medium", "hard"].map((name) => [name, controls[name]]);
+    const level = list(parent, controls.level, levels, (name) => remembered("level", name));
+    level.value = remembered("level") ?? "";
+    level.value ||= "any";
+    this.level = level;
+    this.followers.push(({ why }) => {
+      update(level, { disabled: Boolean(why.level), title: why.level });
+    });
+  }
+
   /**
-   * The level, the deal's number and the rules.
+   * The deal's number and the rules.
    * @param {Element} parent
    */
   addDealing(parent) {
     const { requests, words } = this;
     const { controls } = words;
-    const levels = ["any", "easy", "medium", "hard"].map((name) => [name, controls[name]]);
-    const level = list(parent, controls.level, levels, (name) => remembered("level", name));
-    level.selectedIndex = Math.max(
-      levels.findIndex(([name]) => name === remembered("level")),
-      0,
-    );
-    this.level = level;
     const deal = input(parent, controls.deal, "text", ({ value }) => requests.send("deal", value));
     deal.inputMode = "numeric";
     /** @type {(last: number) => string[][]} */
@@ -197,12 +204,11 @@ export class Board {
       list(parent, controls[name], options, (n) => requests.send("rules", { [name]: +n || null }));
     const draw = rule("draw", upTo(this.felt.setup.maxDraw));
     const passes = rule("passes", [["", controls.unlimited], ...upTo(5)]);
-    this.followers.push(({ values, why }) => {
+    this.followers.push(({ values }) => {
       const limit = `${values.passes ?? ""}`;
       if (![...passes.options].some(({ value }) => value === limit)) passes.add(new Option(limit));
       update(passes, { value: limit });
       update(draw, { value: `${values.draw}` });
-      update(level, { disabled: Boolean(why.level), title: why.level });
       if (document.activeElement !== deal) update(deal, { value: values.deal });
     });
     for (const [name, ticked, usual] of this.felt.setup.houseRules) {
@@ -240,6 +246,7 @@ export class Board {
       else if (document.fullscreenEnabled) root.requestFullscreen();
       else Object.assign(root, { popover: "auto" }).showPopover();
     });
+    made.classList.add("kl-enlarge");
     const follow = () => {
       if (root.popover && !root.matches(":popover-open")) root.popover = null;
       root.classList.toggle("kl-full", isFull());
