@@ -76,11 +76,11 @@ export class Board {
     aside.append(felt.figures);
     const main = add(aside, "kl-main");
     for (const name of MAIN) this.action(main, name);
+    this.addFullScreen(add(aside, "kl-way-out"));
     aside.append(felt.message);
     const warning = add(aside, "kl-warning", { role: "alert" });
     this.addTimely(add(aside, "kl-now"));
     this.addMore(add(aside, "kl-more", {}, "details"));
-    this.addFullScreen(add(aside, "kl-way-out"));
     const footer = add(aside, "kl-footer");
     footer.append(felt.title);
     const record = add(footer, "kl-record");
@@ -160,7 +160,7 @@ export class Board {
     const buttons = add(more, "kl-grid");
     if ("level" in this.offered) this.addLevel(buttons);
     this.addFullScreen(buttons);
-    for (const name in KEYS) if (!MAIN.includes(name)) this.action(buttons, name);
+    for (const name in KEYS) if (![...MAIN, "resume"].includes(name)) this.action(buttons, name);
     const settings = add(more, "kl-grid");
     if ("rules" in this.offered) this.addDealing(settings);
     for (const name of "reveal" in this.offered ? ["reveal", "four_colour"] : ["four_colour"]) {
@@ -179,12 +179,16 @@ export class Board {
   addLevel(parent) {
     const { controls } = this.words;
     const levels = ["any", "easy", "medium", "hard"].map((name) => [name, controls[name]]);
-    const level = list(parent, controls.level, levels, (name) => remembered("level", name));
-    level.value = remembered("level") ?? "";
-    level.value ||= "any";
+    let chosen = levels.find(([name]) => name === remembered("level"))?.[0] ?? "any";
+    const level = list(parent, controls.level, levels, (name) => {
+      chosen = name;
+      remembered("level", name);
+      this.felt.say(this.words.felt.level_chosen, "plain");
+    });
     this.level = level;
     this.followers.push(({ why }) => {
-      update(level, { disabled: Boolean(why.level), title: why.level });
+      const value = why.level ? "any" : chosen;
+      update(level, { disabled: Boolean(why.level), title: why.level, value });
     });
   }
 
