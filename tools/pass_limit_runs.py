@@ -15,7 +15,7 @@ from klondike.experiments.statistics.intervals import wilson
 
 PLOT = Path(__file__).parent.parent / "docs" / "images" / "pass-limits.png"
 LIMITS = {3: (1, 2, 3, 6, 10, 20, None), 1: (1, 2, 3, 6, 20, None)}  # by draw
-DEALS, EFFORT, STATES = 300, 10, 100_000
+DEALS, EFFORT, STATES = 300, 1, 100_000
 STYLES = {"winnable": (GREY, "^"), "lookahead": (VERMILION, "s"), "expert": (BLUE, "o")}
 
 
