@@ -22,9 +22,11 @@ def fields(text):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_a_language_says_all_that_english_does(lang):
     words, english = Words(lang), phrases("en")
-    assert {k: fields(v) for k, v in phrases(lang).items()} == {
-        k: fields(v) for k, v in english.items()
-    }
+    own = phrases(lang)
+    assert own.keys() == english.keys()
+    for key, text in english.items():
+        # A title may leave out the baseline's name, where the sentence would have to decline it.
+        assert fields(text) - {"baseline"} <= fields(own[key]) <= fields(text), key
     assert set(words.text["refusals"]) == set(REFUSALS)
     for card in DECK:
         cards = dict.fromkeys(("card", "top", "next", "parent"), card)
