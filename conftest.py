@@ -1,5 +1,6 @@
 """Settings for all tests, and for nbval's run of the notebooks."""
 
+import gc
 import os
 import signal
 import tempfile
@@ -27,6 +28,7 @@ _NO_HANDS = tempfile.TemporaryDirectory()
 def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "klondike/course/nbval.cfg")
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
+    gc.set_threshold(100_000)  # at the usual 700, collecting garbage takes a tenth of the time
 
 
 def pytest_itemcollected(item):

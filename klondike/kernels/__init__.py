@@ -14,7 +14,7 @@ Glossary
     hop             a run's move from one twin to the other
     safe            of a card: no column will need it again, so it can go home for good
     turn            a turn-over of the waste
-    few passes      so few turns are left that each draw is a decision
+    few passes      so few turns are left that lookahead heeds the limit
     step            a move as the searches see it: a card and its direction, without draws or hops
     path            a series of steps
     news            a card turned up, a draw that shows unseen cards, or the win

@@ -58,7 +58,7 @@ def test_a_comparison_starts_the_workers_that_fit(host, settings, workers, monke
 
     def pool(count, task):
         started.append(count)
-        return runner.thread_pool(1, task)
+        return runner.thread_pool(1)
 
     host(settings)
     monkeypatch.setattr(runner, "WORTH_PROCESSES", 1e-9)

@@ -44,7 +44,7 @@ def replay(
     ``lang``, ``four_colour`` and ``reveal`` are as for ``play``.
 
     >>> klondike.replay(["draw", "AS>F"], 7, klondike.Rules(draw=3))
-    Deal 7 (draw 3, unlimited passes), 2 moves, playing
+    Deal 7 (draw 3, unlimited passes), pass 1, 2 moves, playing
     """
     words = Words(lang)
     named = what if isinstance(what, Mapping) else {"": what}
