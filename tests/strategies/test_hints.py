@@ -15,7 +15,7 @@ from klondike.strategies.planning.sampling import imagined
 from support import EVERY_RULE, ROOT, played, unseen, wander, with_unseen_swapped
 
 DRAW_3 = Rules(draw=3)
-RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=12), Rules(3, passes=1000)]
+RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8), Rules(3, passes=1000)]
 
 
 def is_news(view, then):

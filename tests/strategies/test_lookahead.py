@@ -20,7 +20,7 @@ from klondike.strategies.planning import decision, sampling
 from klondike.strategies.planning.lookahead import DEFAULT_EFFORT
 from support import EVERY_RULE, ROOT, played, reference, unseen, wander
 
-RULES = [*EVERY_RULE, Rules(1, passes=12), Rules(3, passes=12)]  # 12 passes turn short mid-game
+RULES = [*EVERY_RULE, Rules(1, passes=8), Rules(3, passes=8)]  # 8 passes turn short mid-game
 RULES += [Rules(2), Rules(4, 2), Rules(7)]
 
 
@@ -215,7 +215,7 @@ def test_a_limit_changes_no_move_hint_or_chance_until_it_is_near(draw, passes):
 def test_a_plan_that_ignored_the_limit_stops_when_passes_become_few():
     after_the_turn = []
     for seed in range(12):
-        views = (played(seed, Rules(3, passes), ["draw"] * 8).view for passes in (11, None))
+        views = (played(seed, Rules(3, passes), ["draw"] * 8).view for passes in (7, None))
         limited, free = (decision.plan(view, 1, Random(0), cautious=False) for view in views)
         before = [move for view, move in free.items() if view.pass_number == 1]
         assert list(limited.values()) == before

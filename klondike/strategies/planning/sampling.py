@@ -16,7 +16,7 @@ from klondike.kernels.lookahead.memo import empty_memo
 from klondike.kernels.lookahead.network import load_weights, network_of
 from klondike.kernels.search.position import DRAW_STEP, END, ONTO_COLUMN, SETUP, Step, blank, encode
 
-FEW_TURNS = 10  # with this many turn-overs left, lookahead plays as if there were no limit
+FEW_TURNS = 6  # with this many turn-overs left, lookahead plays as if there were no limit
 _SCOPE = Scope(enough=160, broad=300, most=1500)  # of the searches in a rollout
 _BATCH = 64  # samples in one call of the kernel, which cannot be interrupted
 
