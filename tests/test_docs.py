@@ -61,6 +61,7 @@ def broken_links(path, within):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if script(page.read_text("utf-8"))], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_the_examples_run(page, tmp_path):
     # As in a notebook, __main__ has no file that worker processes would run again.
     runner = f"import sys; exec(compile(sys.stdin.buffer.read(), {str(page)!r}, 'exec'))"

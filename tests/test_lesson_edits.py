@@ -155,6 +155,7 @@ def compiled(source, student):
 @each_lesson
 @pytest.mark.parametrize("edit", EDITS)
 @pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.slow
 def test_every_cell_runs_with_other_deals_and_rules(path, edit):
     seeds, edited = EDITS[edit]
     student, names = Student(seeds), {"display": repr, "edited": edited, "Rules": Rules}
@@ -183,6 +184,7 @@ def suggested_in(text):
 
 
 @each_lesson
+@pytest.mark.slow
 def test_solutions_and_suggestions_run_in_their_lesson_and_leave_it_as_it_was(path, capsys):
     names = {"display": repr}
 
@@ -209,6 +211,7 @@ def test_solutions_and_suggestions_run_in_their_lesson_and_leave_it_as_it_was(pa
             assert run(cell) == said, source
 
 
+@pytest.mark.slow
 def test_the_fact_of_exercise_10_4_gains_what_its_solution_says(capsys):
     (path,) = lessons.ROOT.glob("notebooks/10-*.ipynb")
     wanted = "import lesson_plots", "def features(", "def weighted_sum(", "def fit(", "rivals = {"

@@ -60,6 +60,7 @@ def run(clone, code="pass", command=None, **settings):
     return subprocess.run(command, cwd=clone, env=env, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_pips_settings_do_not_stop_it_and_added_packages_last(clone):
     add_wheel(clone / "index", "needed", {"__init__.py": ""})
     add_wheel(clone / "index", "added", {"__init__.py": ""})

@@ -8,7 +8,7 @@ from klondike import Rules, compare, strategies
 
 DATA = Path(__file__).parent.parent / "notebooks" / "data"
 EFFORT = 100
-DEALS = {Rules(draw=3, passes=3): 4000, Rules(draw=1, passes=1): 2000}
+DEALS = {Rules(draw=3, passes=3): 4000, Rules(draw=1, passes=1): 4000}
 
 if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)

@@ -3,6 +3,7 @@
 import base64
 import html
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -61,18 +62,24 @@ def _page(path: Path, exercises: dict[str, Exercise]) -> bytes:
         if heading := re.match(r"# (.+)", cell.source):
             notebook.metadata.setdefault("title", heading[1])
 
-    @jinja2.pass_context
-    def markdown(context: Context, source: str) -> str:
-        pasted = context.get("cell", {}).get("attachments", {})
-        renderer = _Renderer(escape=False, attachments=pasted)
-        try:
-            return MarkdownWithMath(renderer=renderer).render(source)
-        except ValueError as error:
-            raise ValueError(f"in {path.name}, {error}") from None
+    try:
+        page, _ = _exporter().from_notebook_node(notebook, {"metadata": {"name": path.stem}})
+    except ValueError as error:
+        raise ValueError(f"in {path.name}, {error}") from None
+    return page.encode()
 
-    exporter = HTMLExporter(raw_template=_NO_SCRIPTS, filters={"markdown2html": markdown})
+
+@cache
+def _exporter() -> HTMLExporter:
+    exporter = HTMLExporter(raw_template=_NO_SCRIPTS, filters={"markdown2html": _markdown})
     exporter.log.setLevel("ERROR")
-    return exporter.from_notebook_node(notebook, {"metadata": {"name": path.stem}})[0].encode()
+    return exporter
+
+
+@jinja2.pass_context
+def _markdown(context: Context, source: str) -> str:
+    pasted = context.get("cell", {}).get("attachments", {})
+    return MarkdownWithMath(renderer=_Renderer(escape=False, attachments=pasted)).render(source)
 
 
 class _Renderer(IPythonRenderer):

@@ -17,6 +17,7 @@ def review():
     return klondike.review(GAME)
 
 
+@pytest.mark.slow
 def test_every_change_is_a_choice_or_luck(review):
     table, views = review.table, GAME.views
     assert table["move"].tolist() == GAME.moves

@@ -210,6 +210,7 @@ def check_every_hint(game):
     return Counter(key for _, used in said for key, _ in used)
 
 
+@pytest.mark.slow
 def test_every_kind_of_reason_is_true_under_every_rule_set():
     seen = Counter()
     for seed, rules in enumerate(RULES):

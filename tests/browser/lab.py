@@ -43,7 +43,7 @@ _NOT_OURS = (
     r"reading 'schema'\)\s+at \S+/notebook_core",  # Notebook 7 as it starts
 )
 _SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/notification": {"checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
 

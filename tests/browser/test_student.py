@@ -144,6 +144,7 @@ def test_the_felt_is_in_sight_and_a_reopened_lesson_leaves_the_hand_alone(lab, s
         )
         run_first_cell(lab, "Shift+Enter")
         expect(page.locator(".kl-felt:visible")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)  # its question would cover a corner
     lab.board().play("draw")
     cells = page.evaluate(CELLS)
     lab.command("docmanager:save")

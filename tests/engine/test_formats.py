@@ -219,6 +219,7 @@ def test_a_wrong_deal_is_refused_with_its_cause(text, words):
 
 
 @given(st.data())
+@pytest.mark.slow
 def test_no_slip_of_one_character_gives_another_deal(data):
     for text in (FORMS + PASTED) * 4:
         i = data.draw(st.integers(0, len(text) - 1))

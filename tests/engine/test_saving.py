@@ -77,6 +77,7 @@ def test_a_damaged_file_is_refused_with_its_cause(text, words, tmp_path):
         Game.load(tmp_path / "hand.json")
 
 
+@pytest.mark.slow
 def test_a_game_too_long_to_load_is_not_saved(tmp_path):
     with pytest.raises(ValueError, match="cannot save 130,000 moves"):
         played(7, Rules(), ["draw"] * 130_000).save(tmp_path / "hand.json")

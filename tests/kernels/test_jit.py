@@ -113,6 +113,7 @@ def test_a_stale_shared_cache_gives_way_to_a_personal_one(cache, monkeypatch):
     assert len(list((cache / "personal").rglob("*.nbc"))) == 1
 
 
+@pytest.mark.slow
 def test_processes_that_compile_at_once_keep_their_signatures_apart(tmp_path):
     (tmp_path / "mine.py").write_text(
         "from klondike.kernels.jit import kernel\n@kernel\ndef triple(n): return 3 * n"
@@ -150,6 +151,7 @@ with pytest.raises(IndexError):  # the checks are on, in helpers too
 """
 
 
+@pytest.mark.slow
 def test_search_and_lookahead_stay_within_bounds():
     unoptimised = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PYTHONPATH": str(ROOT / "tests")}
     subprocess.run(

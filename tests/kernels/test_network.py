@@ -100,6 +100,7 @@ def test_the_training_slope_is_that_of_the_log_odds(rules):
     [(None, Stage(3, 10, 1e-2)), ("draw3", Stage(1, 10, 1e-2, passes=(1, 3)))],
     ids=["no limit", "limited"],
 )
+@pytest.mark.slow
 def test_training_repeats_and_learns(start, stage, tmp_path, monkeypatch):
     monkeypatch.setattr(train_network, "FOLDER", tmp_path)
     monkeypatch.setattr(train_network, "COURSES", {"new": train_network.Course(3, start, [stage])})

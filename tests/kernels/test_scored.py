@@ -78,6 +78,7 @@ def assert_agree(strategy, rules, seeds):
 
 
 @pytest.mark.parametrize("rules", [*EVERY_RULE, Rules(3, 2), *OTHER_DRAWS, *HOUSE_RULES], ids=str)
+@pytest.mark.slow
 def test_compiled_and_plain_play_agree_move_for_move(rules):
     seeds = np.arange(4) + 4 * rules.take_back
     for strategy in (whimsical, strategies.expert, strategies.random, strategies.tips(1, 1, 1)):

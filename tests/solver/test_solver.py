@@ -130,6 +130,7 @@ def test_memory_running_out_gives_unknown_within_the_limit():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
+@pytest.mark.slow
 def test_a_cap_set_by_the_system_gives_unknown():
     code = """
 import klondike, psutil, resource
