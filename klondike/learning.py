@@ -16,6 +16,7 @@ from klondike.engine.dead_ends import is_lost, within_reach
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game
 from klondike.engine.moves import ALL_MOVES, DRAW, Move
+from klondike.engine.printing import Pile
 from klondike.engine.rules import Rules, as_rules
 from klondike.engine.view import View, after, opening
 from klondike.strategies.autoplay import MAX_MOVES
@@ -46,7 +47,6 @@ ACTIONS = {move: action for action, move in enumerate(MOVES)}
 _STOCK, _FOUNDATION = 8, 9  # places; 0 is unseen, and 1 to 7 are the columns
 _MANY_PASSES = 10
 _IDLE = 2  # turn-overs with no card moved: a whole pass has gone by
-_SIZES = [*[_FOUNDATION + 1] * 52, *[24] * 52, *[7] * 7, 25, 25, _MANY_PASSES + 1, _IDLE + 1, 53]
 _LOST_CHECK = 50  # moves: asking costs several steps, and a lost game stays lost and earns nothing
 _FIRST_TRAINING_DEAL = 10**9  # results are reported on lower seeds
 
@@ -77,11 +77,12 @@ class KlondikeEnv(gymnasium.Env[Observation, Any]):
         self.render_mode = one_of(render_mode, "render_mode", ["ansi", "rgb_array", None])
         self.include_view = true_or_false(include_view, "include_view")
         self.action_space = gymnasium.spaces.Discrete(len(MOVES))
-        self.observation_space = gymnasium.spaces.MultiDiscrete(_SIZES)
+        self.observation_space = gymnasium.spaces.MultiDiscrete(list(_Observer.SIZES))
         self._start(Deal.from_seed(0))
 
     def _start(self, deal: Deal) -> None:
         self._deal, self._view = deal, opening(deal, self._rules_given)
+        self._observer = _Observer()
         self._moves: list[Move] = []
         self._offered: list[Move] = self._offer(self._view)
 
@@ -102,7 +103,7 @@ class KlondikeEnv(gymnasium.Env[Observation, Any]):
         if deal is None:
             deal = int(self.np_random.integers(_FIRST_TRAINING_DEAL, MAX_SEED))
         self._start(as_deal(deal))
-        return _observe(self._view), self._info(refused=False)
+        return self._observer.observe(self._view), self._info(refused=False)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         """Play an action, or a move's text. One that the mask rules out only costs 1."""
@@ -116,7 +117,8 @@ class KlondikeEnv(gymnasium.Env[Observation, Any]):
                 reward = (new.hidden != old.hidden) + (not self._offered and new.won)
             else:
                 reward = new.best - old.best
-        return _observe(self._view), float(reward), not self._offered, False, self._info(refused)
+        observation = self._observer.observe(self._view)
+        return observation, float(reward), not self._offered, False, self._info(refused)
 
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each action on offer, as in ``info["action_mask"]``."""
@@ -143,20 +145,53 @@ class KlondikeEnv(gymnasium.Env[Observation, Any]):
         return {"action_mask": self.action_masks(), **view, "refused": refused}
 
 
-def _observe(view: View) -> Observation:
-    """The view as numbers, laid out as in docs/students/learning.md."""
-    places, positions = bytearray(52), bytearray(52)
-    piles = [*enumerate(view.columns, 1), (_STOCK, view.waste + view.stock)]
-    piles += [(_FOUNDATION, suit[:n]) for suit, n in zip(BY_SUIT, view.foundations, strict=True)]
-    for place, pile in piles:
-        for position, card in enumerate(pile):
-            if card:
-                places[ORDER[card]], positions[ORDER[card]] = place, position
-    passes_left = view.rules.passes - view.pass_number if view.rules.passes else _MANY_PASSES
-    stock = view.stock.count(None), len(view.waste), min(passes_left, _MANY_PASSES)
-    setbacks = min(view.turn_overs, _IDLE), view.best - sum(view.foundations)
-    numbers = places + positions + bytes(view.hidden + stock + setbacks)
-    return np.frombuffer(numbers, np.uint8).astype(np.int64)
+class _Observer:
+    """The views of one game as numbers, laid out as in docs/students/learning.md.
+
+    It rewrites only the piles that have changed since the last view.
+    """
+
+    SIZES = (*[_FOUNDATION + 1] * 52, *[24] * 52, *[7] * 7, 25, 25, _MANY_PASSES + 1, _IDLE + 1, 53)
+
+    def __init__(self) -> None:
+        self._numbers = bytearray(len(self.SIZES))
+        self._talon: Pile = ()  # the waste and then the stock, which a draw leaves in order
+        self._columns: tuple[Pile, ...] = ((),) * 7
+        self._foundations: tuple[int, ...] = (0, 0, 0, 0)
+
+    def observe(self, view: View) -> Observation:
+        rules, columns, hidden, stock, waste, foundations, pass_number, turn_overs, best = view
+        numbers, talon = self._numbers, waste + stock
+        if talon != self._talon:
+            self._place(_STOCK, talon, self._talon)
+            self._talon, numbers[111] = talon, stock.count(None)
+        if columns is not self._columns:
+            for i, old in enumerate(self._columns):
+                if columns[i] is not old:
+                    self._place(i + 1, columns[i], old)
+                    numbers[104 + i] = hidden[i]
+            self._columns = columns
+        if foundations is not self._foundations:
+            for suit, old_height, height in zip(
+                BY_SUIT, self._foundations, foundations, strict=True
+            ):
+                if height > old_height:
+                    self._place(_FOUNDATION, suit[:height], suit[:old_height])
+            self._foundations = foundations
+        numbers[112] = len(waste)
+        passes_left = rules.passes - pass_number if rules.passes else _MANY_PASSES
+        numbers[113] = passes_left if passes_left < _MANY_PASSES else _MANY_PASSES  # min is slower
+        numbers[114] = turn_overs if turn_overs < _IDLE else _IDLE
+        numbers[115] = best - sum(foundations)
+        return np.frombuffer(numbers, np.uint8).astype(np.int64)
+
+    def _place(self, place: int, pile: Pile, old: Pile) -> None:
+        """Note where a pile's cards lie, unless they lay there in the old pile too."""
+        kept = min(len(pile), len(old))
+        for position in range(kept if pile[:kept] == old[:kept] else 0, len(pile)):
+            if card := pile[position]:
+                i = ORDER[card]
+                self._numbers[i], self._numbers[52 + i] = place, position
 
 
 def _as_move(action: Any) -> Move:
