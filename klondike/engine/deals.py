@@ -123,6 +123,8 @@ class StartPosition(Deal):
         if rules.passes and self.view.pass_number > rules.passes:
             trip = self.view.pass_number
             raise ValueError(f"the position is in pass {trip}, too late for {rules}")
+        if rules == self.view.rules:
+            return self
         return replace(self, view=self.view._replace(rules=rules))
 
     def __str__(self) -> str:

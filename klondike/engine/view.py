@@ -14,6 +14,7 @@ from klondike.engine.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, M
 from klondike.engine.printing import Pile, as_lines, as_table
 from klondike.engine.random import shuffled
 from klondike.engine.rules import Rules
+from klondike.support.validation import check_rng
 
 if TYPE_CHECKING:
     from klondike.engine.game import Game
@@ -87,8 +88,7 @@ class View(NamedTuple):
         """
         from klondike.engine.game import Game
 
-        if not isinstance(rng, Random):
-            raise TypeError(f"rng must be such as random.Random(1), not {reprlib.repr(rng)}")
+        check_rng(rng)
         guesses = iter(shuffled(self.unknown_cards, rng.getrandbits(64)))
         face_down = [_filled(pile, guesses) for pile in face_down_piles(self)]
         view = View(*self)._replace(waste=_filled(self.waste, guesses))

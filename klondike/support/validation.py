@@ -5,6 +5,7 @@ import operator
 import reprlib
 from collections.abc import Hashable, Sequence
 from numbers import Real
+from random import Random
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -51,6 +52,11 @@ def as_seconds(value: Any, *, optional: bool = False) -> float:
     if value <= 0 or value != value:  # the second is NaN
         raise ValueError(complaint)
     return float(value) if value < 1e300 else math.inf  # a larger int may not fit in a float
+
+
+def check_rng(rng: object) -> None:
+    if not isinstance(rng, Random):
+        raise TypeError(f"rng must be such as random.Random(1), not {reprlib.repr(rng)}")
 
 
 def as_seed(value: object) -> int:

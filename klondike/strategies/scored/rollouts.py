@@ -22,7 +22,7 @@ from klondike.strategies.scored.lookup import ScoreTable
 from klondike.strategies.scored.recent import table_for
 from klondike.strategies.scored.scoring import Scored, Uncompilable
 from klondike.strategies.scored.useful import options
-from klondike.support.validation import whole_number
+from klondike.support.validation import check_rng, whole_number
 
 MOST_SAMPLES = 1_000_000
 SAMPLES_AT_ONCE = 32  # a kernel cannot be interrupted, and each game in it takes memory
@@ -55,8 +55,7 @@ def rollouts(
             ". For any other, use view.sample(rng) and klondike.autoplay"
         )
     n = whole_number(n, "n", 1, MOST_SAMPLES)
-    if not isinstance(rng, Random):
-        raise TypeError(f"rng must be such as random.Random(1), not {reprlib.repr(rng)}")
+    check_rng(rng)
     tried = _moves_to_try(view, moves)
     start = _start(view, face_down_piles(view), rng_state(view.columns, seed=0))
     numbers, cards = [_MOVE_NUMBER[move] for move in tried], np.empty((len(tried), n), np.int64)
