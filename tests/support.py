@@ -1,8 +1,10 @@
 """What several test modules share."""
 
+import io
 import json
 import random
 import time
+import zipfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -78,6 +80,13 @@ def longest_column():
     cards = iter([*rest[:27], "KS"])
     deal = Deal([[next(cards) for _ in range(n)] for n in range(1, 8)], run[1:] + rest[27:])
     return played(deal, Rules(), " ".join(f"draw {card}>7" for card in run[1:]))
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
 def eventually(condition):

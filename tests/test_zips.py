@@ -1,19 +1,11 @@
 """The one reader of zips, on zips as real programs write them."""
 
-import io
 import unicodedata
-import zipfile
 
 import pytest
 
 from klondike.support.zips import read_zip, write_files
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
+from support import zipped
 
 
 def with_raw_name(name):

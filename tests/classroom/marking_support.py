@@ -2,7 +2,6 @@
 
 import csv
 import io
-import zipfile
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
@@ -75,13 +74,6 @@ def solved(name):
         if cell.id.startswith("answer"):
             cell.source = model[cell.id]
     return notebook, {cell.id: cell for cell in notebook.cells}
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def contents(folder):

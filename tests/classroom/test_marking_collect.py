@@ -10,12 +10,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from marking_support import contents, gradebook, marking, moodle, zipped
+from marking_support import contents, gradebook, marking, moodle
 from nbgrader.api import Base
 from sqlalchemy import create_engine
 
 from klondike.classroom.grading import hand_ins
 from klondike.support import zips
+from support import zipped
 
 NOTEBOOK = "quiz.ipynb"
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (8756)

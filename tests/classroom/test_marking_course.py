@@ -22,14 +22,13 @@ from marking_support import (
     read,
     solved,
     table,
-    zipped,
 )
 from nbformat.v4 import new_code_cell
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.validator import Validator
 
 from klondike.classroom.grading import layout
-from support import DATA, ROOT
+from support import DATA, ROOT, zipped
 
 pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # nbgrader's own
 STARTER = ROOT / "assignments/starter"

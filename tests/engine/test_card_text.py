@@ -25,3 +25,8 @@ def test_other_text_is_refused(text):
     for method in (VIEW.column_of, Card("9H").fits_on):
         with pytest.raises(ValueError, match="is not a card"):
             method(text)
+
+
+def test_the_american_spelling_of_colour_is_told_the_mend():
+    with pytest.raises(AttributeError, match=r"has no 'color'\. Write \.colour"):
+        _ = Card("7H").color
