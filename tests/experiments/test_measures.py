@@ -250,3 +250,11 @@ def test_an_end_near_zero_shows_its_side_and_nothing_prints_as_minus_zero():
     assert "-0.200 points (95% interval -0.400 to -0.003," in repr(gap)
     gap = klondike.Difference("a", "b", -0.00001, -0.01, 0.01, 1, 1, 2, 3)
     assert "+0.00 points" in repr(gap)
+
+
+def test_a_mean_is_exact_so_that_every_processor_prints_the_same_last_digit(results):
+    for measure in ("moves", "foundation"):
+        totals = by_deal(results, measure).sum()
+        assert results.summary(measure=measure)["mean"].to_dict() == (totals / 2000).to_dict()
+        gap = results.difference("cautious", "control", measure=measure)
+        assert gap.estimate == (totals.cautious - totals.control) / 2000

@@ -8,6 +8,7 @@ intervals. How many was chosen by simulation, and docs/internals/statistics.md g
 
 from collections.abc import Sequence
 from math import sqrt
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,7 +93,9 @@ def _weights(sample: Sample) -> NDArray[np.float64]:
 
 
 def _estimate(sides: Sequence[Sample]) -> float:
-    return float(_weights(sides[0]) @ _sums(sides))
+    """Whole numbers add up exactly, so every processor rounds a mean such as 4.615 alike."""
+    player = np.unique(sides[0].player, return_inverse=True)[1]
+    return fmean(np.bincount(player, _sums(sides)) / np.bincount(player))
 
 
 def _jackknife(sides: list[Sample]) -> tuple[float, list[tuple[float, float]]]:
