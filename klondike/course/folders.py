@@ -18,7 +18,11 @@ SEED_FILE = "klondike-seed.txt"  # marks a marking folder
 MAX_MEGABYTES = 500
 
 _LEFT_OUT = (".", "__pycache__", "__MACOSX", "klondike-hands", "klondike-hand-in")
-_MODEL_ANSWERS = (b"BEGIN SOLUTION", b"BEGIN HIDDEN TESTS")  # nbgrader's marks
+_MODEL_ANSWERS = (
+    b"BEGIN SOLUTION",
+    b"BEGIN HIDDEN TESTS",
+    b"BEGIN MARK SCHEME",
+)  # nbgrader's marks
 
 
 class Kind(StrEnum):
@@ -87,6 +91,8 @@ def files_of(course: Path) -> dict[str, Path]:
         is_source = path.suffix in (".ipynb", ".md", ".py") and not name.startswith("manual/")
         if is_source and any(mark in path.read_bytes() for mark in _MODEL_ANSWERS):
             raise ValueError(f"{name} has model answers or hidden tests: move it out of {course}")
+        if path.suffix == ".zip" and SEED_FILE.encode() in path.read_bytes():  # among its names
+            raise ValueError(f"{name} holds {Kind.MARKING}: move it out of {course}")
     pages = sorted([*MANUAL.rglob("*.md"), *MANUAL.glob("images/*")])
     return {f"manual/{page.relative_to(MANUAL).as_posix()}": page for page in pages} | own
 

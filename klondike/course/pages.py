@@ -41,6 +41,8 @@ def export(course: Path, folder: Path) -> None:
         if not name.startswith("exercises/"):
             page = folder / _exported_name(name)
             pages[page] = _page(path, exercises) if page.name != path.name else path.read_bytes()
+    if left := sorted(set(folder.rglob("*.html")) - set(pages)):  # it may give answers away
+        raise ValueError(f"{left[0]} is no page of this course: delete it, or name a new folder")
     for page, data in pages.items():
         page.parent.mkdir(parents=True, exist_ok=True)
         page.write_bytes(data)

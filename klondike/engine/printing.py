@@ -27,7 +27,7 @@ def as_table(view: View) -> str:
         lines.append(f"seen in the stock: {_words(view.stock)}")
     if any(buried):
         lines.append(f"under the waste: {_words(buried)}")
-    return "\n".join(lines)
+    return "\n".join(lines + _history(view))
 
 
 def as_lines(view: View, face_down: Sequence[Pile]) -> str:
@@ -42,9 +42,13 @@ def as_lines(view: View, face_down: Sequence[Pile]) -> str:
     ]
     for number, (down, up) in enumerate(zip(columns, view.columns, strict=True), 1):
         lines.append(f"{number}: {_words([*down, *up])}")
-    if view.turn_overs or view.best > sum(view.foundations):
-        lines.append(f"turn_overs={view.turn_overs}, best={view.best}")
-    return "\n".join(lines)
+    return "\n".join(lines + _history(view))
+
+
+def _history(view: View) -> list[str]:
+    """What the cards do not show, yet decides when a game is lost or a strategy gives up."""
+    counts = [f"turn_overs={view.turn_overs}"] if view.turn_overs else []
+    return counts + ([f"best={view.best}"] if view.best > sum(view.foundations) else [])
 
 
 def _words(cards: Iterable[str | None]) -> str:

@@ -3,8 +3,9 @@
 import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import floor, log10
+from math import floor, inf, log10
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ Measure = str | Callable[[pd.DataFrame], ArrayLike]
 Feature = Callable[[Deal], Any]
 
 MOST_GROUPS = 20
+_BOUNDS = {"foundation": (0, WON), "vegas": (vegas(0), vegas(WON)), "moves": (0, inf)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,18 +76,28 @@ class Measured:
                 f"the measure is missing or infinite for {missing:,} games. Every game needs a "
                 "number, which fillna can give: to leave some out would compare different deals"
             )
-        won = games.assign(won=True, foundation=WON)
-        stuck = games.assign(won=False, foundation=0, moves=1)
-        possible = np.array([values, *(_values(measure, g)[counted] for g in (won, stuck))], float)
-        possible = np.where(np.isfinite(possible), possible, values)
+        if callable(measure):
+            _check_any_order(measure, games)
+        possible = [values.astype(float)]
+        for extreme in (
+            {"won": True, "foundation": WON},
+            {"won": False, "foundation": 0, "moves": 1},
+        ):
+            with suppress(Exception):  # a measure need not make sense of games that nobody played
+                imagined = _values(measure, games.assign(**extreme))[counted]
+                possible.append(np.where(np.isfinite(imagined), imagined, values))
         samples, is_share, start = {}, values.dtype == bool, 0
+        bounds = (-inf, inf) if callable(measure) else _BOUNDS.get(measure, (-inf, inf))
         for name, sample in self.samples.items():
             own = slice(start, start + len(sample.deal))
-            start = own.stop
-            extremes = (0, 1) if is_share else (possible[:, own].min(), possible[:, own].max())
-            samples[name] = sample._replace(value=values[own], extremes=extremes)
+            start, seen = own.stop, np.concatenate([each[own] for each in possible])
+            extremes = (0, 1) if is_share else (seen.min(), seen.max())
+            samples[name] = sample._replace(value=values[own], extremes=extremes, bounds=bounds)
         places = 1 if is_share else max(1, 2 - floor(log10(np.ptp(possible) or 10)))
-        return Measured(self.groups, samples, Scale(name_of(measure), is_share, places))
+        name = name_of(measure)
+        if callable(measure) and name in ("won", *Words().text["measure_names"]):
+            name += "()"  # or it would be taken for the kit's own
+        return Measured(self.groups, samples, Scale(name, is_share, places))
 
     def _split(self, by: Feature) -> dict[Any, Sample]:
         if not callable(by):
@@ -113,9 +125,16 @@ class Measured:
 
 
 def _values(measure: Measure, games: pd.DataFrame) -> NDArray[Any]:
-    """Booleans or floats, in the order in which the games were played."""
+    """Booleans or floats, in the order of the rows."""
     if callable(measure):
-        values: Any = measure(games.copy())
+        try:
+            values: Any = measure(games.copy())
+        except Exception as error:
+            error.add_note(
+                "A measure is given the whole table of games at once, as in "
+                "lambda games: games.moves / 10. For a function of a Deal, write by="
+            )
+            raise
     else:
         columns = games.select_dtypes(["number", "bool"]).columns.difference(["deal"])
         column = one_of(measure, "measure, if it is no function,", [*columns, "vegas"])
@@ -125,11 +144,21 @@ def _values(measure: Measure, games: pd.DataFrame) -> NDArray[Any]:
             f"a measure must give a number for each of the {len(games):,} games, as "
             f"lambda games: games.moves / 10 does, not {reprlib.repr(values)}"
         )
-    values = pd.Series(values, games.index).sort_index().convert_dtypes()
+    values = pd.Series(values, games.index).convert_dtypes()
     if not pd.api.types.is_numeric_dtype(values):
         raise TypeError(f"a measure must give numbers, not {reprlib.repr(values.iloc[0])}")
     is_share = pd.api.types.is_bool_dtype(values) and not values.hasnans
     return np.asarray(values.to_numpy(bool if is_share else float))
+
+
+def _check_any_order(measure: Measure, games: pd.DataFrame) -> None:
+    """A merge or a sort may return the rows in another order, and nothing in them shows it."""
+    backwards = _values(measure, games[::-1].reset_index(drop=True))[::-1]
+    if not np.allclose(_values(measure, games), backwards, equal_nan=True):
+        raise ValueError(
+            "the measure gives a game another number when the rows are in another order. Work it "
+            "out from the table that it is given, in its order, as games.merge(other, 'left') does"
+        )
 
 
 def name_of(asked: object) -> str:

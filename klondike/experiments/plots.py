@@ -44,6 +44,7 @@ def bars(
 ) -> Axes:
     """``table`` has means and their low and high, by name or by Place, and may count the capped."""
     means, low, high = scale.factor * table.filter(["win_rate", "mean", "low", "high"]).to_numpy().T
+    scale = scale.fine_enough(min(high - low))
     capped = table.get("capped", 0 * means)
     labels = [
         scale.figure(mean / scale.factor) + (f" ({say('results.capped_bar', n=n)})" if n else "")
@@ -63,7 +64,7 @@ def bars(
         label = say("results.ceiling_line", share=ceiling.share)
         if ceiling.unknown:
             label += f" ({say('results.unknown', n=ceiling.unknown)})"
-        side, edge = ("right", ceiling.share) if ceiling.share > right / 200 else ("left", 0.0)
+        side, edge = ("right", ceiling.low) if ceiling.share > right / 200 else ("left", 0.0)
         ax.text(100 * edge, -0.85, f" {label} ", ha=side, va="center", color=VERMILION)
         ax.set_ylim(top=-1.3)
     room = (right - left) * (0.45 if any(capped) else 0.14) or 1  # for the labels
@@ -87,18 +88,17 @@ def differences(
     """In a group the baseline keeps its place, so that each strategy has its usual colour."""
     rows = list(gaps.values())
     gain, low, high = scale.factor * np.array([(r.estimate, r.low, r.high) for r in rows]).T
+    scale = scale.fine_enough(min(high - low))
     ax, height, colour = _rows(ax, [place for place in places if place[1] or place in gaps])
     heights, colours = [height[place] for place in gaps], [colour[name] for _, name in gaps]
     if len(colour) == 1:
         colours = [BLUE if row.low > 0 else VERMILION if row.high < 0 else GREY for row in rows]
     ax.axvline(0, color="black", linewidth=0.8)
     ax.scatter(gain, heights, color=colours, s=24, zorder=3)
-    zero = scale.gap(0)  # a gap that rounds to this may lie on either side, so it gets no sign
-    labels = [scale.gap(row.estimate) for row in rows]
-    labels = [label.lstrip("+") if label == zero else label for label in labels]
-    _intervals(ax, heights, low, high, labels, colours)
+    _intervals(ax, heights, low, high, [scale.gap(row.estimate) for row in rows], colours)
     left, right = min(low.min(), 0), max(high.max(), 0)
-    ax.set_xlim(left - 0.05 * (right - left), right + 0.16 * (right - left) or 1)
+    room = 0.16 * (right - left) or 1  # for the labels
+    ax.set_xlim(left - (room if any(high < 0) else room / 3), right + room)
 
     better = [row for row in rows if row.low > 0]
     best = max(better or rows, key=lambda row: row.estimate)
@@ -203,11 +203,10 @@ def _legend(ax: Axes, marks: Sequence[Any], names: list[str], beside: bool, **mo
 def _intervals(
     ax: Axes, heights: list[float], low: Any, high: Any, labels: list[str], colours: list[Any]
 ) -> None:
-    """Each label stands to the right of its interval, or to the left if a bar is in the way."""
+    """Each label stands at the end of its interval that is away from zero."""
     ax.hlines(heights, low, high, colours, linewidth=1.8)
-    has_bars = bool(ax.containers)
     for label, left, right, height in zip(labels, low, high, heights, strict=True):
-        end, shift, side = (left, -6, "right") if has_bars and right < 0 else (right, 6, "left")
+        end, shift, side = (left, -6, "right") if right < 0 else (right, 6, "left")
         text = ax.annotate(label, (end, height), (shift, 0), textcoords="offset points", ha=side)
         text.set(va="center_baseline", bbox={"color": "white", "pad": 0.5})  # hides a line behind
 

@@ -112,6 +112,9 @@ class Results:
 
         With people it also has the player, how the hand ended, and its aids.
         """
+        return self._table()
+
+    def _table(self) -> pd.DataFrame:
         personal = PERSONAL if self._has_people else []
         columns = ["deal", "won", "foundation", "moves", "capped", *personal]
         tables = [group.rows[columns] for group in self._groups.values()]
@@ -199,8 +202,10 @@ class Results:
         gaps = {places[a]: measured.difference(a, b) for a, b in pairs.items() if a != b}
         if not gaps:
             raise ValueError(f"there is no other strategy to set against {baseline!r}")
-        layout = list(places.values())
-        return plots.differences(gaps, layout, self.caption, ax, title, measured.scale, baseline)
+        layout, caption = list(places.values()), self.caption
+        if (fewest := min(gap.deals for gap in gaps.values())) < self.deals:
+            caption += f"; {say('results.fewest_shared', n=fewest)}"
+        return plots.differences(gaps, layout, caption, ax, title, measured.scale, baseline)
 
     def plot_foundations(self, ax: Axes | None = None, *, title: str | None = None) -> Axes:
         """How far games get: the share that reaches each number of cards on the foundations."""
@@ -266,8 +271,15 @@ class Results:
         return replace(main, requested=requested, package_version=", ".join(sorted(versions)))
 
     def _measured(self, measure: Measure) -> Measured:
-        is_win = isinstance(measure, str) and measure == "won"
-        return self._wins if is_win else self._wins.replaced(measure, self.games)
+        if isinstance(measure, str) and measure == "won":
+            return self._wins
+        games, keys = self.games.sort_index(), self._table().filter(["strategy", "deal", "player"])
+        if not all(key in games and np.array_equal(games[key], keys[key]) for key in keys):
+            raise ValueError(
+                "the rows of .games were dropped or renumbered, so they no longer match the "
+                "games. Only add columns to it. To get it back as it was, run: del results.games"
+            )
+        return self._wins.replaced(measure, games.reset_index(drop=True))
 
     @cached_property
     def _wins(self) -> Measured:

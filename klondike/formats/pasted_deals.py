@@ -3,15 +3,25 @@
 Each form's reader only lays the cards out. Deal checks that they are the right ones.
 """
 
-from itertools import chain
+import re
+from itertools import chain, takewhile
 
 from klondike.engine.deals import Deal
 from klondike.formats import pysol, shootme, solvitaire
 from klondike.formats.dealt_cards import WORD
 from klondike.formats.phrases import rules_mentioned
+from klondike.formats.position_grammar import TITLE
 from klondike.support.files import as_text
 
 MAX_WORDS = 30_000  # room for a solver's replay of a whole game
+_START = re.compile(  # of a deal, below its heading
+    r"""(talon|foundations?|tableau\ piles)"?:
+    | <\w\w>                     # a face-down card
+    | ^\W*\d+:                   # a numbered pile
+    | \d{3}\W*\d{3}\W*\d{3}      # ShootMe's digits
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def read_deal(data: str | bytes) -> Deal:
@@ -36,6 +46,8 @@ def read_deal(data: str | bytes) -> Deal:
             "Deal.from_seed or Deal.from_pysol; for a typed position, Game.from_position"
         )
     (deal,) = deals
-    said = [rules_mentioned(line) for line in shootme.without_replay(text.splitlines())]
+    lines = list(shootme.without_replay(text.splitlines()))
+    heading = set(takewhile(lambda line: not _START.search(line), lines))
+    said = [rules_mentioned(line, line in heading and not TITLE.match(line)) for line in lines]
     vars(deal)["stated_rules"] = tuple(dict.fromkeys(chain(*said)))  # the class is frozen
     return deal

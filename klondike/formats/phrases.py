@@ -35,10 +35,10 @@ _WORDINGS: dict[str, dict[str, object]] = {
     r"(?P<pass_number>\d{1,9})(st|nd|rd|th) pass": {},
     f"(?P<pass_number>{_ORDINALS.replace(' ', '|')}) pass": {},
     "no (pass limit|limit on passes)": {"passes": None},
-    "(1|one|single) pass( through the (stock|deck))?": {"passes": 1},
+    "(only )?(1|one|single) pass( through the (stock|deck))?( only)?": {"passes": 1},
     "{passes} (passes|times|trips) through the (stock|deck)": {},
     "(?P<passes>once|twice) through the (stock|deck)": {},
-    "{passes} passes": {},
+    "(only )?{passes} passes( only)?": {},
     "(passes|pass limit) {passes}": {},
     "{redeals} re (deals?|cycles?|cycling)": {},
     "re (deals|cycles) {redeals}": {},
@@ -48,6 +48,12 @@ _WORDINGS: dict[str, dict[str, object]] = {
     "{stock} (cards? )?(left )?in (the )?stock": {},
     r"stock \(?{stock}( cards?)?( left)?": {},
 }
+# Outside a phrase, these show that a deal's heading speaks of rules. The last are Lithuanian.
+_RULE_WORD = re.compile(
+    r"(draw|turn|flip|redeal|foundation|space|split|card|three)s?|pass(es)?|back|vegas"
+    r"|versti|rata[is]|ratų|kortų|korta|sekos",
+    re.IGNORECASE,
+)
 _AS_IN_PYTHON = re.compile(
     rf"({'|'.join(_RULES)}|pass_number|turn_overs|best)\s*=\s*"
     rf"""([1-9]\d{{0,8}}|0|None|True|False|"\w+"|'\w+'){_END}"""
@@ -81,14 +87,21 @@ def phrase_at(text: str, start: int) -> Phrase | None:
     return None
 
 
-def rules_mentioned(text: str) -> list[tuple[str, object]]:
+def rules_mentioned(text: str, is_heading: bool) -> list[tuple[str, object]]:
     """Each option of ``Rules`` that a phrase anywhere in the text states, with its value."""
     found: list[tuple[str, object]] = []
     end = 0
     for word in re.finditer(r"\w+", text):
-        if word.start() >= end and (phrase := phrase_at(text, word.start())):
+        if word.start() < end:
+            continue
+        if phrase := phrase_at(text, word.start()):
             found += [option for option in phrase.options.items() if option[0] in _RULES]
             end = phrase.end
+        elif is_heading and _RULE_WORD.fullmatch(word[0]):
+            raise ValueError(
+                f"{word[0]!r} in the heading {text.strip()[:80]!r} is not understood. Write rules "
+                "as 'draw 3, 1 pass, no take-back'. If it states none, start it with 'title:'"
+            )
     return found
 
 

@@ -16,7 +16,7 @@ SEEN, BURIED = "seen in the stock", "under the waste"  # the last lines of a pri
 _MAX_CHARACTERS, _MAX_WORDS = 20_000, 1000
 
 _WORD = re.compile(r"""[^\s,:|"'`]+""")
-_TITLE = re.compile(r"\s*title\s*:", re.IGNORECASE)
+TITLE = re.compile(r"\s*title\s*:", re.IGNORECASE)
 _GAME_HEADING = re.compile(  # the first line of print(game)
     r"\s*(Deal \d+|Game) \((?P<rules>.*)\)(?P<trip>, pass \d+)?, \d+ moves?, (playing|won|lost)\s*",
     re.IGNORECASE,
@@ -28,7 +28,7 @@ _PILE = re.compile(
     re.IGNORECASE,
 )
 _JOINING_WORD = re.compile(
-    r"[-–—()]|\.(?!\S)|(a|and|with|only|rules|klondike|tableau|columns)\b", re.IGNORECASE
+    r"[-–—()]|\.(?!\S)|(a|and|with|rules|klondike|tableau|columns)\b", re.IGNORECASE
 )
 
 
@@ -47,7 +47,7 @@ class Statements:
 
     def _read_line(self, line: str) -> None:
         words = _WORD.findall(line)
-        if _TITLE.match(line) or all(map(NOTHING.fullmatch, words)):
+        if TITLE.match(line) or all(map(NOTHING.fullmatch, words)):
             return
         if game := _GAME_HEADING.fullmatch(line):
             self._read_statements(game["rules"] + (game["trip"] or ""))

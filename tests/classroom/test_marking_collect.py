@@ -200,10 +200,14 @@ def test_what_cannot_be_placed_is_named_and_costs_nobody_else(files, cause, monk
     assert placed() == {"Zoe": "z"}
 
 
-def test_a_username_that_ends_another_needs_its_receipt():
+def test_a_username_that_ends_another_is_told_by_the_title_that_all_files_share():
     files = {f"HW_{u}_attempt_2027-03-01-10-00-00_a.ipynb": u for u in ("ann_lee", "lee")}
-    assert "it names ann_lee and lee" in collect(notebooks(files), BLACKBOARD, status=1)
-    assert placed() == {"lee": "lee"}
+    assert "it names ann_lee and lee" in collect(
+        notebooks(dict([*files.items()][:1])), BLACKBOARD, "no file belongs"
+    )
+    files["HW_kim_lee_attempt_2027-03-02-10-00-00_a.ipynb"] = "not on the list"
+    assert "it names nobody" in collect(notebooks(files), BLACKBOARD, status=1)
+    assert placed() == {"ann_lee": "ann_lee", "lee": "lee"}
 
 
 def test_namesakes_and_a_new_surname_keep_their_identities_all_term():

@@ -142,6 +142,7 @@ def real_class():
     add_after(notebook, cells["answer-count"], silence)
 
     notebook, cells = student("Loops in a hidden test")
+    add_after(notebook, cells["given-imports"], new_code_cell("x = 1 / 0"))
     loop = "    while len(cards) == 24: print('again')  #"
     cells["answer-count"].source = cells["answer-count"].source.replace("    ###", loop, 1)
 
@@ -150,6 +151,10 @@ def real_class():
 
     notebook, _ = student("Breaks an import")
     notebook.cells.insert(0, new_code_cell("import sys; sys.modules['klondike'] = None"))
+
+    notebook, cells = student("Module is renamed")
+    files["Module is renamed"]["club-1.py"] = cells["answer-count"].source
+    cells["answer-count"].source = "from club import count_high"
 
     files["=Sends a PDF"] = {"starter.pdf": "%PDF"}
     return files
@@ -197,6 +202,7 @@ def test_a_real_class(marked, caplog):
         "Is stripped": ("3.0", written, "Put back answer-count"),
         "Lee, Jr": ("0.0", "to check", "Undid changes to tests-count"),
         "Loops in a hidden test": ("0.0", written, ""),
+        "Module is renamed": ("0.0", "to check", "No module named 'club'"),
         "Reuses names": ("3.0", written, ""),
         "Splits": ("0.0", "to check", "Ran each piece or copy of answer-count"),
         "Ėdits the imports": ("0.0", "to check", "Undid changes to given-imports"),
@@ -216,6 +222,9 @@ def test_a_real_class(marked, caplog):
     # The exchange of a hub brings a later attempt, whose score the earlier one's must not become.
     Path("submitted/Is stripped/starter/timestamp.txt").write_text("2027-03-01", "utf-8")
     assert exported("starter")["Is stripped"]["status"] == "not marked"
+    # So does a notebook that the teacher has mended.
+    nbformat.write(solved("starter")[0], "submitted/Splits/starter/starter.ipynb")
+    assert exported("starter")["Splits"]["remarks"] == "It has changed: autograde with --force."
 
 
 def uploaded(assignment, *options):
@@ -229,7 +238,7 @@ def test_only_final_marks_are_uploaded_and_a_repair_waits_for_the_teacher(marked
     for student in "Reuses names", "Copies and deletes", "Ėdits the imports":
         give(1.5, "task-average", "starter", student)
     said, marks = uploaded("starter")
-    assert marks == ["4.5", "4.5", *9 * [""]]
+    assert marks == ["4.5", "4.5", *10 * [""]]
     assert "Ėdits the imports: to check. Undid changes to given-imports." in said
     for line in "Is stripped: written parts", "Away: not handed in", "By hand: handed in, but":
         assert line in said
@@ -273,6 +282,32 @@ def test_feedback_shows_the_hidden_tests_only_if_asked(hidden, marked):
     assert "In the whole deck" in page
 
 
+@pytest.mark.slow
+def test_feedback_follows_a_mark_that_has_changed(marked):
+    for points in 1, 2:
+        give(points, "task-average", "starter", "Splits")
+        nbgrader(GenerateFeedback, "starter", CourseDirectory={"student_id": "Splits"})
+        assert f"Score: {points}.0 / 5.0".encode() in b"".join(contents("feedback").values())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("right", "typed"),
+    [
+        ("BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST"),
+        ("HIDDEN TESTS", "hidden tests"),
+        ("MARK SCHEME", "MARKING SCHEME"),
+    ],
+)
+def test_a_mistyped_marker_hands_nothing_out(right, typed, marked, caplog):
+    template = shutil.copytree(STARTER, Path("../quiz")) / "starter.md"
+    template.write_text(template.read_text("utf-8").replace(right, typed), "utf-8")
+    marking("new", ".", "--from", "../quiz")
+    nbgrader(GenerateAssignment, "quiz")
+    assert not Path("release/quiz").exists()
+    assert "students might get its answers" in caplog.text
+
+
 @pytest.fixture
 def stored(empty_folder):
     """A marking folder of version 1.0.0, in which two namesakes and Bob Ray have their marks."""
@@ -314,6 +349,23 @@ def test_grades_name_a_later_hand_in_that_could_not_be_read(stored):
     said, marks = uploaded("house-rules")
     assert "Ann Lee_11: marked. The latest hand-in was not placed" in said
     assert marks[1] == "25"
+
+
+def test_grades_name_a_stray_file_and_keep_the_mark_of_a_student_with_no_work(stored):
+    with open("class.csv", "a", encoding="utf-8") as file:
+        file.write("Participant 14,Cy,d@x,,4.00,25.00,-")
+    files = {"Cy_14_assignsubmission_file/a.ipynb": "{", "whose.ipynb": "{"}
+    Path("later.zip").write_bytes(zipped(files))
+    assert marking("collect", "house-rules", "later.zip", "--roster", "class.csv")[1] == 1
+    give(99, "task-loophole", "house-rules", "Ann Lee_11")
+    said, marks = uploaded("house-rules")
+    assert marks[3] == "4.00"
+    assert "whose.ipynb was not placed, and may be the work of someone named above." in said
+    assert "Ann Lee_11: 120 is above the maximum." in said
+
+    Path("next.csv").write_bytes(moodle((21, "Ann Lee", "a@x")).encode())
+    refusal = marking("grades", "house-rules", "--to", "upload.csv", "--roster", "next.csv")[1]
+    assert "worksheet of another assignment" in refusal
 
 
 def test_a_stored_folders_namesakes_are_never_guessed_at(stored):
@@ -388,11 +440,16 @@ def test_a_teachers_own_assignment_needs_no_numbers_and_may_bring_files():
     Path("mine/quiz/files/data").mkdir(parents=True)
     Path("mine/quiz/files/data/games.csv").write_bytes(b"1")
     text = "<!-- text title -->\r\nWin $$5.\r\n<!--task why 2-->\r\nWhy?\r\n"
+    text += "<!-- scratch try -->\n```py\n1\n```"
     Path("mine/quiz/any name.md").write_bytes(text.encode("utf-8-sig"))
     for number, source in enumerate(["mine", "mine/quiz"]):
         marking("new", number, "--from", source)
         assert set(contents(f"{number}/source")) == {"quiz/quiz.ipynb", "quiz/data/games.csv"}
-        assert [c.source for c in read(f"{number}/source", "quiz").cells] == ["Win $5.", "Why?"]
+        assert [c.source for c in read(f"{number}/source", "quiz").cells] == [
+            "Win $5.",
+            "Why?",
+            "1",
+        ]
 
 
 @pytest.mark.parametrize(

@@ -110,12 +110,19 @@ def test_a_plain_list_comes_back_as_a_table_that_runs_no_formula(roster):
         (LISTS["Moodle"][0].replace("bo@", "ona@"), "has Bo Lee twice"),
         (LISTS["Moodle"][0].replace("bo@x.org", ""), '"Participant 8, Bo Lee, " is not'),
         (LISTS["Canvas"][0].replace("456", "4.56E+2"), "Žemaitė Ona.* is not a student"),
+        (LISTS["Moodle"][0].replace("Email address", "Group"), "needs its column Email address"),
+        (LISTS["Canvas"][0].replace("Section", "Group"), '"Points Possible" is not a student'),
         (LISTS["Canvas"][0] + "Average,,,,9,,90", "Average.* is not a student"),
     ],
 )
 def test_a_list_that_cannot_be_used_whole_is_refused(text, cause, roster):
     with pytest.raises(ValueError, match=rf"class\.csv: .*{cause}"):
         roster(text)
+
+
+def test_a_row_that_was_sorted_above_the_headings_is_named(roster, capsys):
+    assert [person.name for person in roster("Ann Lee,7b\nName,Class\nZoe,7b").people] == ["Zoe"]
+    assert "Ann Lee 7b is above the headings" in capsys.readouterr().out
 
 
 def test_a_code_page_is_not_guessed_at(roster):

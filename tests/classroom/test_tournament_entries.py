@@ -69,7 +69,8 @@ def test_a_team_may_have_a_folder(tmp_path):
         "owls/sent/owl_tools.py": "def read():\n    with open('w.txt') as file: return file.read()",
         "owls/sent/w.txt": "draw",
         "owls/sent/.ipynb_checkpoints/final.py": ANSWER,
-        "two/a.py": ANSWER,
+        "owls/sent/uses.py": "def play(strategy = None): pass  # strategy = expert",
+        "two/a.py": "strategy=print",
         "two/b.ipynb": notebook(ANSWER),
     }
     for name, text in files.items():

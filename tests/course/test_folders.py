@@ -109,6 +109,8 @@ def test_marking_needs_a_folder_of_its_own(name):
         lambda: shutil.copy("marks/klondike-seed.txt", "bare/week 1"),
         lambda: write("bare/task.ipynb", "### BEGIN HIDDEN TESTS"),
         lambda: write("bare/assignments/task.md", "### BEGIN SOLUTION"),
+        lambda: write("bare/task.md", "=== BEGIN MARK SCHEME ==="),
+        lambda: shutil.make_archive("bare/backup", "zip", base_dir="marks"),
     ],
 )
 def test_answers_that_got_into_a_course_reach_no_student(mix, zipped):
@@ -141,6 +143,12 @@ def test_a_link_to_shared_data_is_followed():
     Path("full/data").symlink_to(Path("shared").resolve())
     run("mine --copy-only")
     assert Path("mine/data/run.csv").read_text() == "a,b"
+
+
+def test_an_export_does_not_leave_a_withdrawn_lesson_on_the_web():
+    write("pages/withdrawn.html")
+    with pytest.raises(SystemExit, match=r"withdrawn\.html is no page of this course"):
+        run("course export full pages")
 
 
 def test_stray_files_in_a_home_folder_give_it_no_kind():

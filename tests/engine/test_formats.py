@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from klondike import Deal, Game, Rules
+from klondike.languages.catalogue import Words
 from support import DATA
 
 PYSOL, SOLVITAIRE, SHOOTME = FORMS = [
@@ -56,6 +57,7 @@ ANY_FORM = {
     "title that looks like a label": lambda text: "Stock deals of the week\n" + text,
     "header": lambda text: 'Solver 2.0, 2026-01-13\nStock: 24 cards\n{"draw": 3}\n24\n' + text,
     "command above": lambda text: "$ solve --draw 3 --states 5000000 <<END\n" + text + "END",
+    "cargo": lambda text: "$ cargo run --release\n" + text,
     "report": lambda text: text + "118\nSolved in 118 moves.\nDR1 W5 4C 2D 71-2 F7\nstock 4C",
     "numbered moves": lambda text: text + "Won:\n" + "".join(f"{i}: AS 2S\n" for i in range(99)),
     "quoted in a letter": lambda text: "You wrote:\n> " + text.replace("\n", "\n> "),
@@ -84,6 +86,7 @@ ONE_FORM = {
     "wrapped stock": PYSOL.replace(" KH ", "\nKH "),
     "closing remark": PYSOL + "Good luck!",
     "lonelybot": solvitaire(foundation=[[], [], [], []]),
+    "foundations first": json.dumps({"foundation": []} | json.loads(SOLVITAIRE), indent=2),
     "JSON on many lines": json.dumps(json.loads(SOLVITAIRE), indent=2),
     "spaced digits": re.sub("(...)", r"\1, ", SHOOTME),
     "wrapped digits": re.sub("(.{50})", "\\1\n", SHOOTME),
@@ -149,6 +152,24 @@ def test_a_deal_is_played_only_under_the_rules_that_its_text_states(heading, rul
     for deal in (text, Deal.parse(text)):
         with pytest.raises(ValueError, match=r"text says \w+=\w+, but the rules in use are draw 1"):
             Game(deal)
+
+
+@pytest.mark.parametrize("text", FORMS + PASTED, ids=NAMES)
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Klondike, deal 3 cards",
+        "deal three",
+        "3-draw",
+        "draw 1, no moving cards off the foundations",
+        "Vegas rules",
+        Words("lt").rules(Rules(3)),
+    ],
+)
+def test_a_heading_whose_rules_are_not_understood_is_refused(heading, text):
+    with pytest.raises(ValueError, match=r"in the heading .* start it with 'title:'"):
+        Deal.parse(f"{heading}\n{text}")
+    assert Deal.parse(f"Title: {heading}\n{text}") == DEAL
 
 
 def test_the_draws_of_a_replay_state_no_rule():

@@ -49,8 +49,8 @@ ANY_RULES = st.builds(
 def test_whatever_is_printed_reads_back_as_the_same_position(seed, rules, steps):
     game = wander(Game(seed, rules), steps, random.Random(seed))
     start = Game.from_position(game)
-    for text in (str(game), str(game.view), str(start)):
-        assert View.parse(text) == start.view and start.view.key == game.view.key
+    assert View.parse(str(game)) == View.parse(str(game.view)) == game.view
+    assert View.parse(str(start)) == start.view and start.view.key == game.view.key
     again = Game.from_position(str(start.deal))
     assert (again.deal, again.view, again.rules) == (start.deal, start.view, rules)
     named = View.parse(str(start.deal))
@@ -145,6 +145,8 @@ def test_a_pass_after_the_stock_is_neither_its_size_nor_a_limit(words):
         ("cards stay up", "cards"),
         ("As dealt", "As"),
         ("whole runs only", "whole"),
+        ("first pass only", "only"),
+        ("only pass 1", "only"),
         ("draw 1, 3", "3"),
         ("Vegas rules", "Vegas"),
         ("last pass", "last"),
@@ -166,7 +168,7 @@ def test_a_word_that_might_change_the_game_is_never_skipped(line, word):
 def test_cards_that_are_named_are_known():
     view = played(7, Rules(3), ["draw"] * 11).view
     top = f"stock {' '.join(view.stock)}\nwaste {' '.join(view.waste)}\n"
-    read = View.parse(top + "\n".join(str(view).splitlines()[2:-2]), view.rules, pass_number=2)
+    read = View.parse(top + "\n".join(str(view).splitlines()[2:-3]), view.rules, pass_number=2)
     assert read == view._replace(turn_overs=0)
 
 

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from scipy import stats
@@ -249,7 +250,7 @@ def test_an_end_near_zero_shows_its_side_and_nothing_prints_as_minus_zero():
     gap = klondike.Difference("a", "b", -0.002, -0.004, -0.00003, 0.047, 1, 2, 3)
     assert "-0.200 points (95% interval -0.400 to -0.003," in repr(gap)
     gap = klondike.Difference("a", "b", -0.00001, -0.01, 0.01, 1, 1, 2, 3)
-    assert "+0.00 points" in repr(gap)
+    assert ": 0.00 points" in repr(gap)
 
 
 def test_a_mean_is_exact_so_that_every_processor_prints_the_same_last_digit(results):
@@ -258,3 +259,73 @@ def test_a_mean_is_exact_so_that_every_processor_prints_the_same_last_digit(resu
         assert results.summary(measure=measure)["mean"].to_dict() == (totals / 2000).to_dict()
         gap = results.difference("cautious", "control", measure=measure)
         assert gap.estimate == (totals.cautious - totals.control) / 2000
+
+
+def test_a_measure_that_reorders_the_rows_is_refused(results):
+    features = pd.DataFrame({"deal": range(2000), "weight": 1})
+    with pytest.raises(ValueError, match="rows are in another order"):
+        results.summary(lambda games: features.merge(games).foundation)
+    kept = results.summary(lambda games: games.merge(features, how="left").foundation)
+    assert kept["mean"].equals(results.summary("foundation")["mean"])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda games: games.sort_values("foundation").reset_index(drop=True),
+        lambda games: pd.DataFrame({"deal": range(50)}).merge(games),
+        lambda games: games[games.moves > 30],
+        lambda games: games.drop(columns="deal"),
+    ],
+)
+def test_a_table_whose_rows_no_longer_match_is_refused(change):
+    results = compare(PLAYERS, 50, VEGAS)
+    before = results.summary("vegas")
+    results.games = results.games.sort_values("moves")
+    assert results.summary("vegas").equals(before)
+    results.games = change(results.games)
+    with pytest.raises(ValueError, match=r"del results\.games"):
+        results.summary("vegas")
+    del results.games
+    assert results.summary("vegas").equals(before)
+
+
+def test_a_function_is_not_taken_for_the_measure_whose_name_it_has(results):
+    def won(games):
+        return games.foundation >= 26
+
+    def vegas(games):
+        return 2 * games.foundation - 52
+
+    assert "wins" not in results.summary(won)
+    assert "won()" in title(results.plot(axes(), measure=won))
+    assert "dollars" not in title(results.plot(axes(), measure=vegas))
+
+
+def test_an_interval_stays_within_what_the_measure_can_be():
+    results = compare(PLAYERS, 2, VEGAS)
+    assert results.summary("vegas")[["low", "high"]].to_numpy().tolist() == [[-52, 208]] * 2
+    assert results.summary("foundation").low.min() == 0 <= results.summary("moves").low.min()
+
+
+def test_a_label_lies_inside_its_interval(results):
+    def pace(games):
+        return games.foundation / games.moves
+
+    gap = results.difference("control", "cautious", pace)
+    (label,) = results.plot_differences("cautious", axes(), measure=pace).texts
+    assert gap.low < float(label.get_text()) < gap.high
+
+
+def test_a_plot_of_differences_says_how_few_deals_a_pair_shares(results):
+    mine = Results.from_games({"me": [autoplay(tips(), d, results.rules) for d in range(10)]})
+    assert "as few as 10 deals" in mine.join(results).plot_differences("me", axes()).get_xlabel()
+
+
+def test_a_measure_need_only_work_on_the_real_games_and_a_slip_gets_advice(results):
+    quartiles = results.summary(lambda games: pd.qcut(games.moves, 4, labels=False))
+    assert 1 < quartiles["mean"].mean() < 2
+    with pytest.raises(AttributeError, match="write by="):
+        results.summary(aces_in_sight)
+    with pytest.raises(TypeError, match=r"from_position\(position\)\.deal"):
+        compare(PLAYERS, [Game(1)])

@@ -283,7 +283,7 @@ def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
 
 @pytest.mark.parametrize("rules", [*EVERY_RULE[::2], *HOUSE_RULES[:2]], ids=str)
 def test_facts_are_true_and_in_the_table(rules):
-    known = {repr(facts): _index(facts) for facts in every_combination(rules)}
+    known = {repr(facts).encode(): _index(facts) for facts in every_combination(rules)}
     assert len(set(known.values())) == len(known)
     for seed in range(6):
         game = autoplay(whimsical, seed, rules)
@@ -291,7 +291,7 @@ def test_facts_are_true_and_in_the_table(rules):
             for move, facts in useful_moves(view).items():
                 then = after(view, move, game.deal)
                 source = view.column_of(move.card)
-                assert repr(facts) in known
+                assert repr(facts).encode() in known
                 assert facts.reveals == (then.hidden != view.hidden)
                 assert facts.empties == (source is not None and not then.columns[source])
                 if facts.opens_reveal:

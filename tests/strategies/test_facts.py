@@ -114,7 +114,8 @@ def test_strategies_keep_their_released_games(name):
 @pytest.mark.parametrize("run", [autoplay, compare])
 def test_a_move_is_refused_as_a_key(run):
     hearts = functools.cache(lambda move: move.card.suit == "H")
-    for function in (hearts, lambda move: hearts(move), lambda move: {}.get(move, 0)):
+    keys = [lambda move: move, str, repr, lambda move: f"{move}"]
+    for function in (hearts, *(lambda move, key=key: {}.get(key(move), 0) for key in keys)):
         with pytest.raises(StrategyError, match=r"cannot be the key.*helper\(move.card"):
             run(scored(function), 3)
 

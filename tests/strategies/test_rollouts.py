@@ -1,9 +1,10 @@
 """Rollouts, and autoplay from a position, held to sampling and playing in the plain engine."""
 
-import functools
+import dataclasses
 import os
 import random
 import statistics
+import sys
 import types
 import zlib
 
@@ -126,18 +127,45 @@ def test_autoplay_from_a_position_plays_plainly_what_cannot_be_compiled():
         autoplay(scored(lambda move: move.reveal), game)
 
 
+@dataclasses.dataclass
+class Weighted:
+    weight: float
+
+    def score(self, move):
+        return self.weight * move.rank
+
+
 @pytest.mark.parametrize(
     "make",
     [
         lambda: strategies.tips(True),
         lambda: scored(lambda move: strategies.expert.score(move) + np.sign(move.rank)),
         lambda: scored(lambda move: statistics.fmean([move.rank, OPENING.best])),
+        lambda: scored(Weighted(2).score),
     ],
 )
 def test_a_strategy_is_not_asked_again_while_nothing_changes(make, monkeypatch):
     rollouts(OPENING, make(), 1, random.Random(0))
     monkeypatch.setattr(recent, "ScoreTable", None)
     assert rollouts(OPENING, make(), 1, random.Random(0))
+
+
+STUDENTS_NAMES = """
+import os, sys, numpy, mine as module
+from functools import cache
+module.inner = sys.modules["mine.inner"]
+number = module.weight = module.inner.weight = 1
+array, helper, cached = numpy.ones(1), lambda: 1, cache(lambda: number)
+pairs, by_name = [(lambda: number, 1)], {"f": lambda: number}
+class Weights: one = 1
+class Heir(Weights): pass
+class Player:
+    def weight(self): return module.weight
+def weight_of(settings): return settings.weight
+def imported():
+    import mine
+    return mine.weight
+"""
 
 
 @pytest.mark.parametrize(
@@ -150,17 +178,30 @@ def test_a_strategy_is_not_asked_again_while_nothing_changes(make, monkeypatch):
         ("cached()", "cached = cache(lambda: -1)"),
         ("Weights.one", "Weights.one = -1"),
         ("(-1) ** file.closed", "file.close()"),
+        ("module.inner.weight", "module.inner.weight = -1"),
+        ("Player().weight()", "module.weight = -1"),
+        ("Heir().one", "Weights.one = -1"),
+        ("sum(f() * w for f, w in pairs)", "number = -1"),
+        ("by_name['f']()", "number = -1"),
+        ("weight_of(module)", "module.weight = -1"),
+        ("imported()", "module.weight = -1"),
+        ("cached()", "number = -1; run(); cached.cache_clear(); cached()"),
+        ("globals()['number']", "number = -1"),
+        ("float(os.environ['WEIGHT'])", "os.environ['WEIGHT'] = '-1'"),
     ],
 )
-def test_rollouts_follow_whatever_the_function_reads(weight, change):
+def test_rollouts_follow_whatever_the_function_reads(weight, change, monkeypatch):
     def outcomes(strategy):
         return list(rollouts(OPENING, strategy, 30, random.Random(0))["draw"])
 
+    monkeypatch.setenv("WEIGHT", "1")
+    for name in "mine", "mine.inner", "lesson":
+        monkeypatch.setitem(sys.modules, name, types.ModuleType(name))
     with open(os.devnull, "w") as file:
-        names = {"number": 1, "array": np.ones(1), "module": types.ModuleType("m"), "file": file}
-        names |= {"cache": functools.cache, "Weights": type("Weights", (), {"one": 1})}
-        exec("module.weight = 1; helper = lambda: 1; cached = cache(lambda: 1)", names)
+        names = vars(sys.modules["lesson"])
+        exec(STUDENTS_NAMES, names)
         strategy = scored(eval(f"lambda move: move.reveals * {weight}", names))
+        names.update(file=file, run=lambda: outcomes(strategy))
         before = outcomes(strategy)
         exec(change, names)
         assert before != outcomes(strategy) == outcomes(scored(lambda move: -move.reveals))

@@ -80,7 +80,7 @@ def _cell(heading: str, text: str) -> NotebookNode:
     make, flags = _KINDS[kind]
     text = text.strip()
     if make is new_code_cell:
-        text = text.removeprefix("```python").removesuffix("```").strip()
+        text = re.sub(r"\A```\w*", "", text).removesuffix("```").strip()
     cell = make(text, id=f"{kind}-{name}")
     if flags:
         marks = {flag: flag in flags for flag in ("grade", "solution", "locked", "task")}

@@ -36,13 +36,15 @@ def collect(assignment: str, download: Path, class_list: Path) -> bool:
                 write_files(folder, {REFUSAL_FILE: " ".join(remarks).encode()})
         print(f"{outcome:<10} {student}", *remarks, sep="\n" + 13 * " ")
         tally[outcome] += 1
+    strays = sorted(set(files).difference(*claims.values()))
     # If all was refused, this may be another assignment's download and list.
     if tally["not placed"] < len(claims) or not Path("class-lists", f"{assignment}.csv").exists():
-        write_files(Path("class-lists"), {f"{assignment}.csv": roster.data})
+        kept = {"csv": roster.data, "strays": "\n".join(strays).encode()}
+        write_files(Path("class-lists"), {f"{assignment}.{end}": kept[end] for end in kept})
     print("Students:", ", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
-    if strays := len(files) - sum(map(len, claims.values())):
+    if strays:
         sample = roster.platform.sample
-        print(f"Files that belong to no one student: {strays}. Name them as in: {sample}")
+        print(f"Files that belong to no one student: {len(strays)}. Name them as in: {sample}")
     return not (strays or tally["not placed"])
 
 

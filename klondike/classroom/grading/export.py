@@ -8,7 +8,13 @@ from typing import Any
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 
-from klondike.classroom.grading.repair import REFUSAL_FILE, REMARKS_FILE
+from klondike.classroom.grading.platforms import Moodle
+from klondike.classroom.grading.repair import (
+    MARKED_FILE,
+    REFUSAL_FILE,
+    REMARKS_FILE,
+    checksum_of_notebooks,
+)
 from klondike.classroom.grading.rosters import Roster, is_number
 from klondike.classroom.grading.students import enrol, open_gradebook
 from klondike.support.files import read_text, write_atomically
@@ -31,6 +37,12 @@ def write_grades(name: str, to: Path, class_list: Path | None, column: str | Non
         if not (class_list or kept.exists()):
             raise ValueError(f"{name} was not collected with a class list: give one with --roster")
         roster = Roster(class_list or kept)
+        if kept.exists() and isinstance((earlier := Roster(kept)).platform, Moodle):
+            numbers = {person.tag for person in earlier.people}  # each assignment has its own
+            if isinstance(roster.platform, Moodle) and numbers.isdisjoint(
+                p.tag for p in roster.people
+            ):
+                raise ValueError(f"{class_list} is the worksheet of another assignment than {name}")
         heading, students = roster.column_for(name, column), enrol(roster, gradebook, name)
         assignment, course, marks = gradebook.find_assignment(name), CourseDirectory(), {}
         if (maximum := roster.maximum(heading)) not in (None, assignment.max_score):
@@ -40,13 +52,18 @@ def write_grades(name: str, to: Path, class_list: Path | None, column: str | Non
             )
         for person, student in students.items():
             row, before = _row(course, assignment, student), roster.cell(person, heading)
+            folder = Path("submitted", student, name)
             if row["status"] == FINAL:
                 marks[person] = f"{row['score']:g}"
-            elif row["status"] != ABSENT and is_number(before):  # a word, such as EX, stays
+                if row["score"] > assignment.max_score:
+                    print(f"{student}: {marks[person]} is above the maximum.")
+            elif any(folder.glob("*.ipynb")) and is_number(before):  # a word, such as EX, stays
                 marks[person] = ""
-            if row["status"] != FINAL or Path("submitted", student, name, REFUSAL_FILE).exists():
+            if row["status"] != FINAL or (folder / REFUSAL_FILE).exists():
                 had = f"The list had {before}." if before else ""
                 print(*filter(None, [f"{student}: {row['status']}.", row["remarks"], had]))
+        for path in "".join(map(read_text, kept.parent.glob(f"{name}.strays"))).splitlines():
+            print(f"{path} was not placed, and may be the work of someone named above.")
         for folder in sorted(Path().glob(f"submitted/*/{name}")):
             if folder.parent.name not in students.values():
                 print(f"{folder.parent.name}: handed in, but is not on the list.")
@@ -97,6 +114,8 @@ def _row(course: Any, assignment: Any, student: str) -> dict[str, Any]:
     if not (work and whole) or (newest and newest != work.timestamp):
         waiting = "Autograde it." if any(submitted.glob("*.ipynb")) else "There is no notebook."
         return row | {"status": "not marked", "remarks": row["remarks"] or waiting}
+    if any(read_text(f) != checksum_of_notebooks(submitted) for f in submitted.glob(MARKED_FILE)):
+        return row | {"status": "not marked", "remarks": "It has changed: autograde with --force."}
 
     penalty = work.late_submission_penalty
     row |= {"raw_score": work.score, "score": max(0.0, work.score - penalty)}

@@ -13,7 +13,14 @@ T = TypeVar("T")
 MAX_BYTES = 50_000_000  # in one hand-in
 # Beside each hand-in: its files' paths in the download, and a checksum of them as they came.
 SOURCES_FILE, CHECKSUM_FILE = "collected-from.txt", "collected-checksum.txt"
-_RESERVED = (SOURCES_FILE, CHECKSUM_FILE, repair.REMARKS_FILE, repair.REFUSAL_FILE, "timestamp.txt")
+_RESERVED = (
+    SOURCES_FILE,
+    CHECKSUM_FILE,
+    repair.REMARKS_FILE,
+    repair.REFUSAL_FILE,
+    repair.MARKED_FILE,
+    "timestamp.txt",
+)
 
 
 def read_folder(place: Path) -> dict[str, bytes]:

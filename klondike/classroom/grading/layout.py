@@ -28,7 +28,7 @@ def lay_out(folder: Path, seed: int | None, source: Path | None) -> None:
     for name in files:
         print(f"wrote  {name}" if name in missing else f"kept   {name}")
     print(f"The seed is {seed}. Keep it from students: with it they can make the model answers.")
-    print(f"Next, in that folder, run: nbgrader generate_assignment {assignments[0].name}")
+    print(f"Next, in that folder, run: nbgrader generate_assignment {assignments[0].name} --force")
 
 
 def _assignments_in(source: Path | None) -> list[Path]:

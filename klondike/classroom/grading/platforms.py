@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 Files = Mapping[str, bytes]  # a download, by path
+_TIME = re.compile(r"\d{4}(-\d\d){5}(?=_|\.txt$)")  # of an attempt on Blackboard
 
 
 class Person(NamedTuple):
@@ -37,7 +38,8 @@ class Plain:
         """None for a row that is nobody's."""
         (name,) = cells
         is_table = re.search(r"[,;]\S|[;@]", name)  # but "Lee, Ann" is one name
-        return Person(name, name, words(name)) if words(name) and not is_table else None
+        is_name = words(name) not in ("", "points possible")  # from Canvas, with a column missing
+        return Person(name, name, words(name)) if is_name and not is_table else None
 
     def claims(self, path: str, people: list[Person], files: Files) -> Iterator[Claim]:
         """One for each of the ``people`` to whom this one of a download's ``files`` may belong."""
@@ -85,14 +87,18 @@ class Blackboard:
         return Person(cells[0], cells[0], cells[0].lower()) if cells[0] else None
 
     def claims(self, path: str, people: list[Person], files: Files) -> Iterator[Claim]:
-        if time := re.search(r"\d{4}(-\d\d){5}(?=_|\.txt$)", path):
+        if time := _TIME.search(path):
             title_and_user = path[: time.start()].rsplit("_", 2)[0].lower()
             name = path[time.end() :].partition("_")[2]
-            # Both may have a _ in them. The receipt starts with "Name: Ann Lee (ann_lee)".
+            # Both may have a _ in them. The receipt starts with "Name: Ann Lee (ann_lee)", and
+            # without one, the title is known by being the same in all the files.
             receipt = files.get(f"{path[: time.end()]}.txt", b"").lower()
             for person in people:
-                confirmed = not receipt or f"({person.tag})".encode() in receipt
-                if title_and_user.endswith(f"_{person.tag}") and confirmed:
+                if not title_and_user.endswith(f"_{person.tag}"):
+                    continue
+                title = title_and_user.removesuffix(person.tag).rpartition("/")[2]
+                is_shared = all(title in other.lower() for other in files if _TIME.search(other))
+                if f"({person.tag})".encode() in receipt if receipt else is_shared:
                     yield Claim(person, name, time[0])
 
 

@@ -1,5 +1,6 @@
 """Our hooks into nbgrader. Courses' nbgrader_config.py imports ``configure``, so keep its path."""
 
+import re
 from contextlib import suppress
 from io import StringIO
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from nbconvert.exporters import NotebookExporter
 from nbformat.v4 import new_markdown_cell, new_output
 from nbgrader.api import Gradebook, MissingEntry
-from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import (
     ClearHiddenTests,
     ClearMarkScheme,
@@ -20,11 +21,18 @@ from nbgrader.preprocessors import (
 from nbgrader.utils import determine_grade, is_grade, is_locked, is_task
 
 from klondike.classroom.grading.export import GradesWithStatus
-from klondike.classroom.grading.repair import REMARKS_FILE, restore_cells, restore_files
+from klondike.classroom.grading.repair import (
+    MARKED_FILE,
+    REMARKS_FILE,
+    checksum_of_notebooks,
+    restore_cells,
+    restore_files,
+)
 from klondike.support.files import decode_text, read_text
 
 _PASSED = "✓ This part passed all its tests."
 _FAILED = "✗ This part failed. If the examples above pass when you run them, a hidden test failed."
+_MARKER = re.compile(r"^ *[#=]+ *(begin|end) *(hid|sol|mark).*", re.IGNORECASE | re.MULTILINE)
 
 
 def configure(config: Any) -> None:
@@ -37,6 +45,9 @@ def configure(config: Any) -> None:
     config.Autograde.exporter_class = ReportingExporter
     steps = GenerateFeedback.class_traits()["preprocessors"].default()
     config.GenerateFeedback.preprocessors = [*steps, HideTests]
+    config.GenerateFeedback.force = True  # or a page would keep an old mark
+    steps = GenerateAssignment.class_traits()["preprocessors"].default()
+    config.GenerateAssignment.preprocessors = [*steps, RefuseMarkers]
     config.ExportApp.plugin_class = GradesWithStatus
 
 
@@ -47,6 +58,7 @@ def _find_notebook(notebooks: list[str], **_: object) -> None:
         _doubt_points_by_hand(folder.name, folder.parent.name)
     (folder / REMARKS_FILE).write_text("", "utf-8")
     _remark(folder, restore_files(folder, Path("release", folder.name)))
+    (folder / MARKED_FILE).write_text(checksum_of_notebooks(folder), "utf-8")
     if not Path(notebooks[0]).exists():
         notebooks[:] = map(str, folder.glob("*.ipynb"))
 
@@ -102,7 +114,11 @@ class ExecuteApart(Execute):  # type: ignore[misc]
         module, source = "klondike.classroom.marking", cell.source
         ours = any(is_locked(other) and module in other.source for other in self.nb.cells)
         if not (ours and is_locked(cell) and cell.cell_type == "code"):
-            return super().preprocess_cell(cell, resources, index)
+            super().preprocess_cell(cell, resources, index)
+            for output in cell.get("outputs", []):  # a platform may have renamed a student's file
+                if output.get("ename") in ("ModuleNotFoundError", "FileNotFoundError"):
+                    _remark(resources["submitted"], [f"A cell failed: {output.evalue:.200}."])
+            return cell, resources
         cell.source = f"__import__('importlib').import_module({module!r}).run_apart({source!r})"
         super().preprocess_cell(cell, resources, index)
         cell.source = source
@@ -112,6 +128,18 @@ class ExecuteApart(Execute):  # type: ignore[misc]
             raise TimeoutError(f"{name} did not finish in time")
         if errors and module in source and not is_grade(cell):  # every test would fail
             raise ImportError(f"{name} failed with {errors[0].ename}: {errors[0].evalue}")
+        return cell, resources
+
+
+class RefuseMarkers(NbGraderPreprocessor):  # type: ignore[misc]
+    """A marker that is left in the students' copy was mistyped, and has hidden nothing."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
+        if marker := _MARKER.search(cell.source):
+            raise ValueError(
+                f"cell {index + 1} has {marker[0].strip()!r}, so students might get its answers. "
+                "Write BEGIN and END, in capitals, with SOLUTION, HIDDEN TESTS or MARK SCHEME"
+            )
         return cell, resources
 
 

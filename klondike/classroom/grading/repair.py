@@ -4,6 +4,7 @@ A repair may change what the student meant. So each leaves a remark, and work wi
 loses points is not final until the teacher has looked.
 """
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,19 @@ from klondike.support.files import decode_text
 
 REMARKS_FILE = "marking-remarks.txt"  # beside each submission: what was mended, or could not be
 REFUSAL_FILE = "not-placed.txt"  # beside it too: why the latest hand-in could not be taken
+MARKED_FILE = "marked-checksum.txt"  # and of its notebooks, as they were when last autograded
 ASIDE = "set-aside"  # in a submission: its files that could not keep their place
 
 
 def read_notebook(data: bytes) -> NotebookNode:
     notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(decode_text(data)), 4)
     return notebook
+
+
+def checksum_of_notebooks(folder: Path) -> str:
+    return hashlib.sha256(
+        b"".join(map(Path.read_bytes, sorted(folder.glob("*.ipynb"))))
+    ).hexdigest()
 
 
 def restore_files(folder: Path, release: Path) -> list[str]:

@@ -57,6 +57,10 @@ class Roster:
             raise ValueError(f"cannot use the class list {path}: {error}") from None
         self.platform, self.people = table.platform, list(self._rows)
         self._headings = table.rows[table.top]
+        for row in filter(any, table.rows[: table.top]):
+            print(
+                f"{path.name}: {' '.join(row).strip()} is above the headings, so it is no student."
+            )
 
     def column_for(self, assignment: str, wanted: str | None) -> str:
         """The heading over an assignment's marks, such as ``House rules (8756)``."""
@@ -113,6 +117,8 @@ def _find_table(text: str) -> _Table | None:
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
         for top, (row, below) in enumerate(pairwise([*rows, []])):
             headings = [words(cell) for cell in row]
+            if {"identifier", "full name"} <= set(headings) and "email address" not in headings:
+                raise ValueError("Moodle's worksheet needs its column Email address")
             for platform, wanted in HEADINGS:
                 if set(wanted) <= set(headings):
                     columns = [headings.index(heading) for heading in wanted]
@@ -136,7 +142,7 @@ def _rows_by_person(table: _Table) -> dict[Person, list[str]]:
         if not person or any(row[len(headings) :]):
             raise ValueError(
                 f'"{", ".join(cells):.80}" is not a student. Give Moodle\'s grading worksheet, the '
-                "gradebook of Canvas or Blackboard, or a column of names under the heading Name"
+                "gradebook of Canvas or Blackboard as exported, or names under the heading Name"
             )
         if seen & {person.key.casefold(), person.tag}:
             raise ValueError(f"it has {person.name} twice, so their files cannot be told apart")

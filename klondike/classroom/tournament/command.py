@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
     print(cup)
     cup.save(out)
     print(f"Saved in {out.resolve()}: open standings.html", file=sys.stderr)
-    return INTERRUPTED if cup.partial else 0
+    return INTERRUPTED if cup.partial else int(cup.results is None)
 
 
 def _check_free(out: Path) -> None:

@@ -1,13 +1,11 @@
 """Finding the entries in a folder: a script, a notebook or a subfolder for each team."""
 
-import re
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from klondike.classroom.tournament.problems import printable
 
-DEFINITION = re.compile(r"\b(?:def|class|import|as) +strategy\b|\bstrategy += ")
 _LITTER = "__MACOSX", "__init__.py", "__pycache__", "desktop.ini", "Thumbs.db"
 
 
@@ -35,7 +33,10 @@ def _entry(path: Path) -> Entry:
         return Entry(path, problem=f"It is not a script or a notebook. {advice}")
     files = [file for file in sorted(path.rglob("*")) if _is_code(file)]
     files = [file for file in files if not any(map(_is_hidden, file.relative_to(path).parts))]
-    files = [file for file in files if DEFINITION.search(file.read_text("latin-1"))] or files
+    if len(files) > 1:
+        from klondike.classroom.tournament.notebook import may_define  # which loads IPython
+
+        files = list(filter(may_define, files)) or files
     if len(files) == 1:
         return Entry(files[0], has_folder=True)
     found = printable(", ".join(file.name for file in files[:5])) or "none"

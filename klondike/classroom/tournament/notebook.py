@@ -8,6 +8,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,10 +18,10 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from klondike.classroom.tournament.definitions import ENTRY, Marker
-from klondike.classroom.tournament.entries import DEFINITION
 from klondike.classroom.tournament.problems import BadEntry, printable
 from klondike.support.files import read_text
 
+_DEFINITION = re.compile(r"\b(?:def|class|import|as) +strategy\b|\bstrategy *(=|:.*=)")
 # These magics only wrap Python. Without them, the code in them keeps its cell and its lines.
 _WRAPPERS = re.compile(r"\A\s*%%(time|prun|capture)\b.*|^%time ", re.MULTILINE)
 
@@ -94,9 +95,19 @@ def _parse(source: str, cell: str) -> ast.Module:
     return ast.parse("\n" * blank + TransformerManager().transform_cell(source), cell)
 
 
+def may_define(path: Path) -> bool:
+    """Does this script or notebook define ``strategy``? One that cannot be read may."""
+    try:
+        is_script = path.suffix.lower() == ".py"
+        sources = [decode_source(path.read_bytes())] if is_script else _cells(path)[0].values()
+    except (BadEntry, SyntaxError, ValueError):
+        return True
+    return any(map(_defines, sources))
+
+
 def _defines(source: str) -> bool:
     try:
         (marker := Marker()).visit(_parse(source, "cell"))
     except SyntaxError:
-        return bool(DEFINITION.search(source))
+        return bool(_DEFINITION.search(source))
     return marker.found

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from klondike.engine.deals import Deal, as_deal, rules_for
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules, as_rules
+from klondike.engine.view import View
 from klondike.experiments.parallel.resources import memory_limit
 from klondike.languages.catalogue import Words, say
 from klondike.support.notices import notice
@@ -61,6 +62,8 @@ def _item(deal: object) -> int | Deal:
         return deal if deal.seed is None else deal.seed
     if isinstance(deal, str | bytes):
         raise TypeError(f"a deal must be a seed or a Deal, not {reprlib.repr(deal)}: {_TEXT}")
+    if isinstance(deal, Game | View):
+        raise TypeError("a deal must be a seed or a Deal: give Game.from_position(position).deal")
     return as_seed(deal)
 
 

@@ -7,15 +7,15 @@ worker's reach. So all that is not installed goes by value, as functions from no
 import io
 import pickle
 import sys
-import sysconfig
 import uuid
 from collections.abc import Callable
 from functools import lru_cache
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
+
+from klondike.support.modules import is_installed
 
 
 class Unsendable(pickle.PickleError):
@@ -52,13 +52,8 @@ def loads(pickled: bytes) -> Any:
 def _is_users(name: str, module: object) -> bool:
     if type(module) is not ModuleType or module.__name__ != name:
         return False
-    file = Path(vars(module).get("__file__") or "")
-    return (
-        file.suffix == ".py"
-        and {"site-packages", "dist-packages"}.isdisjoint(file.parts)
-        and name.partition(".")[0] not in ("klondike", "__main__")
-        and not file.is_relative_to(sysconfig.get_path("stdlib"))
-    )
+    file = vars(module).get("__file__") or ""
+    return file.endswith(".py") and name != "__main__" and not is_installed(name, file)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

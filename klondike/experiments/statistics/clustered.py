@@ -7,7 +7,7 @@ intervals. How many was chosen by simulation, and docs/internals/statistics.md g
 """
 
 from collections.abc import Sequence
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -29,6 +29,7 @@ class Sample(NamedTuple):
     value: NDArray[Any]  # numbers, or booleans such as whether the game was won
     extremes: tuple[float, float] = (0, 1)  # of what a game's value could have been
     weight: float = 1  # in a contrast
+    bounds: tuple[float, float] = (-inf, inf)  # that no value can pass, as no share can 0 and 1
 
     @property
     def is_share(self) -> bool:
@@ -119,7 +120,8 @@ def _jackknife(sides: list[Sample]) -> tuple[float, list[tuple[float, float]]]:
 def _student(sides: list[Sample], imagined: float) -> tuple[float, float, float, float]:
     """The weighted sum of the sides' means, the ends of its interval, and its p-value."""
     estimate = _estimate(sides)
-    extremes = np.sum([sorted(side.weight * np.array(side.extremes)) for side in sides], axis=0)
+    ranges = [np.sort(side.weight * np.array([side.extremes, side.bounds])) for side in sides]
+    extremes, bounds = np.sum(ranges, axis=0)
     deals = 1 / float(np.sum(np.bincount(sides[0].deal, _weights(sides[0])) ** 2))  # in effect
     by_deal, by_player = _jackknife(sides)
     by_deal += float(np.sum((extremes - estimate) ** 2)) * imagined / deals**2
@@ -129,7 +131,6 @@ def _student(sides: list[Sample], imagined: float) -> tuple[float, float, float,
         return estimate, estimate, estimate, float(estimate == 0)
     freedom = variance**2 / sum(part**2 / max(n, 1) for part, n in parts)  # Satterthwaite's
     margin = sqrt(variance) * float(stdtrit(freedom, 0.975))
-    low, high = estimate - margin, estimate + margin
-    if sides[0].is_share:
-        low, high = np.clip([low, high], *extremes).tolist()
+    limits = extremes if sides[0].is_share else bounds
+    low, high = np.clip([estimate - margin, estimate + margin], *limits).tolist()
     return estimate, low, high, 2 * float(stdtr(freedom, -abs(estimate) / sqrt(variance)))

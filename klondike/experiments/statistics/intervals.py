@@ -1,7 +1,7 @@
 """Intervals and tests for wins and losses, and the words for a difference. All are at 95%."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import ceil, log10, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +33,18 @@ class Scale(NamedTuple):
     def factor(self) -> int:
         return 100 if self.is_share else 1
 
+    def fine_enough(self, width: float) -> "Scale":
+        """With the places for a rounded figure to stay inside an interval of this width."""
+        needed = ceil(-log10(width / 2)) if width > 1e-9 and not self.is_share else 0
+        return self._replace(places=max(self.places, needed))
+
     def figure(self, value: float) -> str:
         return Words().number(value, f"z,.{self.places}{'%' if self.is_share else 'f'}")
 
     def gap(self, value: float, places: int | None = None, sign: str = "+") -> str:
-        return Words().number(self.factor * value, f"{sign}z,.{places or self.places}f")
+        """One that rounds to zero may lie on either side, so it gets no sign."""
+        value, places = self.factor * value, places or self.places
+        return Words().number(value, f"{sign if round(value, places) else '-'}z,.{places}f")
 
     def in_points(self, gap: str) -> str:
         return say("results.points", gap=gap) if self.is_share else gap

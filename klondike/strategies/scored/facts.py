@@ -22,7 +22,19 @@ class NoPosition(ValueError):
     """An open fact was read from Facts that were built by hand."""
 
 
-@dataclass(frozen=True, eq=False)
+def _refuse_as_key(_: object) -> int:
+    """A stored answer would hide which facts it rests on, and be given for other cards."""
+    raise TypeError(
+        "a scored function's move, or its text, cannot be the key of a cache, a dict or a set. Use "
+        "the facts that you need, as in helper(move.card, move.onto) or table[move.rank]"
+    )
+
+
+class _Text(str):
+    __hash__ = _refuse_as_key
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Facts:
     """Facts about one useful move. The player can work out every one from the view.
 
@@ -81,11 +93,11 @@ class Facts:
         def __getattr__(self, name):
             raise AttributeError(_no_such_fact(name))
 
-    def __hash__(self) -> int:
-        """A stored answer would hide which facts it rests on, and be given for other cards."""
-        raise TypeError(
-            "a scored function's move cannot be the key of a cache, a dict or a set. Use the facts "
-            "that you need, as in helper(move.card, move.onto) or table[move.rank, move.source]"
+    __hash__ = _refuse_as_key
+
+    def __repr__(self) -> str:
+        return _Text(
+            f"Facts({', '.join(f'{name}={getattr(self, name)!r}' for name in CORE_FACTS)})"
         )
 
     def __reduce__(self) -> tuple[type[Facts], tuple[object, ...]]:

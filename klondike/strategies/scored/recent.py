@@ -4,10 +4,11 @@ A function may read a weight that is changed between two calls. So a table is ke
 of all that the function can reach by name. Where there can be none, the table is made anew.
 """
 
-import sysconfig
-from collections.abc import Hashable
+import gc
+import io
+import sys
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -18,13 +19,14 @@ from klondike.engine.rules import Rules
 from klondike.kernels.jit import announced
 from klondike.strategies.scored.lookup import ScoreTable
 from klondike.strategies.scored.scoring import Scored
+from klondike.support.modules import is_installed
 
-_LIBRARIES = sysconfig.get_path("stdlib"), str(Path(cloudpickle.__file__).parent.parent)
+_OUT_OF_SIGHT = frozenset(["open", "eval", "exec", "globals", "__import__"])
 
 
 def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
     try:
-        slot = _slot(_snapshot(strategy, []), rules)
+        slot = _slot(_Snapshot.of(strategy), rules)
     except Exception:  # an object may refuse to be pickled with any error
         slot = []
     if not slot:
@@ -41,31 +43,47 @@ def _slot(snapshot: Hashable, rules: Rules) -> list[ScoreTable]:
     return []
 
 
-def _snapshot(thing: Any, functions: list[FunctionType]) -> Hashable:
-    """A value that is equal later only if nothing has changed. ``functions`` are those met."""
-    if thing is None or isinstance(thing, (int, float, str, ModuleType)):
-        return thing
-    if isinstance(thing, Scored):
-        return thing.__name__, thing.draws_at_random, _snapshot(thing.score, functions)
-    if isinstance(thing, type(_slot)):  # a cached function
-        return _snapshot(thing.__wrapped__, functions)
-    if isinstance(thing, FunctionType):
-        if thing in functions:
-            return thing.__code__, functions.index(thing)
-        functions.append(thing)
-        return thing.__code__, *[_snapshot(value, functions) for value in _read_by(thing)]
-    if isinstance(thing, (list, tuple)) and any(map(callable, thing)):
-        return tuple(_snapshot(item, functions) for item in thing)
-    return bytes(cloudpickle.dumps(thing))
+class _Snapshot(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles the user's functions, classes and modules by their contents. It is never loaded."""
+
+    @classmethod
+    def of(cls, strategy: Scored) -> Hashable:
+        """A value that is equal later only if nothing has changed."""
+        pickler = cls(file := io.BytesIO())
+        pickler.codes = []
+        pickler.dump(strategy)
+        return file.getvalue(), *pickler.codes
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, FunctionType):
+            self.codes.append(thing.__code__)
+            contents: object = _read_by(thing)
+        elif isinstance(thing, Scored):
+            contents = thing.__name__, thing.draws_at_random, thing.score
+        elif isinstance(thing, type(_slot)):  # a cached function, with its stored answers
+            contents = [part for part in gc.get_referents(thing) if type(part) is not object]
+        elif isinstance(thing, ModuleType) and _is_users(vars(thing)):
+            contents = {name: part for name, part in vars(thing).items() if name[:2] != "__"}
+        elif isinstance(thing, type) and _is_users(vars(sys.modules[thing.__module__])):
+            contents = thing.__bases__, vars(thing) | {"_abc_impl": None}
+        else:
+            return super().reducer_override(thing)
+        return list, (), contents
+
+
+def _is_users(names: Mapping[str, Any]) -> bool:
+    return not is_installed(names.get("__name__", ""), names.get("__file__"))
 
 
 def _read_by(function: FunctionType) -> list[Any]:
-    installed = function.__code__.co_filename.startswith(_LIBRARIES)  # its globals stay the same
-    names = () if installed else _names_in(function.__code__)
+    names = _names_in(function.__code__) if _is_users(function.__globals__) else ()
+    if not _OUT_OF_SIGHT.isdisjoint(names):
+        raise ValueError("nobody can tell what it reads")
     values = [function.__globals__[name] for name in names if name in function.__globals__]
+    values += [sys.modules[name] for name in names if name in sys.modules]  # imported within it
     values += [cell.cell_contents for cell in function.__closure__ or ()]
-    for owner in [vars(value) for value in values if isinstance(value, (ModuleType, type))]:
-        values += [owner[name] for name in names if name in owner]
+    for module in [vars(value) for value in values if isinstance(value, ModuleType)]:
+        values += [module[name] for name in names if name in module]  # such as os.environ
     return [*values, function.__defaults__, function.__kwdefaults__, vars(function) or None]
 
 
