@@ -1,5 +1,6 @@
 """Settings for all tests, and for nbval's run of the notebooks."""
 
+import compileall
 import gc
 import os
 import signal
@@ -29,6 +30,9 @@ def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "klondike/course/nbval.cfg")
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
     gc.set_threshold(100_000)  # at the usual 700, collecting garbage takes a tenth of the time
+    # The tests start hundreds of Pythons, and each would compile the package and start idle threads.
+    compileall.compile_dir(Path(__file__).parent / "klondike", quiet=2)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def pytest_itemcollected(item):

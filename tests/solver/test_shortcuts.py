@@ -14,8 +14,15 @@ import pytest
 from test_solver_soundness import endgame
 
 from klondike import Rules
-from klondike.kernels.cards import ALL
-from klondike.kernels.search.position import ONTO_COLUMN, Position, after, blank, encode, legal
+from klondike.kernels.search.position import (
+    HOME,
+    ONTO_COLUMN,
+    Position,
+    after,
+    blank,
+    encode,
+    legal,
+)
 from klondike.kernels.search.relaxed import solve_relaxed
 from klondike.kernels.search.search import _worth_trying, promising
 from klondike.kernels.search.transpositions import COUNTERS, STACK_ROW, Outcome, Workspace, is_new
@@ -52,12 +59,15 @@ def hides(setup, stack, slots, counters, first, second):
 
 
 def steps(to_foundation, to_column):
-    cards = to_foundation | to_column << ONTO_COLUMN
-    return {step for step in range(cards.bit_length()) if cards >> step & 1}
+    cards, found = to_foundation | to_column << ONTO_COLUMN, set()
+    while cards:
+        found.add(step := cards.bit_length() - 1)
+        cards ^= 1 << step
+    return found
 
 
 def cards_left(position):
-    return (ALL & ~Position(*position).home).bit_count()
+    return 52 - position[HOME].bit_count()
 
 
 def explore(setup, start, bound):

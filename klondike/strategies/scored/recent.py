@@ -26,7 +26,7 @@ _OUT_OF_SIGHT = frozenset(["open", "eval", "exec", "globals", "__import__"])
 
 def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
     try:
-        slot = _slot(_Snapshot.of(strategy), rules)
+        slot = _slot(_snapshot(strategy), rules)
     except Exception:  # an object may refuse to be pickled with any error
         slot = []
     if not slot:
@@ -43,16 +43,24 @@ def _slot(snapshot: Hashable, rules: Rules) -> list[ScoreTable]:
     return []
 
 
-class _Snapshot(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickles the user's functions, classes and modules by their contents. It is never loaded."""
+def _snapshot(thing: Any, depth: int = 0) -> Hashable:
+    """A value that is equal later only if nothing has changed. Plain things skip the pickling."""
+    if thing is None or type(thing) in (int, float, str, bool):
+        return thing
+    if isinstance(thing, ModuleType) and not _is_users(vars(thing)):
+        return thing
+    if isinstance(thing, Scored):
+        return thing.__name__, thing.draws_at_random, _snapshot(thing.score, depth)
+    if isinstance(thing, FunctionType) and depth < 3:  # deeper, it may be calling itself
+        return thing.__code__, *[_snapshot(value, depth + 1) for value in _read_by(thing)]
+    pickler = _Pickler(file := io.BytesIO())
+    pickler.codes = []
+    pickler.dump(thing)
+    return file.getvalue(), *pickler.codes
 
-    @classmethod
-    def of(cls, strategy: Scored) -> Hashable:
-        """A value that is equal later only if nothing has changed."""
-        pickler = cls(file := io.BytesIO())
-        pickler.codes = []
-        pickler.dump(strategy)
-        return file.getvalue(), *pickler.codes
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles the user's functions, classes and modules by their contents. Nothing loads them."""
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, FunctionType):
@@ -79,12 +87,13 @@ def _read_by(function: FunctionType) -> list[Any]:
     names = _names_in(function.__code__) if _is_users(function.__globals__) else ()
     if not _OUT_OF_SIGHT.isdisjoint(names):
         raise ValueError("nobody can tell what it reads")
-    values = [function.__globals__[name] for name in names if name in function.__globals__]
-    values += [sys.modules[name] for name in names if name in sys.modules]  # imported within it
-    values += [cell.cell_contents for cell in function.__closure__ or ()]
+    values = [cell.cell_contents for cell in function.__closure__ or ()]
+    for place in function.__globals__, sys.modules:  # it may import a module within itself
+        values += [place[name] for name in names if name in place]
     for module in [vars(value) for value in values if isinstance(value, ModuleType)]:
         values += [module[name] for name in names if name in module]  # such as os.environ
-    return [*values, function.__defaults__, function.__kwdefaults__, vars(function) or None]
+    extras = function.__defaults__, function.__kwdefaults__, vars(function)
+    return [*values, extras] if any(extras) else values
 
 
 @lru_cache(maxsize=256)
