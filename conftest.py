@@ -30,7 +30,7 @@ def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "klondike/course/nbval.cfg")
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf
     gc.set_threshold(100_000)  # at the usual 700, collecting garbage takes a tenth of the time
-    # The tests start hundreds of Pythons, and each would compile the package and start idle threads.
+    # Or every Python that the tests start would compile the package and start threads.
     compileall.compile_dir(Path(__file__).parent / "klondike", quiet=2)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

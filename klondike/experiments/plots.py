@@ -98,7 +98,7 @@ def differences(
     _intervals(ax, heights, low, high, [scale.gap(row.estimate) for row in rows], colours)
     left, right = min(low.min(), 0), max(high.max(), 0)
     room = 0.16 * (right - left) or 1  # for the labels
-    ax.set_xlim(left - (room if any(high < 0) else room / 3), right + room)
+    ax.set_xlim(left - (1.7 if any(high < 0) else 0.3) * room, right + room)
 
     better = [row for row in rows if row.low > 0]
     best = max(better or rows, key=lambda row: row.estimate)
