@@ -36,9 +36,12 @@ def pytest_configure(config):
 
 
 def pytest_itemcollected(item):
+    """One worker gets a whole file, as a notebook has one kernel, and all the browser's files."""
+    is_in_browser = item.path.parent.name == "browser"
+    item.add_marker(pytest.mark.xdist_group("browser" if is_in_browser else item.path.stem))
     if item.path.suffix == ".ipynb":
         item.add_marker("slow")
-    elif item.path.parent.name == "browser":
+    elif is_in_browser:
         item.add_marker("browser")
 
 

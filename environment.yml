@@ -41,7 +41,7 @@ dependencies:
   - nbconvert>=7.16.6
   - nbval>=0.11
   - notebook>=7.4
-  - pytest>=8.3
+  - pytest>=8.4
   - pytest-xdist>=3.8
   - pyyaml>=6.0.2
   - selenium>=4.30

@@ -129,7 +129,10 @@ def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
     }
     command = ["tournament", str(write(tmp_path / "in", files)), "--out", str(tmp_path / "out")]
     rules = ["--draw", "2", "--spaces", "any", "--no-split-runs"]
-    cli.main([*command, "--seconds-per-game", "0.25", "--deals", "10", "--first-seed", "5", *rules])
+    with pytest.raises(SystemExit, match="1"):
+        cli.main(
+            [*command, "--seconds-per-game", ".25", "--deals", "10", "--first-seed", "5", *rules]
+        )
     terms, loops, sleeps = capsys.readouterr().out.splitlines()
     assert "seeds 5 to 14" in terms and str(Rules(2, spaces="any", split_runs=False)) in terms
     assert "2.5 s (0.25 s a game)" in terms

@@ -264,6 +264,7 @@ def test_the_compiled_shuffle_is_the_engines():
 @pytest.mark.slow
 def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
     script = (
+        "import gc; gc.set_threshold(100_000)\n"
         "from klondike import *; from support import EVERY_RULE\n"
         "EVERY_RULE[1::2] = [Rules(draw, spaces='any') for draw in range(2, 8)]\n"
         "tip = scored(lambda m: m.onto_length - m.playable_after - bool(m.uncovers))\n"

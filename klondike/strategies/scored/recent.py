@@ -53,13 +53,13 @@ def _snapshot(thing: Any, depth: int = 0) -> Hashable:
         return thing.__name__, thing.draws_at_random, _snapshot(thing.score, depth)
     if isinstance(thing, FunctionType) and depth < 3:  # deeper, it may be calling itself
         return thing.__code__, *[_snapshot(value, depth + 1) for value in _read_by(thing)]
-    pickler = _Pickler(file := io.BytesIO())
+    pickler = _Fingerprinter(file := io.BytesIO())
     pickler.codes = []
     pickler.dump(thing)
     return file.getvalue(), *pickler.codes
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Fingerprinter(cloudpickle.Pickler):  # type: ignore[misc]
     """Pickles the user's functions, classes and modules by their contents. Nothing loads them."""
 
     def reducer_override(self, thing: Any) -> Any:
