@@ -7,6 +7,7 @@ import signal
 import tempfile
 from pathlib import Path
 
+import loky
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -33,6 +34,12 @@ def pytest_configure(config):
     # Or every Python that the tests start would compile the package and start threads.
     compileall.compile_dir(Path(__file__).parent / "klondike", quiet=2)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    paths = str(Path(__file__).parent / "tests/startup"), os.getenv("PYTHONPATH")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+
+def pytest_xdist_auto_num_workers():
+    return loky.cpu_count() + 1  # one is usually waiting for a browser or a kernel
 
 
 def pytest_itemcollected(item):

@@ -64,8 +64,7 @@ def broken_links(path, within):
 @pytest.mark.slow
 def test_the_examples_run(page, tmp_path):
     # As in a notebook, __main__ has no file that worker processes would run again.
-    runner = "import gc, sys; gc.set_threshold(100_000)\n"
-    runner += f"exec(compile(sys.stdin.buffer.read(), {str(page)!r}, 'exec')); gc.freeze()"
+    runner = f"import sys; exec(compile(sys.stdin.buffer.read(), {str(page)!r}, 'exec'))"
     run = subprocess.run(
         [sys.executable, "-X", "utf8", "-c", runner],
         input=script(page.read_text("utf-8")),

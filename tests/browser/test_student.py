@@ -82,7 +82,10 @@ def save(page):
 
 
 @pytest.mark.parametrize("front_end", ["lab", "notebook"])
-def test_the_hand_survives_keys_a_reload_and_a_killed_server(new_page, tmp_path, front_end):
+def test_the_hand_survives_keys_a_reload_and_a_killed_server(
+    new_page, tmp_path, monkeypatch, front_end
+):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))  # so that compiling is under way
     server, page = Server(tmp_path, notebook=front_end == "notebook"), new_page()
     address = "" if front_end == "lab" else f"notebooks/{LESSON}"
     with server:
@@ -99,6 +102,8 @@ def test_the_hand_survives_keys_a_reload_and_a_killed_server(new_page, tmp_path,
         save(page)
         page.goto("about:blank")
     with server:  # it was killed
+        if front_end == "lab":
+            page.set_viewport_size({"width": 390, "height": 800})
         lab = open_lesson(page, server, address)
         expect(page.get_by_text("model not found")).to_be_attached()
         expect(page.get_by_text("model not found")).to_be_hidden()
@@ -111,27 +116,26 @@ def test_the_hand_survives_keys_a_reload_and_a_killed_server(new_page, tmp_path,
         lab.board().felt.press("Shift+Enter")
         page.wait_for_function(f"{ACTIVE} === {active + 1}")
         expect_moves(lab, 0)
+        if front_end == "lab":
+            check_that_a_phone_gives_the_cards_its_width(lab)
         page.goto("about:blank")
+        if front_end == "lab" and sys.platform != "win32":  # there terminate() allows no clean-up
+            check_that_nothing_outlives_the_command(server)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there terminate() allows no clean-up")
-def test_a_phone_gives_the_cards_its_width_and_nothing_outlives_the_command(
-    new_page, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))
-    page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
-    with Server(tmp_path) as server:
-        assert server.compilers  # suspended, so they cannot end by finishing
-        run_first_cell(lab := open_lesson(page, server))
-        board = lab.board()
-        assert board.card("AD").bounding_box()["width"] > 41
-        board.press("Full screen")
-        page.wait_for_function("document.querySelector('.kl-card').offsetWidth > 52")
-        page.goto("about:blank")
-        started = server.process.children(recursive=True)
-        server.process.terminate()
-        server.process.wait(60)
-        assert psutil.wait_procs(started, timeout=60)[1] == []
+def check_that_a_phone_gives_the_cards_its_width(lab):
+    board = lab.board()
+    assert board.card("AD").bounding_box()["width"] > 41
+    board.press("Full screen")
+    lab.page.wait_for_function("document.querySelector('.kl-card').offsetWidth > 52")
+
+
+def check_that_nothing_outlives_the_command(server):
+    assert server.compilers  # suspended, so they cannot end by finishing
+    started = server.process.children(recursive=True)
+    server.process.terminate()
+    server.process.wait(60)
+    assert psutil.wait_procs(started, timeout=60)[1] == []
 
 
 def test_the_felt_is_in_sight_and_a_reopened_lesson_leaves_the_hand_alone(lab, server):

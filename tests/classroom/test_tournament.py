@@ -105,6 +105,11 @@ def test_a_notebook_wins_what_its_author_saw_it_win(tmp_path):
     [exercise] = [cell for cell in lesson.cells if "def champion(" in cell.source]
     exercise.source = exercise.source.replace("return ...", "return 10 if move.reveals else 1")
     lesson.cells.append(nbformat.v4.new_code_cell("strategy = champion"))
+    fewer = """import klondike
+def few(players, deals, *rest, compare=klondike.compare, **options):
+    return compare(players, (range(deals) if type(deals) is int else deals)[:200], *rest, **options)
+klondike.compare = few"""
+    lesson.cells.insert(0, nbformat.v4.new_code_cell(fewer))  # nbval runs its experiments in full
     twelve = next(ROOT.glob("notebooks/12-*.ipynb")).read_text("utf-8")
     folder = write(tmp_path, {"six.ipynb": json.dumps(lesson), "twelve.ipynb": twelve})
     cup = klondike.tournament(folder, 20, RULES)

@@ -11,7 +11,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from klondike import Game, Results, Rules, UnsupportedRule, autoplay, chance, hint, strategies
+from klondike import (
+    Game,
+    Results,
+    Rules,
+    UnsupportedRule,
+    autoplay,
+    chance,
+    compare,
+    hint,
+    strategies,
+)
 from klondike.kernels.cards import TWIN_DECK
 from klondike.kernels.lookahead import rollouts
 from klondike.kernels.lookahead.lines import tree_for
@@ -190,7 +200,7 @@ def wins(rules, deals):
     ids=str,
 )
 def test_it_beats_the_expert_at_the_least_effort(rules, deals):
-    expert = [autoplay(strategies.expert, seed, rules).view.won for seed in range(deals)]
+    expert = compare(strategies.expert, deals, rules).games.won.to_numpy()
     gains = wins(rules, deals) - expert
     assert gains.mean() > 1.96 * gains.std() / np.sqrt(len(gains))
 
