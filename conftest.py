@@ -24,6 +24,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Folders whose tests share a server, or would otherwise compile the same kernels at the same time.
+_GROUPS = {"browser": "browser", "analysis": "hints", "board": "hints"}
 _NO_HANDS = tempfile.TemporaryDirectory()
 
 
@@ -43,12 +45,12 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_itemcollected(item):
-    """One worker gets a whole file, as a notebook has one kernel, and all the browser's files."""
-    is_in_browser = item.path.parent.name == "browser"
-    item.add_marker(pytest.mark.xdist_group("browser" if is_in_browser else item.path.stem))
+    """One worker gets a whole file, since a notebook has one kernel, or a whole group."""
+    folder = item.path.parent.name
+    item.add_marker(pytest.mark.xdist_group(_GROUPS.get(folder, item.path.stem)))
     if item.path.suffix == ".ipynb":
         item.add_marker("slow")
-    elif is_in_browser:
+    elif folder == "browser":
         item.add_marker("browser")
 
 

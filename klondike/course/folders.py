@@ -18,11 +18,7 @@ SEED_FILE = "klondike-seed.txt"  # marks a marking folder
 MAX_MEGABYTES = 500
 
 _LEFT_OUT = (".", "__pycache__", "__MACOSX", "klondike-hands", "klondike-hand-in")
-_MODEL_ANSWERS = (
-    b"BEGIN SOLUTION",
-    b"BEGIN HIDDEN TESTS",
-    b"BEGIN MARK SCHEME",
-)  # nbgrader's marks
+_MODEL_ANSWERS = b"BEGIN SOLUTION", b"BEGIN HIDDEN TESTS", b"BEGIN MARK SCHEME"  # nbgrader's marks
 
 
 class Kind(StrEnum):

@@ -122,7 +122,7 @@ def test_a_list_that_cannot_be_used_whole_is_refused(text, cause, roster):
 
 def test_a_row_that_was_sorted_above_the_headings_is_named(roster, capsys):
     assert [person.name for person in roster("Ann Lee,7b\nName,Class\nZoe,7b").people] == ["Zoe"]
-    assert "Ann Lee 7b is above the headings" in capsys.readouterr().out
+    assert "Left out Ann Lee 7b, which is above the headings" in capsys.readouterr().out
 
 
 def test_a_code_page_is_not_guessed_at(roster):

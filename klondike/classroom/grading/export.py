@@ -37,12 +37,8 @@ def write_grades(name: str, to: Path, class_list: Path | None, column: str | Non
         if not (class_list or kept.exists()):
             raise ValueError(f"{name} was not collected with a class list: give one with --roster")
         roster = Roster(class_list or kept)
-        if kept.exists() and isinstance((earlier := Roster(kept)).platform, Moodle):
-            numbers = {person.tag for person in earlier.people}  # each assignment has its own
-            if isinstance(roster.platform, Moodle) and numbers.isdisjoint(
-                p.tag for p in roster.people
-            ):
-                raise ValueError(f"{class_list} is the worksheet of another assignment than {name}")
+        if class_list and kept.exists() and _are_of_two_assignments(roster, Roster(kept)):
+            raise ValueError(f"{class_list} is the worksheet of another assignment than {name}")
         heading, students = roster.column_for(name, column), enrol(roster, gradebook, name)
         assignment, course, marks = gradebook.find_assignment(name), CourseDirectory(), {}
         if (maximum := roster.maximum(heading)) not in (None, assignment.max_score):
@@ -70,6 +66,13 @@ def write_grades(name: str, to: Path, class_list: Path | None, column: str | Non
         write_atomically(to, roster.with_marks(heading, marks))
         final = sum(map(bool, marks.values()))
         print(f'{to} has final marks for {final} of {len(students)} students, under "{heading}".')
+
+
+def _are_of_two_assignments(one: Roster, other: Roster) -> bool:
+    """Moodle numbers the class afresh for each."""
+    if not isinstance(one.platform, Moodle) or not isinstance(other.platform, Moodle):
+        return False
+    return {person.tag for person in one.people}.isdisjoint(person.tag for person in other.people)
 
 
 class GradesWithStatus(ExportPlugin):  # type: ignore[misc]

@@ -98,7 +98,7 @@ class Blackboard:
                     continue
                 title = title_and_user.removesuffix(person.tag).rpartition("/")[2]
                 is_shared = all(title in other.lower() for other in files if _TIME.search(other))
-                if f"({person.tag})".encode() in receipt if receipt else is_shared:
+                if f"({person.tag})".encode() in receipt or (is_shared and not receipt):
                     yield Claim(person, name, time[0])
 
 

@@ -25,9 +25,8 @@ def read_notebook(data: bytes) -> NotebookNode:
 
 
 def checksum_of_notebooks(folder: Path) -> str:
-    return hashlib.sha256(
-        b"".join(map(Path.read_bytes, sorted(folder.glob("*.ipynb"))))
-    ).hexdigest()
+    contents = [path.read_bytes() for path in sorted(folder.glob("*.ipynb"))]
+    return hashlib.sha256(b"".join(contents)).hexdigest()
 
 
 def restore_files(folder: Path, release: Path) -> list[str]:

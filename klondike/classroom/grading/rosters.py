@@ -58,9 +58,7 @@ class Roster:
         self.platform, self.people = table.platform, list(self._rows)
         self._headings = table.rows[table.top]
         for row in filter(any, table.rows[: table.top]):
-            print(
-                f"{path.name}: {' '.join(row).strip()} is above the headings, so it is no student."
-            )
+            print(f"Left out {' '.join(row).strip()}, which is above the headings of {path.name}.")
 
     def column_for(self, assignment: str, wanted: str | None) -> str:
         """The heading over an assignment's marks, such as ``House rules (8756)``."""
