@@ -43,7 +43,7 @@ def _slot(snapshot: Hashable, rules: Rules) -> list[ScoreTable]:
     return []
 
 
-def _snapshot(thing: Any, depth: int = 0) -> Hashable:
+def _snapshot(thing: object, depth: int = 0) -> Hashable:
     """A value that is equal later only if nothing has changed. Plain things skip the pickling."""
     if thing is None or type(thing) in (int, float, str, bool):
         return thing
