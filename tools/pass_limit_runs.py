@@ -9,7 +9,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from klondike import Rules, Strategy, compare, solve, strategies
+from klondike import Rules, Strategy, compare, solve_many, strategies
 from klondike.experiments.plots import BLUE, GREY, VERMILION
 from klondike.experiments.statistics.intervals import wilson
 
@@ -22,12 +22,10 @@ STYLES = {"winnable": (GREY, "^"), "lookahead": (VERMILION, "s"), "expert": (BLU
 def counts(rules: Rules) -> dict[str, int]:
     players: dict[str, Strategy] = {"expert": strategies.expert}
     players["lookahead"] = strategies.lookahead(EFFORT)
-    games = compare(players, DEALS, rules, progress=False).games
-    wins = {name: int(games["won"][games["strategy"] == name].sum()) for name in players}
-    verdicts = [
-        solve(seed, rules=rules, seconds=None, states=STATES).winnable for seed in range(DEALS)
-    ]
-    return wins | {"winnable": verdicts.count(True), "undecided": verdicts.count(None)}
+    wins = compare(players, DEALS, rules, progress=False).summary()["wins"]
+    solved = solve_many(DEALS, rules, seconds=None, states=STATES, progress=False)
+    ceiling = {"winnable": solved.winnable, "undecided": solved.unknown}
+    return {name: int(wins[name]) for name in players} | ceiling
 
 
 def plot(tables: dict[int, pd.DataFrame]) -> None:

@@ -70,14 +70,15 @@ class Measured:
         tells an interval what a few deals may have missed, such as a win in Vegas.
         """
         counted = np.concatenate([group.rows["counted"] for group in self.groups.values()])
-        values = _values(measure, games)[counted]
+        of_all = _values(measure, games)
+        values = of_all[counted]
         if missing := np.sum(~np.isfinite(values)):
             raise ValueError(
                 f"the measure is missing or infinite for {missing:,} games. Every game needs a "
                 "number, which fillna can give: to leave some out would compare different deals"
             )
         if callable(measure):
-            _check_any_order(measure, games)
+            _check_any_order(measure, games, of_all)
         possible = [values.astype(float)]
         for extreme in (
             {"won": True, "foundation": WON},
@@ -151,10 +152,10 @@ def _values(measure: Measure, games: pd.DataFrame) -> NDArray[Any]:
     return np.asarray(values.to_numpy(bool if is_share else float))
 
 
-def _check_any_order(measure: Measure, games: pd.DataFrame) -> None:
+def _check_any_order(measure: Measure, games: pd.DataFrame, values: NDArray[Any]) -> None:
     """A merge or a sort may return the rows in another order, and nothing in them shows it."""
     backwards = _values(measure, games[::-1].reset_index(drop=True))[::-1]
-    if not np.allclose(_values(measure, games), backwards, equal_nan=True):
+    if not np.allclose(values, backwards, equal_nan=True):
         raise ValueError(
             "the measure gives a game another number when the rows are in another order. Work it "
             "out from the table that it is given, in its order, as games.merge(other, 'left') does"

@@ -96,9 +96,14 @@ class Blackboard:
             for person in people:
                 if not title_and_user.endswith(f"_{person.tag}"):
                     continue
-                title = title_and_user.removesuffix(person.tag).rpartition("/")[2]
-                is_shared = all(title in other.lower() for other in files if _TIME.search(other))
-                if f"({person.tag})".encode() in receipt or (is_shared and not receipt):
+                if receipt:
+                    confirmed = f"({person.tag})".encode() in receipt
+                else:
+                    title = title_and_user.removesuffix(person.tag).rpartition("/")[2]
+                    confirmed = all(
+                        title in other.lower() for other in files if _TIME.search(other)
+                    )
+                if confirmed:
                     yield Claim(person, name, time[0])
 
 

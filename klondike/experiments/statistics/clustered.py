@@ -95,8 +95,8 @@ def _weights(sample: Sample) -> NDArray[np.float64]:
 
 def _estimate(sides: Sequence[Sample]) -> float:
     """Whole numbers add up exactly, so every processor rounds a mean such as 4.615 alike."""
-    player = np.unique(sides[0].player, return_inverse=True)[1]
-    return fmean(np.bincount(player, _sums(sides)) / np.bincount(player))
+    totals, games = np.bincount(sides[0].player, _sums(sides)), np.bincount(sides[0].player)
+    return fmean(totals[games > 0] / games[games > 0])
 
 
 def _jackknife(sides: list[Sample]) -> tuple[float, list[tuple[float, float]]]:
