@@ -4,9 +4,9 @@ import reprlib
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from functools import cached_property, partial
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from klondike.engine.deals import Deal
 from klondike.engine.game import Game, as_game
@@ -35,6 +35,8 @@ class Answer:
     winnable: bool | None
     moves: list[Move]
     states: int
+    if not TYPE_CHECKING:
+        game: InitVar[Game]  # no field, yet dataclasses.replace hands it on
 
     def __init__(
         self,

@@ -26,7 +26,8 @@ def test_a_language_says_all_that_english_does(lang):
     assert own.keys() == english.keys()
     for key, text in english.items():
         # A title may leave out the baseline's name, where the sentence would have to decline it.
-        assert fields(text) - {"baseline"} <= fields(own[key]) <= fields(text), key
+        optional = {"baseline"} if key.endswith("_better") else set()
+        assert fields(text) - optional <= fields(own[key]) <= fields(text), key
     assert set(words.text["refusals"]) == set(REFUSALS)
     for card in DECK:
         cards = dict.fromkeys(("card", "top", "next", "parent"), card)

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from lab import CHROMIUM, SCREEN, Server, chromium, empty_lab, faults
+from lab import CHROMIUM, HEADLESS_SHELL, SCREEN, Server, chromium, empty_lab, faults
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
@@ -22,7 +22,7 @@ def server(tmp_path_factory):
 def browser():
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium or Chrome on the PATH")
-    with chromium() as browser:
+    with chromium(HEADLESS_SHELL or CHROMIUM) as browser:
         yield browser
 
 

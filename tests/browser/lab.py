@@ -25,6 +25,7 @@ _NOT_ON_PATH = (  # where macOS and Windows keep theirs
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS + _NOT_ON_PATH)), None)
+HEADLESS_SHELL = shutil.which("chromium-headless-shell")  # the same engine, for a quarter less work
 Point = tuple[float, float]
 SCREEN: ViewportSize = {"width": 1366, "height": 768}
 
@@ -213,9 +214,9 @@ def faults(errors: list[str]) -> list[str]:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(path: str | None = CHROMIUM) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield (browser := playwright.chromium.launch(executable_path=CHROMIUM))
+        yield (browser := playwright.chromium.launch(executable_path=path))
         browser.close()
 
 

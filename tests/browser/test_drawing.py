@@ -21,7 +21,7 @@ BE_LATE = f"""delays => {{
     }};
     window.bePrompt = () => {{ URL.createObjectURL = create; kernel._handleMessage = handle }};
 }}"""
-REPLAYS = "import klondike\nfor _ in range(5):\n    display(klondike.replay(['draw'], 7))"
+REPLAYS = "import klondike\nfor _ in range(19):\n    display(klondike.replay(['draw'], 7))"
 
 
 @pytest.fixture
@@ -29,16 +29,16 @@ def slow_lab(lab):
     browser = lab.page.context.new_cdp_session(lab.page)
     browser.send("Emulation.setCPUThrottlingRate", {"rate": 2})
     # anywidget gives up on a script after 2,000 ms.
-    lab.page.evaluate(BE_LATE, [2500, *range(0, 2500, 500)])
+    lab.page.evaluate(BE_LATE, [2500, *range(0, 19 * 150, 150)])
     yield lab
     lab.page.evaluate("bePrompt()")
     browser.send("Emulation.setCPUThrottlingRate", {"rate": 1})
 
 
-def test_six_felts_draw_and_answer_on_a_slow_machine(slow_lab):
+def test_twenty_felts_draw_and_answer_on_a_slow_machine(slow_lab):
     page = slow_lab.page
     slow_lab.run("import klondike\ndisplay(klondike.play(7))\n" + REPLAYS)
-    expect(page.locator(".kl-card")).to_have_count(6 * 52, timeout=180_000)
+    expect(page.locator(".kl-card")).to_have_count(20 * 52, timeout=180_000)
     board = slow_lab.board()
     board.felt.focus()
     page.keyboard.type("dd")

@@ -56,9 +56,8 @@ def test_an_interrupt_stops_run_all_and_the_bar_leaves_nothing_to_see(lab):
 
     start(lab, LOOP, "queued = True")  # one interrupt ends a loop, and a second loses nothing
     lab.command("kernelmenu:interrupt")
-    expect(lab.page.get_by_text("klondike.interrupted() gives")).to_be_visible(timeout=60_000)
-    lab.wait_for_kernel()
     lab.command("kernelmenu:interrupt")
+    expect(lab.page.get_by_text("KeyboardInterrupt").first).to_be_visible(timeout=60_000)
     lab.wait_for_kernel()
     assert lab.python("(trials, 'queued' in dir())") == ([], False)
     assert lab.python("'control' in repr(klondike.interrupted())")

@@ -82,11 +82,11 @@ def save(page):
 
 
 @pytest.mark.parametrize("front_end", ["lab", "notebook"])
-def test_the_hand_survives_keys_a_reload_and_a_killed_server(
+def test_the_hand_survives_keys_a_reload_a_restart_and_a_killed_server(
     new_page, tmp_path, monkeypatch, front_end
 ):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))  # so that compiling is under way
-    server, page = Server(tmp_path, notebook=front_end == "notebook"), new_page()
+    server, page = Server(tmp_path, notebook=front_end == "notebook"), new_page(has_touch=True)
     address = "" if front_end == "lab" else f"notebooks/{LESSON}"
     with server:
         lab = open_lesson(page, server, address)
@@ -99,6 +99,10 @@ def test_the_hand_survives_keys_a_reload_and_a_killed_server(
         expect_moves(lab, 4)
         lab.board().play("draw")
         expect_moves(lab, 5)
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        lab.wait_for_kernel()
+        go_on(lab, 5)
+        lab.board().play("draw")
         save(page)
         page.goto("about:blank")
     with server:  # it was killed
@@ -109,7 +113,7 @@ def test_the_hand_survives_keys_a_reload_and_a_killed_server(
         expect(page.get_by_text("model not found")).to_be_hidden()
         expect(page.locator(".kl-still img").first).to_be_visible()
         expect(page.get_by_text("This is a picture").first).to_be_visible()
-        go_on(lab, 5)
+        go_on(lab, 6)
         expect(page.get_by_text("This is a picture").first).to_be_hidden()
 
         active = page.evaluate(ACTIVE)

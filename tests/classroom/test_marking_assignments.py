@@ -56,7 +56,7 @@ def failures(name, answers, seed=SEED, only="", hidden=True):
     return failed
 
 
-@pytest.mark.parametrize("seed", [SEED, OTHER_SEED])
+@pytest.mark.parametrize("seed", [SEED, 0, OTHER_SEED])
 @pytest.mark.parametrize("name", FOLDERS)
 def test_the_model_answers_pass(name, seed):
     assert failures(name, {}, seed) == {}

@@ -136,15 +136,15 @@ RULES = [*EVERY_RULE, *NEW_RULES, Rules(1, 1, split_runs=False)]
 @pytest.mark.parametrize("rules", RULES, ids=str)
 def test_the_quick_check_equals_a_literal_search(rules):
     rng = random.Random(RULES.index(rules))
-    views = [view for seed in range(8) for view in stuck_game(seed, rules).views[::-17][:3]]
-    views += [tangle(rules, rng) for _ in range(2000 if rules.spaces == "any" else 700)]
+    views = [view for seed in range(12) for view in stuck_game(seed, rules).views[::-17][:3]]
+    views += [tangle(rules, rng) for _ in range(2000)]
     if rules.spaces == "any":  # a tangle lacks cards, but a real game with neither is won
         views = [view for view in views if any(view.hidden) or view.stock or view.waste]
     verdicts = Counter()
     for view in views:
         verdicts[lost := literally_lost(view)] += 1
         assert lost in (is_lost(view), None), view
-    assert min(verdicts[True], verdicts[False]) > (5 if rules.spaces == "any" else 10)
+    assert min(verdicts[True], verdicts[False]) > (5 if rules.spaces == "any" else 20)
     assert verdicts[None] < len(views) / 20
 
 

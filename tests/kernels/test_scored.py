@@ -80,10 +80,10 @@ def assert_agree(strategy, rules, seeds):
 @pytest.mark.parametrize("rules", [*EVERY_RULE, Rules(3, 2), *OTHER_DRAWS, *HOUSE_RULES], ids=str)
 @pytest.mark.slow
 def test_compiled_and_plain_play_agree_move_for_move(rules):
-    seeds = np.arange(4) + 4 * rules.take_back
+    seeds = np.arange(8) + 8 * rules.take_back
     for strategy in (whimsical, strategies.expert, strategies.random, strategies.tips(1, 1, 1)):
         assert_agree(strategy, rules, seeds)
-    assert_agree(swayed_by(*COMPILED_FACTS), rules, seeds[:2])
+    assert_agree(swayed_by(*COMPILED_FACTS), rules, seeds[:3])
 
 
 @pytest.mark.parametrize("rules", [Rules(1), Rules(1, 2), Rules(3), Rules(4, 3)], ids=str)
@@ -149,7 +149,7 @@ def test_useful_moves_are_legal_and_miss_no_plain_progress(rules):
 @pytest.mark.parametrize("fact", COMPILED_FACTS)
 def test_each_fact_is_right_when_read_beside_the_card(fact):
     for rules in (Rules(1), Rules(3, passes=3), Rules(3, spaces="any")):
-        assert_agree(swayed_by("card", fact), rules, range(2))
+        assert_agree(swayed_by("card", fact), rules, range(3))
 
 
 @pytest.mark.parametrize("tip", folk_tips(), ids=lambda tip: tip.__name__)

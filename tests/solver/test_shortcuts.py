@@ -140,6 +140,6 @@ def test_no_shortcut_loses_a_shortest_win(draw, passes, take_back):
         shortcuts.append("draw 1")
     for endgames in range(1, 500):
         cuts += check_shortcuts(endgame(rules, rng.randint(8, 16), rng))
-        if endgames >= 10 and min(cuts[name] for name in shortcuts) >= 5:
+        if endgames >= 15 and min(cuts[name] for name in shortcuts) >= 10:
             return
     pytest.fail(f"a shortcut was hardly used: {cuts}")

@@ -84,6 +84,8 @@ def test_an_answer_is_plain_data_before_its_moves_are_read():
     expected = solve(3, rules=DRAW_3)
     fields = {"winnable": True, "moves": expected.moves, "states": expected.states}
     assert dataclasses.asdict(solve(3, rules=DRAW_3)) == fields
+    changed = dataclasses.replace(solve(3, rules=DRAW_3), states=0)
+    assert (changed.moves, changed.rules) == (expected.moves, DRAW_3)
     pickled = pickle.dumps(solve(3, rules=DRAW_3))
     assert len(pickled) < 5_000  # it holds nothing of the search but the path
     assert pickle.loads(pickled) == expected and pickle.loads(pickled).rules == DRAW_3

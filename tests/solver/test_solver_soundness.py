@@ -99,11 +99,11 @@ def wins(game, moves):
 @pytest.mark.parametrize("rules", RULES, ids=str)
 def test_endgames_agree_with_trying_everything(rules):
     rng, agreed = random.Random(str(rules)), {True: 0, False: 0}
-    while min(agreed.values()) < 15:
+    while min(agreed.values()) < 25:
         game = endgame(rules, rng.randint(8, 18), rng)
         answer = solve(game, None)
         assert wins(game, answer.moves) is answer.winnable
-        if agreed[answer.winnable] < 15 and (truth := try_everything(game, 600)) is not None:
+        if agreed[answer.winnable] < 25 and (truth := try_everything(game, 600)) is not None:
             assert answer.winnable is truth, game.view
             agreed[truth] += 1
 
@@ -112,7 +112,7 @@ def test_endgames_agree_with_trying_everything(rules):
 def test_no_move_rescues_a_position_called_lost(rules):
     """Random play from a winnable position passes through the ones that are only just lost."""
     rng, lost = random.Random(str(rules)), 0
-    while lost < 15:
+    while lost < 25:
         game = endgame(rules, rng.randint(16, 28), rng)
         if not decide(game, states=20_000)[0]:
             continue

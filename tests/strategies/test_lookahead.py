@@ -196,7 +196,7 @@ def wins(rules, deals):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "deals"),
-    [(Rules(1), 100), (Rules(3), 60), (Rules(1, 3), 200), (Rules(3, 6), 60), (Rules(5), 60)],
+    [(Rules(1), 200), (Rules(3), 200), (Rules(1, 3), 200), (Rules(3, 6), 60), (Rules(5), 200)],
     ids=str,
 )
 def test_it_beats_the_expert_at_the_least_effort(rules, deals):
@@ -235,7 +235,7 @@ def test_a_plan_that_ignored_the_limit_stops_when_passes_become_few():
 
 @pytest.mark.parametrize(
     ("name", "effort", "deals"),
-    [("lookahead", 1, 10), ("lookahead", DEFAULT_EFFORT, 2), ("vegas", 100, 4)],
+    [("lookahead", 1, 20), ("lookahead", DEFAULT_EFFORT, 3), ("vegas", 100, 4)],
 )
 @pytest.mark.parametrize("draw", [1, 3])
 def test_the_stored_runs_are_what_it_plays_today(draw, name, effort, deals):
