@@ -1,6 +1,5 @@
 """Running a check on an answer, and saying how it went."""
 
-import dis
 import inspect
 from collections.abc import Iterator
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any
 from klondike.course.exercises import Exercise, NotYet, find
 from klondike.languages.catalogue import Words
 from klondike.strategies.scored.scoring import Scored
+from klondike.support.blanks import has_blank
 from klondike.support.printing import PrintLimit
 from klondike.support.watchdog import Stuck, time_limit
 
@@ -28,7 +28,7 @@ def check(exercise: str, answer: Any, *, strict: bool = False) -> None:
     if found.check is None:
         raise ValueError(f"{exercise!r} has many good answers and no check: see its solution")
     words = Words(found.lang)
-    if _is_blank(answer):
+    if has_blank([answer, *_code_of(answer)]):
         if strict:
             raise NotYet(words("check.blank"))
         print(words("check.blank"))
@@ -87,24 +87,3 @@ def _code_of(answer: Any) -> Iterator[CodeType]:
             yield function.__code__
         elif inspect.ismethod(function.__call__):
             yield function.__call__.__code__
-
-
-def _is_blank(answer: Any) -> bool:
-    """Is there still a ``...`` in this value, or in this function?"""
-    if isinstance(answer, dict):
-        answer = list(answer.values())
-    if isinstance(answer, list | tuple | set):
-        return any(map(_is_blank, answer))
-    return answer is ... or any(map(_has_blank, _code_of(answer)))
-
-
-def _has_blank(code: CodeType) -> bool:
-    """On a line with square brackets, as in ``table[..., i]``, the dots are meant."""
-    dots, brackets = set(), set()
-    for step in dis.get_instructions(code):
-        line = step.positions and step.positions.lineno
-        if step.opcode in dis.hasconst and _is_blank(step.argval):
-            dots.add(line)
-        elif step.opname == "BINARY_SUBSCR" or step.argrepr == "[]":  # by Python's version
-            brackets.add(line)
-    return bool(dots - brackets)

@@ -18,6 +18,7 @@ from klondike.engine.rules import Rules, UnsupportedRule
 from klondike.engine.view import View
 from klondike.strategies.scored.scoring import Scored, Uncompilable, refuses
 from klondike.strategies.scored.useful import ORDER
+from klondike.support.blanks import has_blank
 from klondike.support.notices import notice
 from klondike.support.validation import as_seed, whole_number
 from klondike.support.watchdog import Watch
@@ -46,20 +47,16 @@ class StrategyError(RuntimeError):
 class _SplitMixRandom(Random):
     """All the methods of ``random.Random``, on the generator that the compiled loop uses too."""
 
-    def seed(self, a: Any = 0, version: int = 2) -> None:
-        self._generator = SplitMix64(as_seed(a))
+    gauss_next: float | None
 
-    def getstate(self) -> tuple[int]:
-        return (self._generator.state,)
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        self.setstate((a if isinstance(a, int) else Random(a).getrandbits(64), None))
 
-    def setstate(self, state: tuple[int, ...]) -> None:
-        self._generator = SplitMix64(*state)
+    def getstate(self) -> tuple[Any, ...]:
+        return self._generator.state, self.gauss_next
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (0,), vars(self) | {"_generator": SplitMix64(self._generator.state)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        self._generator, self.gauss_next = SplitMix64(state[0]), state[1]
 
     def random(self) -> float:
         return (self._generator.next() >> 11) / 2**53
@@ -77,9 +74,7 @@ class _SplitMixRandom(Random):
 
 def rng_for(deal: Deal, seed: int) -> Random:
     """A strategy's random numbers follow from ``seed`` and the columns' first top cards."""
-    rng = _SplitMixRandom(0)
-    rng.setstate((rng_state(deal.columns, seed),))
-    return rng
+    return _SplitMixRandom(rng_state(deal.columns, seed))
 
 
 def rng_state(columns: Sequence[Sequence[Card]], seed: int) -> int:
@@ -167,7 +162,7 @@ def _has_blank(strategy: Strategy) -> bool:
     if not isfunction(function):
         return False
     code = function.__code__
-    return any(v is ... for v in (*code.co_consts, *map(function.__globals__.get, code.co_names)))
+    return has_blank(code) or any(function.__globals__.get(name) is ... for name in code.co_names)
 
 
 @contextmanager

@@ -158,6 +158,20 @@ def test_a_students_error_keeps_its_traceback_and_gains_the_arguments(capsys):
     assert capsys.readouterr().out.startswith("✗ Not yet. Your code stopped with this ZeroDiv")
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda deal: len([card for card in deal.stock if card.rank == ...]),
+        lambda deal: sum(... for card in deal.stock),
+        lambda deal: deal.stock[0].rank + ...,
+        {"a": [1, ...]},
+    ],
+)
+def test_a_blank_is_found_wherever_it_stands(answer, capsys):
+    check("aces-in-stock", answer)
+    assert capsys.readouterr().out.startswith("Not answered yet")
+
+
 def test_a_strict_check_raises_for_all_but_a_right_answer(capsys):
     with pytest.raises(AssertionError, match="Too few"):
         check("within-reach", 3, strict=True)

@@ -26,6 +26,15 @@ def test_a_copy_of_rng_gives_the_same_numbers_and_leaves_it_alone(clone):
     assert first == second
 
 
+@pytest.mark.parametrize("seed", [5, -5, 2**70, "text", 0.5])
+def test_rng_takes_the_seeds_that_random_takes(seed):
+    rng, numbers = rng_for(Deal.from_seed(1), 2), []
+    for each in seed, seed, None:
+        rng.seed(each)
+        numbers.append(rng.gauss())
+    assert numbers[0] == numbers[1] != numbers[2]
+
+
 @pytest.mark.parametrize(
     ("strategy", "ending"),
     [
@@ -33,6 +42,8 @@ def test_a_copy_of_rng_gives_the_same_numbers_and_leaves_it_alone(clone):
         (lambda: 1, "A strategy takes (view, rng)."),
         (lambda view, rng, more: 1, "A strategy takes (view, rng)."),
         (lambda view, rng: view.legal_moves(1), "but 2 were given"),
+        (lambda view, rng: [... + 1 for _ in view], "replace each ... with your answer."),
+        (lambda view, rng: {}[..., 1], "KeyError: (Ellipsis, 1)"),
         (lambda view, rng: rng.choice(), "argument: 'seq'"),
         (scored(lambda move: (lambda: 1)(move)), "but 1 was given"),
         (lambda view, rng: ..., "replace each ... with your answer."),
