@@ -207,6 +207,20 @@ def test_rollouts_follow_whatever_the_function_reads(weight, change, monkeypatch
         assert before != outcomes(strategy) == outcomes(scored(lambda move: -move.reveals))
 
 
+@pytest.mark.parametrize("fact", ["reveals", "onto_hidden"])
+def test_rollouts_follow_a_file_that_the_function_reads_through_a_library(fact, tmp_path):
+    def outcomes(score):
+        return list(rollouts(OPENING, scored(score), 30, random.Random(0))["draw"])
+
+    def score(move):
+        return getattr(move, fact) and move.rank < 7 and int(file.read_bytes())
+
+    (file := tmp_path / "weight").write_text("1", "utf-8")
+    before = outcomes(score)
+    file.write_text("-1", "utf-8")
+    assert before != outcomes(score) == outcomes(lambda m: -bool(getattr(m, fact) and m.rank < 7))
+
+
 def test_a_change_to_one_strategy_does_not_reach_its_twin():
     def weighted(weights):
         return scored(lambda move: weights[0] * move.onto_hidden + move.card.rank)

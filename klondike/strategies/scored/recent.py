@@ -7,6 +7,7 @@ of all that the function can reach by name. Where there can be none, the table i
 import gc
 import io
 import sys
+import traceback
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
@@ -18,10 +19,10 @@ import numpy as np
 from klondike.engine.rules import Rules
 from klondike.kernels.jit import announced
 from klondike.strategies.scored.lookup import ScoreTable
-from klondike.strategies.scored.scoring import Scored
+from klondike.strategies.scored.scoring import Scored, checked_score
 from klondike.support.modules import is_installed
 
-_OUT_OF_SIGHT = frozenset(["open", "eval", "exec", "globals", "__import__"])
+_OUT_OF_SIGHT = frozenset(["eval", "exec", "globals", "__import__"])
 
 
 def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
@@ -41,6 +42,17 @@ def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
 @lru_cache(maxsize=8)
 def _slot(snapshot: Hashable, rules: Rules) -> list[ScoreTable]:
     return []
+
+
+def _forget_if_a_file_is_read(event: str, _: object) -> None:
+    """A file is in no snapshot, and any library may open one."""
+    if event == "open":
+        callers = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe())]  # noqa: SLF001
+        if checked_score.__code__ in callers:
+            _slot.cache_clear()
+
+
+sys.addaudithook(_forget_if_a_file_is_read)
 
 
 def _snapshot(thing: object, depth: int = 0) -> Hashable:
