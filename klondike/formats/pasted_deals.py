@@ -4,7 +4,7 @@ Each form's reader only lays the cards out. Deal checks that they are the right 
 """
 
 import re
-from itertools import chain, takewhile
+from itertools import chain
 
 from klondike.engine.deals import Deal
 from klondike.formats import pysol, shootme, solvitaire
@@ -14,13 +14,14 @@ from klondike.formats.position_grammar import TITLE
 from klondike.support.files import as_text
 
 MAX_WORDS = 30_000  # room for a solver's replay of a whole game
-_START = re.compile(  # of a deal, below its heading
-    r"""(talon|foundations?|tableau\ piles)"?:
+_START = re.compile(  # of a deal, after its heading
+    r"""(talon|tableau\ piles)"?:
+    | foundations?"?:\s*(\[|[CDHS]-|$)
     | <\w\w>                     # a face-down card
-    | ^\W*\d+:                   # a numbered pile
-    | \d{3}\W*\d{3}\W*\d{3}      # ShootMe's digits
+    | (\d{3}\W*){7}              # ShootMe's digits
+    | \b8:(\W+\w\w){7}           # the stock in ShootMe's diagram
     """,
-    re.IGNORECASE | re.VERBOSE,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -46,8 +47,9 @@ def read_deal(data: str | bytes) -> Deal:
             "Deal.from_seed or Deal.from_pysol; for a typed position, Game.from_position"
         )
     (deal,) = deals
-    lines = list(shootme.without_replay(text.splitlines()))
-    heading = set(takewhile(lambda line: not _START.search(line), lines))
-    said = [rules_mentioned(line, line in heading and not TITLE.match(line)) for line in lines]
+    text = "\n".join(shootme.without_replay(list(filter(WORD.search, text.splitlines()))))
+    for line in _START.split(text, maxsplit=1)[0].splitlines():
+        rules_mentioned(line, is_heading=not TITLE.match(line))  # which refuses unknown wordings
+    said = [rules_mentioned(line, is_heading=False) for line in text.splitlines()]
     vars(deal)["stated_rules"] = tuple(dict.fromkeys(chain(*said)))  # the class is frozen
     return deal

@@ -163,6 +163,9 @@ def test_a_deal_is_played_only_under_the_rules_that_its_text_states(heading, rul
         "3-draw",
         "draw 1, no moving cards off the foundations",
         "Vegas rules",
+        "Game 123456789, deal three",
+        "10:30 class, deal three",
+        "Foundations: no card comes off",
         Words("lt").rules(Rules(3)),
     ],
 )
@@ -170,6 +173,12 @@ def test_a_heading_whose_rules_are_not_understood_is_refused(heading, text):
     with pytest.raises(ValueError, match=r"in the heading .* start it with 'title:'"):
         Deal.parse(f"{heading}\n{text}")
     assert Deal.parse(f"Title: {heading}\n{text}") == DEAL
+
+
+def test_a_heading_on_the_deals_own_line_is_read_too():
+    for text in PYSOL, SHOOTME:
+        with pytest.raises(ValueError, match="'three' in the heading"):
+            Deal.parse(f"Deal three, {text}")
 
 
 def test_the_draws_of_a_replay_state_no_rule():
