@@ -5,9 +5,10 @@ import sys
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, takewhile
+from random import Random
 
 from klondike.engine.cards import CHILDREN, KINGS, Card
-from klondike.engine.dead_ends import ANY_DEAL, is_lost, within_reach
+from klondike.engine.dead_ends import ANY_DEAL, is_lost, line_to_progress, within_reach
 from klondike.engine.game import Game
 from klondike.engine.moves import Move
 from klondike.engine.view import View, after
@@ -60,7 +61,7 @@ def hint(view: View | Game, *, lang: str | None = None) -> Advice:
     # A search may give up here, though it proved a few moves ago that no win was left.
     stuck = takewhile(lambda earlier: not hints.line_ahead(earlier), reversed(views))
     hopeless = any(map(hints.is_hopeless, stuck))
-    line = _Line(view, hints.line_to_progress(view), words)
+    line = _Line(view, line_to_progress(view, view.sample(Random(0)).deal) or [], words)
     outlook, (step, _) = words("hints.hopeless" if hopeless else "hints.no_way"), line.step()
     purpose = step and words("hints.step", step=step)
     return _advice(line.moves[0], outlook, line.order(), purpose, hopeless=hopeless)

@@ -12,19 +12,21 @@ Where runs may not be split, they cannot hop. But there a card is uncovered only
 up, and no other move helps a card to go up. So those moves can all be made first, and after them it
 again makes no difference which twin is covered.
 
-The slower search tries the legal moves. It serves for a rule that the quicker one does not know.
+The slower search tries the legal moves. It gives hints their way to progress, and serves for a rule
+that the quicker one does not know.
 """
 
+import math
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
-from heapq import heappop, heappush
 from itertools import chain, pairwise
 
 from klondike.engine.cards import BY_SUIT, DECK, KING, Card, cards_home
 from klondike.engine.deals import Deal
-from klondike.engine.moves import COLUMNS
+from klondike.engine.moves import COLUMNS, DRAW, Move
 from klondike.engine.rules import ANY, Rules, Supported
-from klondike.engine.view import View, after, foundation_ends
+from klondike.engine.view import View, after
 
 State = tuple[tuple[int, ...], frozenset[Card], bool]  # foundations, heads, may cards go up?
 
@@ -53,35 +55,34 @@ def is_lost(view: View) -> bool:
     """Is it certain, from what the player has seen, that no moves lead to progress?"""
     if view.won or None in view.stock:
         return False
+    if view.rules.unsupported(QUICK_SEARCH_RULES):
+        return line_to_progress(view, ANY_DEAL, MAX_POSITIONS) == []
     no_stock = View(view.rules, view.columns, view.hidden, (), (), view.foundations, best=view.best)
     return not _may_progress(no_stock, frozenset(within_reach(view)))
 
 
+def line_to_progress(view: View, deal: Deal, limit: float = math.inf) -> list[Move] | None:
+    """The way to any progress with the fewest card moves, and draws last.
+
+    It is empty in a lost game, and None if ``limit`` positions were not enough to tell.
+    """
+    seen: set[object] = set()
+    queue: deque[tuple[View, list[Move]]] = deque([(view, [])])
+    while queue and len(seen) < limit:
+        before, line = queue.popleft()
+        for move in before.legal_moves():
+            then = after(before, move, deal)
+            if move.card in before.waste or then.hidden != view.hidden or then.best > view.best:
+                return [*line, move]
+            key = frozenset(then.columns), len(then.waste)
+            if key not in seen and (move == DRAW or DRAW not in line):
+                seen.add(key)
+                (queue.appendleft if move == DRAW else queue.append)((then, [*line, move]))
+    return None if queue else []
+
+
 @lru_cache(maxsize=16)  # a draw seldom changes the question
 def _may_progress(view: View, reach: frozenset[Card]) -> bool:
-    search = _search_moves if view.rules.unsupported(QUICK_SEARCH_RULES) else _search_heads
-    return search(view, reach)
-
-
-def _search_moves(view: View, reach: frozenset[Card]) -> bool:
-    """May there be progress? It tries the legal moves, from the fullest foundations first."""
-    rules, todo, seen = view.rules, [(0, 0, view)], set[object]()
-    while todo and len(seen) < MAX_POSITIONS:
-        *_, now = heappop(todo)
-        places = [rules.children[run[-1]] if run else rules.space_fillers for run in now.columns]
-        if any(map(reach.intersection, [foundation_ends(now.foundations)[0], *places])):
-            return True
-        for move in now.legal_moves():
-            later = after(now, move, ANY_DEAL)
-            if later.hidden != view.hidden or later.best > view.best:
-                return True
-            if (columns := frozenset(later.columns)) not in seen:
-                seen.add(columns)
-                heappush(todo, (-sum(later.foundations), len(seen), later))
-    return bool(todo)
-
-
-def _search_heads(view: View, reach: frozenset[Card]) -> bool:
     """Look for progress with the quicker search."""
     heads = frozenset([column[0] for column in view.columns if column])
     covering = {column[0] for column, n in zip(view.columns, view.hidden, strict=True) if n}

@@ -7,7 +7,6 @@ Nothing is remembered between moves, so each choice is made in a way that cannot
 - Draws that cost nothing do not change the choice, so drawing ends at the card that it was for.
 """
 
-from collections import deque
 from functools import lru_cache
 from random import Random
 
@@ -69,23 +68,6 @@ def line_ahead(view: View) -> list[Move]:
 def is_hopeless(view: View) -> bool:
     """Do the seen cards prove that no win is left, wherever the others lie?"""
     return _path(view) is None
-
-
-def line_to_progress(view: View) -> list[Move]:
-    """The way to any progress with the fewest card moves, and draws last; none in a lost game."""
-    deal, seen = imagined(view), set()
-    queue: deque[tuple[View, list[Move]]] = deque([(view, [])])
-    while queue:
-        before, line = queue.popleft()
-        for move in before.legal_moves():
-            then = after(before, move, deal)
-            if move.card in before.waste or then.hidden != view.hidden or then.best > view.best:
-                return [*line, move]
-            key = frozenset(then.columns), len(then.waste)
-            if key not in seen and (move == DRAW or DRAW not in line):
-                seen.add(key)
-                (queue.appendleft if move == DRAW else queue.append)((then, [*line, move]))
-    return []
 
 
 @jit.announced()
