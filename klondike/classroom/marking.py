@@ -4,6 +4,7 @@ import builtins
 import reprlib
 import sys
 from collections.abc import Callable
+from fractions import Fraction
 from numbers import Real
 from types import ModuleType
 from typing import Any
@@ -54,7 +55,7 @@ def tests_for(answer: object, seconds: float = 5) -> Callable[[Callable[[], obje
 def expect(got: Any, wanted: Any, what: str, within: float = 1e-9) -> None:
     """Refuse a result that is not ``within`` reach of ``wanted``, with ``what`` as the heading.
 
-    Lists, tuples and arrays are alike, and so are all kinds of number.
+    Lists, tuples and arrays are alike, and so are all kinds of number, also inside a dict.
     """
     if not _agrees(got, wanted, within):
         margin = f" (give or take {within:.2g})" if within > 1e-6 else ""
@@ -93,8 +94,12 @@ def _agrees(got: Any, wanted: Any, within: float) -> bool:
     if isinstance(wanted, list):
         alike = isinstance(got, list) and len(got) == len(wanted)
         return alike and all(_agrees(*pair, within) for pair in zip(got, wanted, strict=True))
-    if isinstance(wanted, Real):
-        return isinstance(got, Real) and abs(float(got) - float(wanted)) <= within
+    if isinstance(wanted, dict):
+        alike = isinstance(got, dict) and got.keys() == wanted.keys()
+        return alike and all(_agrees(got[key], wanted[key], within) for key in wanted)
+    if isinstance(wanted, Real) and isinstance(got, Real):
+        margin: Any = Fraction(float(within))  # a count such as 52! is too long for a float
+        return bool(wanted - margin <= got <= wanted + margin)
     return (got == wanted) is True  # a table would compare cell by cell
 
 

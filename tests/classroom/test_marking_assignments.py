@@ -237,3 +237,19 @@ def test_a_hard_coded_answer_passes_the_examples_but_earns_nothing(name, part, c
 def test_expect_shows_what_it_got(got):
     with pytest.raises(NotYet, match=r"^Kings:\nExpected 3, but got "):
         expect(got, 3, "Kings:")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "wanted"),
+    [
+        (float("inf"), 1e308, float("inf")),
+        (2**60, 2**60 + 1, 2**60),
+        (10**400, 1.0, 10**400),
+        ({"a": [0.1 + 0.2]}, {"a": [0.3], "b": 0}, {"a": (0.3,)}),
+    ],
+    ids=["infinite", "large", "vast", "dict"],
+)
+def test_expect_judges_any_number_and_looks_into_dicts(right, wrong, wanted):
+    expect(right, wanted, "")
+    with pytest.raises(NotYet, match="Expected"):
+        expect(wrong, wanted, "")

@@ -92,6 +92,12 @@ def test_a_plain_list_however_it_was_saved(text, roster):
     assert [person.name for person in roster(text).people] == ["Lee, Ann", "Bo Ray"]
 
 
+def test_a_negative_number_in_a_plain_list_stays_a_number(roster):
+    found = roster("Name,Late,Note\nAnn,-1,-1+A1")
+    written = found.with_marks(found.column_for("sprint", None), {found.people[0]: "3"})
+    assert written.endswith(b"Ann,-1,'-1+A1,3\r\n")
+
+
 def test_a_plain_list_comes_back_as_a_table_that_runs_no_formula(roster):
     found = roster("Lee, Ann\n=Cy")
     written = found.with_marks(found.column_for("sprint", None), {found.people[0]: "3"})

@@ -100,7 +100,8 @@ class Roster:
             self._rows[person][self._headings.index(heading)] = mark
         encoding = json.detect_encoding(self.data)
         if isinstance(self.platform, Plain):  # this one is for a spreadsheet
-            rows, encoding = [list(map(as_cell, row)) for row in rows], "utf-8-sig"
+            rows = [[c if is_number(c.removeprefix("-")) else as_cell(c) for c in r] for r in rows]
+            encoding = "utf-8-sig"
         csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
         return text.getvalue().encode(encoding)
 
