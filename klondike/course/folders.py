@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 
+from klondike.support.files import is_litter
 from klondike.support.zips import read_zip, write_files
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -14,10 +15,11 @@ BUILT_IN = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) 
 MANUAL = BUILT_IN.parent / "docs"
 INDEX = "00-index.ipynb"
 MANIFEST = ".klondike-copy.json"  # marks a student's copy, and says what was put in it
+PAGES_FILE = ".klondike-pages"  # marks the web pages of a course
 SEED_FILE = "klondike-seed.txt"  # marks a marking folder
 MAX_MEGABYTES = 500
 
-_LEFT_OUT = (".", "__pycache__", "__MACOSX", "klondike-hands", "klondike-hand-in")
+_PLAYERS_OWN = "klondike-hands", "klondike-hand-in"
 _MODEL_ANSWERS = b"BEGIN SOLUTION", b"BEGIN HIDDEN TESTS", b"BEGIN MARK SCHEME"  # nbgrader's marks
 
 
@@ -25,7 +27,7 @@ class Kind(StrEnum):
     COURSE = "a course of lessons"
     MARKING = "a marking folder"
     COPY = "a student's copy"
-    PAGES = "a folder of web pages"  # any folder that is none of the others
+    PAGES = "a folder of web pages"
 
 
 _WAY_OUT = {
@@ -70,6 +72,8 @@ def _marked_kind(folder: Path) -> Kind | None:
             return Kind.MARKING
         if (folder / MANIFEST).exists():
             return Kind.COPY
+        if (folder / PAGES_FILE).exists():
+            return Kind.PAGES
         if any(b"klondike.course" in path.read_bytes() for path in folder.glob("exercises/*.py")):
             return Kind.COURSE
     return None
@@ -118,7 +122,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _contents(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith(_LEFT_OUT))
+    paths = [path for path in sorted(folder.iterdir()) if not is_litter(path.name)]
+    return [path for path in paths if not path.name.startswith(_PLAYERS_OWN)]
 
 
 @contextmanager

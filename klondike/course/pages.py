@@ -16,7 +16,7 @@ from ziamath.tex import tex2mml
 from ziamath.zmath import Latex
 
 from klondike.course.exercises import Exercise, exercises_of
-from klondike.course.folders import Kind, files_of, require_kind
+from klondike.course.folders import PAGES_FILE, Kind, files_of, require_kind
 from klondike.course.handouts import fold_solutions, read_lesson
 from klondike.support.files import read_text
 
@@ -43,7 +43,7 @@ def export(course: Path, folder: Path) -> None:
             pages[page] = _page(path, exercises) if page.name != path.name else path.read_bytes()
     if left := sorted(set(folder.rglob("*.html")) - set(pages)):  # it may give answers away
         raise ValueError(f"{left[0]} is no page of this course: delete it, or name a new folder")
-    for page, data in pages.items():
+    for page, data in (pages | {folder / PAGES_FILE: b""}).items():
         page.parent.mkdir(parents=True, exist_ok=True)
         page.write_bytes(data)
 

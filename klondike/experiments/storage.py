@@ -72,7 +72,7 @@ def write(
         "problems": problems,
     }
     parts |= {name: part for name, part in optional.items() if part}
-    write_atomically(path, encode_json(parts, margin=0, separators=(",", ":")))
+    write_atomically(path, encode_json(parts, separators=(",", ":")))
 
 
 def read(path: FilePath) -> tuple[dict[str, Group], Run, Verdicts | None, dict[str, str]]:

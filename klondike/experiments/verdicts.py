@@ -115,9 +115,7 @@ class Verdicts:
 
     def save(self, path: FilePath) -> None:
         """Write the rules and every verdict as JSON. A failure leaves an old file whole."""
-        files.write_atomically(
-            path, files.encode_json(to_json(self), margin=0, separators=(",", ":"))
-        )
+        files.write_atomically(path, files.encode_json(to_json(self), separators=(",", ":")))
 
     @classmethod
     def load(cls, path: FilePath) -> Verdicts:

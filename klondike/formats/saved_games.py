@@ -23,8 +23,7 @@ def to_document(deal: Deal, rules: Rules, moves: Sequence[Move]) -> dict[str, An
 
 
 def encode(document: dict[str, Any]) -> bytes:
-    """A line for each column, and for each ten moves."""
-    data = encode_json(document, wrap={"columns": 1, "position": 1, "moves": 10})
+    data = encode_json(document)
     if len(data) > MAX_INPUT:
         count = len(document["moves"])
         raise ValueError(f"cannot save {count:,} moves: a file over 1 MB would not load")

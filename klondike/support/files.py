@@ -19,6 +19,7 @@ FilePath = str | os.PathLike[str]
 
 MAX_INPUT = 1_000_000  # bytes
 RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)  # seconds, about one in all
+_LITTER = "__MACOSX", "__pycache__", "desktop.ini", "Thumbs.db"
 _TYPE_NAMES = {dict: "an object", list: "a list", int: "a whole number", str: "text"}
 # A byte-order mark, zero-width characters and the old end-of-file mark go; odd spaces become plain.
 _INVISIBLE = str.maketrans("\t\xa0\u202f", "   ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
@@ -65,6 +66,11 @@ def _replace_with_retries(draft: Path, target: Path) -> None:
         except PermissionError:
             time.sleep(delay)
     os.replace(draft, target)
+
+
+def is_litter(path: FilePath) -> bool:
+    """Is it, or a folder on the way to it, hidden from people or left there by a program?"""
+    return any(part.startswith(".") or part in _LITTER for part in Path(path).parts)
 
 
 def decode_text(data: bytes, name: str = "it") -> str:
@@ -153,26 +159,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return document
 
 
-def encode_json(
-    document: Mapping[str, Any],
-    *,
-    margin: int = 2,
-    wrap: Mapping[str, int] | None = None,
-    **options: Any,
-) -> bytes:
-    """JSON for ``write_atomically``, in which each key starts a line after ``margin`` spaces.
-
-    ``wrap`` names the lists to spread over several lines, each with its items per line.
-    ``options`` go to ``json.dumps``.
-    """
-    new_line, parts = "\n" + " " * margin, []
-    for key, value in document.items():
-        if wrap and key in wrap and value:
-            rows = (value[i : i + wrap[key]] for i in range(0, len(value), wrap[key]))
-            text = (
-                "[" + ",".join(new_line + json.dumps(row, **options)[1:-1] for row in rows) + "\n]"
-            )
-        else:
-            text = json.dumps(value, **options)
-        parts.append(f"\n{json.dumps(key)}: {text}".replace("\n", new_line))
-    return ("{" + ",".join(parts) + "\n}\n").encode()
+def encode_json(document: Mapping[str, Any], **options: Any) -> bytes:
+    """JSON for ``write_atomically``, with a line for each key. ``options`` go to ``json.dumps``."""
+    lines = [f'"{key}": {json.dumps(value, **options)}' for key, value in document.items()]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()

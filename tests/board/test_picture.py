@@ -60,6 +60,11 @@ def test_the_last_move_is_marked():
     assert ImageChops.difference(image(one).convert("RGB"), image(other).convert("RGB")).getbbox()
 
 
+def test_the_last_move_is_marked_once_when_all_cards_show():
+    svg = klondike.picture(played(7, Rules(3), "draw"), reveal=True).svg
+    assert svg.count('href="#kl-last-move"') == 1
+
+
 def test_each_number_card_has_as_many_pips_as_its_rank():
     for card in DECK[:40]:
         face = ElementTree.fromstring(f"<g>{art.drawings()[card]}</g>")

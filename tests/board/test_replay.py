@@ -45,6 +45,7 @@ def test_side_by_side_names_the_first_difference():
     ("arguments", "complaint"),
     [
         ((7,), "replay takes a Game"),
+        ((str(DEAL),), "Deal.parse"),
         ((["draw"],), "needs the deal"),
         ((["KS>F"], 7), "cannot play KS>F"),
         ((Game(1), 2), "another deal"),

@@ -151,6 +151,12 @@ def test_an_export_does_not_leave_a_withdrawn_lesson_on_the_web():
         run("course export full pages")
 
 
+def test_exported_pages_do_not_become_a_students_copy():
+    run("course export full pages")
+    with pytest.raises(SystemExit, match="is a folder of web pages, not a student's copy"):
+        run("pages --copy-only")
+
+
 def test_stray_files_in_a_home_folder_give_it_no_kind():
     for name in "Untitled.ipynb", "nbgrader_config.py", "exercises/loops.py":
         write(f"home/{name}")

@@ -109,7 +109,7 @@ class Drawing:
             showing = {(spot.x, spot.y): spot for spot in spots}  # none squarely under another
             for _, face, x, y, hidden in showing.values():
                 yield _use(face, x, y, ink[face.suit]) if face else _use("back", x, y)
-                if hidden or face in moved:
+                if hidden or (face in moved and name != "order"):
                     yield _use("shade" if hidden else "last-move", x, y)
 
 

@@ -25,6 +25,8 @@ from klondike.engine.view import View
 from klondike.languages.catalogue import Words
 from klondike.strategies.autoplay import autoplay
 
+_LONGEST_NAME = 150  # a deal as text is longer
+
 
 def replay(
     what: Any,
@@ -68,6 +70,8 @@ def _is_answer(what: object) -> bool:
 
 def _played(what: Any, deal: Any, rules: Rules | None, seed: int) -> Game:
     """A game of the replay's own, with all its moves made."""
+    if isinstance(what, str) and len(what) > _LONGEST_NAME and not os.path.exists(what):
+        raise ValueError("replay takes text as a saved game's path; Deal.parse reads a deal's text")
     if isinstance(what, str | os.PathLike):
         what = Game.load(what)
     if _is_answer(what):

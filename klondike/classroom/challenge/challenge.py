@@ -18,6 +18,7 @@ from klondike.engine.rules import Rules, as_rules
 from klondike.kernels.search import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
 from klondike.strategies.autoplay import Strategy
+from klondike.support.files import is_litter
 from klondike.support.notices import notice
 from klondike.support.validation import whole_number
 
@@ -107,7 +108,7 @@ class Challenge:
         found, problems = [], {}
         for path in sorted(place.rglob("*")):
             file = path.relative_to(place)
-            if path.is_file() and not any(part.startswith((".", "__")) for part in file.parts):
+            if path.is_file() and not is_litter(file):
                 try:
                     found.append(self._figures(path, file.as_posix()))
                 except UNREADABLE as error:

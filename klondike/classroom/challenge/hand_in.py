@@ -1,5 +1,6 @@
 """The one file that a student hands in for a challenge. It holds all of that student's hands."""
 
+import json
 import re
 import reprlib
 import secrets
@@ -13,7 +14,7 @@ from klondike.board.history.kept import HandFile
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
-from klondike.support.files import encode_json, read_json, required
+from klondike.support.files import read_json, required
 
 FORMAT, VERSION = "klondike-challenge", 2  # version 1 had no "seconds"
 FOLDER = "klondike-hand-in"  # beside the notebook
@@ -81,7 +82,7 @@ class HandIn(HandFile):
                 for h in self.hands
             ],
         }
-        return encode_json(document, margin=1, indent=1, ensure_ascii=False)
+        return json.dumps(document, indent=1, ensure_ascii=False).encode()
 
     def decode(self, data: bytes) -> Hand:
         """Take in a file for this challenge, checking every move by playing it."""

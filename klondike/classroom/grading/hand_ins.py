@@ -4,12 +4,11 @@ import posixpath
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from klondike.classroom.grading import repair
 from klondike.support import zips
+from klondike.support.files import is_litter
 
-T = TypeVar("T")
 MAX_BYTES = 50_000_000  # in one hand-in
 # Beside each hand-in: its files' paths in the download, and a checksum of them as they came.
 SOURCES_FILE, CHECKSUM_FILE = "collected-from.txt", "collected-checksum.txt"
@@ -26,17 +25,17 @@ _RESERVED = (
 def read_folder(place: Path) -> dict[str, bytes]:
     """The files of a folder or a zip by their paths, without those that are hidden from people."""
     if not place.is_dir():
-        return _visible(zips.read_zip(place, str(place)))
+        return _unzipped(place, str(place))
     paths = {path.relative_to(place).as_posix(): path for path in sorted(place.rglob("*"))}
-    paths = {name: path for name, path in _visible(paths).items() if not path.is_dir()}
+    paths = {name: path for name, path in paths.items() if not (path.is_dir() or is_litter(name))}
     if sum(path.stat().st_size for path in paths.values()) > zips.MAX_BYTES:
         raise ValueError(f"{place} holds more than the limit of {zips.MAX_BYTES // 10**6} MB")
     return {unicodedata.normalize("NFC", name): path.read_bytes() for name, path in paths.items()}
 
 
-def _visible(files: dict[str, T]) -> dict[str, T]:
-    hidden = ("/.", "/__MACOSX/", "/__pycache__/")
-    return {name: f for name, f in files.items() if not any(h in f"/{name}" for h in hidden)}
+def _unzipped(source: Path | bytes, name: str, limit: int = zips.MAX_BYTES) -> dict[str, bytes]:
+    files = zips.read_zip(source, name, limit)
+    return {path: data for path, data in files.items() if not is_litter(path)}
 
 
 def unpack(uploads: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
@@ -45,7 +44,7 @@ def unpack(uploads: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
     for name, data in uploads:
         room, inside = MAX_BYTES - sum(map(len, files.values())), {}
         if name.lower().endswith(".zip"):
-            inside = _visible(zips.read_zip(data, name, room))
+            inside = _unzipped(data, name, room)
         new = {posixpath.join(posixpath.dirname(name), path): d for path, d in inside.items()}
         if not notebooks_in(new):
             new[name] = data

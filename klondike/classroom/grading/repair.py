@@ -11,7 +11,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from klondike.support.files import decode_text
+from klondike.support.files import decode_text, is_litter
 
 REMARKS_FILE = "marking-remarks.txt"  # beside each submission: what was mended, or could not be
 REFUSAL_FILE = "not-placed.txt"  # beside it too: why the latest hand-in could not be taken
@@ -38,7 +38,7 @@ def restore_files(folder: Path, release: Path) -> list[str]:
     remarks += [f"There is no {file.name}." for file in wanted if not (folder / file.name).exists()]
     for file in sorted(folder.rglob("*")):
         name = file.relative_to(folder).as_posix()
-        if file.is_dir() or "/." in f"/{name}":
+        if file.is_dir() or is_litter(name):
             continue
         if not (release / name).is_file():
             if file.suffix == ".ipynb" or name.startswith(f"{ASIDE}/"):

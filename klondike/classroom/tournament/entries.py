@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from klondike.classroom.tournament.notebook import may_define
 from klondike.classroom.tournament.problems import printable
-
-_LITTER = "__MACOSX", "__init__.py", "__pycache__", "desktop.ini", "Thumbs.db"
+from klondike.support.files import is_litter
 
 
 class Entry(NamedTuple):
@@ -19,7 +19,8 @@ def find(folder: Path) -> dict[str, Entry]:
     """Everything in the folder, named without its .py or .ipynb unless two would be alike."""
     if not folder.is_dir():
         raise NotADirectoryError(f"there is no folder {str(folder)!r}: give a folder of entries")
-    paths = [path for path in sorted(folder.iterdir()) if not _is_hidden(path.name)]
+    paths = [path for path in sorted(folder.iterdir()) if not is_litter(path.name)]
+    paths = [path for path in paths if path.name != "__init__.py"]
     stems = {path: path.stem if _is_code(path) else path.name for path in paths}
     counts = Counter(name for path in paths for name in {stems[path], path.name})
     return {printable(s if counts[s] == 1 else p.name): _entry(p) for p, s in stems.items()}
@@ -32,10 +33,8 @@ def _entry(path: Path) -> Entry:
         advice = "Unpack it." if path.suffix == ".zip" else "Its name must end in .py or .ipynb."
         return Entry(path, problem=f"It is not a script or a notebook. {advice}")
     files = [file for file in sorted(path.rglob("*")) if _is_code(file)]
-    files = [file for file in files if not any(map(_is_hidden, file.relative_to(path).parts))]
+    files = [file for file in files if not is_litter(file.relative_to(path))]
     if len(files) > 1:
-        from klondike.classroom.tournament.notebook import may_define  # which loads IPython
-
         files = list(filter(may_define, files)) or files
     if len(files) == 1:
         return Entry(files[0], has_folder=True)
@@ -46,7 +45,3 @@ def _entry(path: Path) -> Entry:
 
 def _is_code(path: Path) -> bool:
     return path.suffix.lower() in (".py", ".ipynb") and path.is_file()
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in _LITTER

@@ -7,11 +7,11 @@ import reprlib
 import shutil
 import sys
 from collections.abc import Callable
-from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
+from klondike.classroom.tournament import notebook
 from klondike.classroom.tournament.definitions import ENTRY, Marker
 from klondike.classroom.tournament.entries import Entry
 from klondike.classroom.tournament.problems import SCRIPT, BadEntry
@@ -30,7 +30,7 @@ def load(entry: Entry, begin: Callable[[str], object], remarks: list[str]) -> St
     if is_script:
         _run_script(entry.path, module)
     else:
-        _notebook().run(entry.path, module, begin, remarks)
+        notebook.run(entry.path, module, begin, remarks)
     if not hasattr(module, ENTRY):
         raise BadEntry(
             "It defines no `strategy`. Give your function that name, or add `strategy = its_name`, "
@@ -49,9 +49,5 @@ def _run_script(path: Path, module: ModuleType) -> None:
     except (SyntaxError, UnicodeError):
         raise BadEntry(f"{path.name} is not UTF-8 text: save it again as UTF-8.") from None
     linecache.cache[file] = len(text), None, text.splitlines(True), file
-    vars(module).update(display=print, get_ipython=lambda: _notebook().shell_for(module))
+    vars(module).update(display=print, get_ipython=lambda: notebook.shell_for(module))
     exec(compile(Marker().visit(ast.parse(text, file)), file, "exec"), vars(module))
-
-
-def _notebook() -> ModuleType:
-    return import_module("klondike.classroom.tournament.notebook")  # most scripts need no IPython
