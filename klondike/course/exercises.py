@@ -35,6 +35,8 @@ class Exercise(NamedTuple):
 
 
 _PACKAGE = "klondike_exercises_"  # and a number: the name that exercises/ is imported under
+_CODE = r"^```.*?^```|^~~~.*?^~~~"  # in Markdown, where ## starts a comment and not a section
+_SECTION = re.compile(rf"{_CODE}|^## (?P<name>.+?)\s*$(?P<body>({_CODE}|(?!^## ).)*)", re.M | re.S)
 # What each module of a course has defined, in order. Notebooks and scripts are under "".
 _defined: dict[str, list[tuple[str, Exercise]]] = defaultdict(list)
 
@@ -61,7 +63,7 @@ def exercise(
         raise TypeError(f"solution must be text, in Markdown, not {reprlib.repr(solution)}")
     details = inspect.cleandoc(solution), as_seconds(seconds), Words(lang).lang if lang else None
     module = sys._getframe(1).f_globals.get("__name__", "")  # noqa: SLF001 (it is documented)
-    definitions = _defined[module if module.startswith(_PACKAGE) else ""]
+    definitions = _defined[module if module.startswith((_PACKAGE, "exercises.")) else ""]
 
     def add(check: Check) -> Check:
         definitions.append((name, Exercise(check, *details)))
@@ -112,6 +114,8 @@ def exercise_files(course: Path) -> list[Path]:
 @cache
 def _load(files: tuple[tuple[Path, int], ...]) -> dict[str, Exercise]:
     package = f"{_PACKAGE}{uuid4().hex}"  # a new one, so that every file is run afresh
+    for name in [name for name in sys.modules if name.partition(".")[0] == "exercises"]:
+        del sys.modules[name]  # as one file may have imported another
     homes: dict[tuple[str, str], str] = {}
     exercises: dict[str, Exercise] = {}
     for path, _ in files:
@@ -126,8 +130,8 @@ def _load(files: tuple[tuple[Path, int], ...]) -> dict[str, Exercise]:
 def _definitions(path: Path, package: str) -> list[tuple[str, Exercise]]:
     if path.suffix == ".md":
         text = "\n".join(read_text(path).splitlines())
-        sections = re.findall(r"^## (.+?)\s*$(.*?)(?=^## |\Z)", text, re.M | re.S)
-        return [(name, Exercise(solution=body.strip())) for name, body in sections]
+        sections = [match for match in _SECTION.finditer(text) if match["name"]]
+        return [(each["name"], Exercise(solution=each["body"].strip())) for each in sections]
     if "." in path.stem:
         raise ValueError(f"rename exercises/{path.name}: Python allows no dot before .py")
     sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(path.parent)]

@@ -189,6 +189,28 @@ def test_a_corrected_check_reaches_a_running_kernel_under_a_new_name_too(copy, m
     assert solution_text("count-kings") == "Four."
 
 
+def test_an_edit_reaches_a_file_that_another_imports_by_its_full_name(monkeypatch, capsys):
+    checks = CHECKS.replace("from .facts import KINGS", "KINGS = 4")
+    write("own/exercises/a.py", checks)
+    write("own/exercises/b.py", "from exercises.a import KINGS\n" + checks.replace("KINGS = 4", ""))
+    replace_in("own/exercises/b.py", "count-kings", "again")
+    monkeypatch.chdir("own")
+    monkeypatch.syspath_prepend(".")
+    check("count-kings", 4)
+    replace_in("exercises/a.py", "KINGS = 4", "KINGS = 22")
+    check("count-kings", 22)
+    check("again", 22)
+    assert capsys.readouterr().out.count("✓") == 3
+
+
+def test_a_comment_in_a_solutions_code_starts_no_section(monkeypatch):
+    solution = "```python\nx = 1\n## now the loop\ny = 2\n```"
+    write("own/exercises/a.md", f"```\n## none\n```\n## one\n{solution}\n## two\nTwo.")
+    monkeypatch.chdir("own")
+    assert list(exercises_of(Path.cwd())) == ["one", "two"]
+    assert solution_text("one") == solution
+
+
 def test_a_students_own_files_in_exercises_stay_and_work(copy, monkeypatch):
     copy("--from", "course")
     write("mine/exercises/kings (new edition).py", CHECKS)
