@@ -151,7 +151,7 @@ NOTEBOOKS = {
         READS_W + "\nfor strategy in [1]: pass",
         "[1 for strategy in []]",
     ],
-    "chosen in a loop": ["for n in 6, 7:\n    strategy = lambda *_, n=n: n"],
+    "chosen in a loop": ["for n in 6, 7:\n    strategy = lambda *_, n=n: n", "strategy = strategy"],
     "unpacked": ["n, (strategy, m) = 1, (lambda *_: 7, 2)"],
     "annotated": ["strategy: object = lambda *_: 7", "strategy: int"],
     "defined before a failure": ["w = 7\n" + READS_W + "\n1 / 0"],
@@ -196,6 +196,26 @@ LOOP = "from klondike import strategies\nfor strategy in [strategies.tips(), str
 def test_a_loops_variable_is_no_entry(tmp_path, cells, form):
     with pytest.raises(problems.BadEntry, match="defines no `strategy`"):
         loaded(tmp_path, form(cells))
+
+
+@pytest.mark.parametrize("form", [list, "\n".join], ids=["notebook", "script"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["for name in [len, print]:\n    strategy = name"],
+        ["strategy = len", "for pair in [(1, print)]:\n    name, strategy = pair"],
+        ["todo = [print]\nwhile todo:\n    if True:\n        strategy = todo.pop()"],
+    ],
+)
+def test_what_a_loop_assigns_is_no_entry(tmp_path, cells, form):
+    with pytest.raises(problems.BadEntry, match="sets `strategy` inside a loop"):
+        loaded(tmp_path, form(cells))
+
+
+def test_a_notebook_in_a_windows_code_page_is_told_so(tmp_path):
+    (path := tmp_path / "entry.ipynb").write_bytes('{"cells": ["čia"]}'.encode("cp1257"))
+    with pytest.raises(problems.BadEntry, match=r"entry\.ipynb is not UTF-8"):
+        loading.load(entries.Entry(path), str, [])
 
 
 @pytest.mark.parametrize("form", [list, "\n".join], ids=["notebook", "script"])

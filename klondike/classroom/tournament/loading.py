@@ -37,6 +37,8 @@ def load(entry: Entry, begin: Callable[[str], object], remarks: list[str]) -> St
             'outside any function or `if __name__ == "__main__":`. Loop variables do not count.'
         )
     strategy: Strategy = getattr(module, ENTRY)
+    if strategy is NotImplemented:
+        raise BadEntry("It sets `strategy` inside a loop. After it, add `strategy = its_name`.")
     if not callable(strategy):
         raise BadEntry(f"Its `strategy` must be a function, not {reprlib.repr(strategy)}.")
     name_of(strategy)  # refuses a maker of strategies that was not called

@@ -19,7 +19,6 @@ from traitlets.config import Config
 
 from klondike.classroom.tournament.definitions import ENTRY, Marker
 from klondike.classroom.tournament.problems import BadEntry, printable
-from klondike.support.files import read_text
 
 _DEFINITION = re.compile(r"\b(?:def|class|import|as) +strategy\b|\bstrategy *(=|:.*=)")
 # These magics only wrap Python. Without them, the code in them keeps its cell and its lines.
@@ -80,10 +79,12 @@ def _line(error: BaseException, cell: str) -> int | None:
 def _cells(path: Path) -> tuple[dict[int, str], list[int]]:
     """The code cells by number, and the numbers of those that are tagged ``entry``."""
     try:
-        cells = enumerate(json.loads(read_text(path))["cells"], 1)
+        cells = enumerate(json.loads(path.read_bytes())["cells"], 1)
         code = {n: cell for n, cell in cells if cell["cell_type"] == "code"}
         tagged = [n for n in code if "entry" in code[n].get("metadata", {}).get("tags", [])]
         return {n: "".join(code[n]["source"]) for n in code}, tagged
+    except UnicodeDecodeError:
+        raise BadEntry(f"{path.name} is not UTF-8 text: save it again as UTF-8.") from None
     except (ValueError, KeyError, TypeError, AttributeError):
         raise BadEntry("It is damaged, or not a notebook. Save it again in Jupyter.") from None
 
