@@ -8,6 +8,7 @@ from dataclasses import replace
 from klondike.engine.deals import StartPosition
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
+from klondike.experiments.outcomes import FOUNDATION
 from klondike.experiments.parallel.batches import Batch
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.parallel.workers import Failure
@@ -78,18 +79,19 @@ def _in_full(failure: Failure, plain: Trial) -> StrategyError:
 
 
 def mention_unrepeatable(job: Job, trial: Trial) -> None:
-    """Say so if a user's ``(view, rng)`` strategy does not repeat its game of the first deal.
+    """Say so if a user's ``(view, rng)`` strategy does not repeat the game that got furthest.
 
-    This comes after the run, so that it changes none of the run's games.
+    That game has met the most of its code. This comes after the run, so it changes no other.
     """
     for rows, (name, (strategy, rules, _)) in zip(job.into, trial.players.items(), strict=True):
         if not callable(strategy) or type(strategy).__module__.startswith("klondike."):
             continue
-        first, second = Game(job.deals[0], rules), Game(job.deals[0], rules)
+        i = rows[FOUNDATION].argmax()
+        first, second = Game(job.deals[i], rules), Game(job.deals[i], rules)
         try:
             with Watch() as watch, redirect_stdout(io.StringIO()):
                 outcomes = {trial.play(name, strategy, game, watch) for game in (first, second)}
         except StrategyError:
             outcomes = set()
-        if outcomes != {tuple(rows[:, 0])} or first.moves != second.moves:
+        if outcomes != {tuple(rows[:, i])} or first.moves != second.moves:
             notice(say("progress.unrepeatable", name=name, deal=deal_name(first.deal)))

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 import sys
 import traceback
 
@@ -222,7 +223,15 @@ def gambling(generator):
 def test_a_strategy_that_does_not_repeat_its_games_is_told_so(strategy, capsys):
     compare({"honest": any_move, "mine": strategy, "expert": expert}, [5, 6], max_moves=40)
     [said] = capsys.readouterr().err.splitlines()
-    assert said.startswith("Strategy 'mine' played deal 5 twice, in different ways")
+    assert re.match("Strategy 'mine' played deal [56] twice, in different ways", said)
+
+
+def test_so_is_one_that_gambles_only_late_in_a_game(capsys):
+    def late(view, rng, own=random.Random(1)):  # noqa: B008
+        return expert(view, own if sum(view.foundations) > 12 else rng)
+
+    games = compare(late, 10, Rules(3)).games
+    assert games.foundation[0] < 12 and "in different ways" in capsys.readouterr().err
 
 
 def test_looking_for_that_changes_no_game_and_prints_nothing(capsys):
