@@ -40,6 +40,7 @@ class Deal:
     stock: tuple[Card, ...]
     seed: int | None = field(default=None, compare=False)  # set by from_seed
     stated_rules: tuple[tuple[str, object], ...] = field(default=(), compare=False)  # by parse
+    other_lines: tuple[str, ...] = field(default=(), compare=False)  # that parse did not follow
 
     def __init__(self, columns: Iterable[Iterable[str]], stock: Iterable[str]) -> None:
         piles = [_pile(cards, "a column") for cards in _pile(columns, "the columns")]
@@ -72,7 +73,8 @@ class Deal:
         """Find the deal in a text: PySol's (which ``str`` gives), Solvitaire's or ShootMe's.
 
         Rules that the text mentions, such as "draw 3", go in ``stated_rules``. The deal then
-        refuses to be played under others.
+        refuses to be played under others. Lines with words that are not understood go in
+        ``other_lines``. They may state rules too, so such a deal must be given its ``rules``.
         """
         from klondike.formats.pasted_deals import read_deal
 
@@ -144,14 +146,19 @@ def rules_for(deal: Deal, rules: Rules | None) -> Rules:
     """The rules to play a deal under: those given, or else a position's own, or the usual ones."""
     if rules is None and isinstance(deal, StartPosition):
         return deal.view.rules
-    rules = as_rules(rules)
+    used = as_rules(rules)
     for name, value in deal.stated_rules:
-        if getattr(rules, name) != value:
+        if getattr(used, name) != value:
             raise ValueError(
-                f"the deal's text says {name}={value!r}, but the rules in use are {rules}. "
+                f"the deal's text says {name}={value!r}, but the rules in use are {used}. "
                 f"Give rules=Rules({name}={value!r}), or take those words out of the text"
             )
-    return rules
+    if rules is None and deal.other_lines:
+        raise ValueError(
+            f"the line {deal.other_lines[0][:80]!r} beside the deal may state rules. Give them, as "
+            "in rules=Rules(draw=3). If it states none, start it with 'title:'"
+        )
+    return used
 
 
 def _pile(items: Iterable[T], name: str) -> tuple[T, ...]:

@@ -4,24 +4,21 @@ Each form's reader only lays the cards out. Deal checks that they are the right 
 """
 
 import re
-from itertools import chain
 
 from klondike.engine.deals import Deal
 from klondike.formats import pysol, shootme, solvitaire
 from klondike.formats.dealt_cards import WORD
-from klondike.formats.phrases import rules_mentioned
+from klondike.formats.phrases import take_rules
 from klondike.formats.position_grammar import TITLE
 from klondike.support.files import as_text
 
 MAX_WORDS = 30_000  # room for a solver's replay of a whole game
-_START = re.compile(  # of a deal, after its heading
-    r"""(talon|tableau\ piles)"?:
-    | foundations?"?:\s*(\[|[CDHS]-|$)
-    | <\w\w>                     # a face-down card
-    | (\d{3}\W*){7}              # ShootMe's digits
-    | \b8:(\W+\w\w){7}           # the stock in ShootMe's diagram
+_DEALS_OWN_WORDS = re.compile(
+    r"""\b(1\d?|[2-9ATJQK])([CDHS]\b|[♣♦♥♠♧♢♡♤])  # a card
+    | \b[CDHS]-0 | \b\d\d?: | \d{3,}              # an empty foundation, a pile's number, digits
+    | \b(talon|stock|waste|foundation|freecell|tableau|pile|column|klondike|and|with)s?\b
     """,
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -47,9 +44,13 @@ def read_deal(data: str | bytes) -> Deal:
             "Deal.from_seed or Deal.from_pysol; for a typed position, Game.from_position"
         )
     (deal,) = deals
-    text = "\n".join(shootme.without_replay(list(filter(WORD.search, text.splitlines()))))
-    for line in _START.split(text, maxsplit=1)[0].splitlines():
-        rules_mentioned(line, is_heading=not TITLE.match(line))  # which refuses unknown wordings
-    said = [rules_mentioned(line, is_heading=False) for line in text.splitlines()]
-    vars(deal)["stated_rules"] = tuple(dict.fromkeys(chain(*said)))  # the class is frozen
+    stated: list[tuple[str, object]] = []
+    unread = []
+    for line in shootme.without_replay(list(filter(WORD.search, text.splitlines()))):
+        rules, rest = take_rules(line)
+        stated += rules
+        is_known = TITLE.match(line) or shootme.OWN_LINE.search(line)
+        if not is_known and re.search(r"\w", _DEALS_OWN_WORDS.sub("", rest)):
+            unread.append(line.strip())
+    vars(deal).update(stated_rules=tuple(dict.fromkeys(stated)), other_lines=tuple(unread))
     return deal

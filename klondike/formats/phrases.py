@@ -48,12 +48,6 @@ _WORDINGS: dict[str, dict[str, object]] = {
     "{stock} (cards? )?(left )?in (the )?stock": {},
     r"stock \(?{stock}( cards?)?( left)?": {},
 }
-# Outside a phrase, these show that a deal's heading speaks of rules. The last are Lithuanian.
-_RULE_WORD = re.compile(
-    r"(draw|turn|flip|redeal|foundation|space|split|card|three)s?|pass(es)?|back|vegas"
-    r"|versti|rata[is]|ratų|kortų|korta|sekos",
-    re.IGNORECASE,
-)
 _AS_IN_PYTHON = re.compile(
     rf"({'|'.join(_RULES)}|pass_number|turn_overs|best)\s*=\s*"
     rf"""([1-9]\d{{0,8}}|0|None|True|False|"\w+"|'\w+'){_END}"""
@@ -87,22 +81,15 @@ def phrase_at(text: str, start: int) -> Phrase | None:
     return None
 
 
-def rules_mentioned(text: str, is_heading: bool) -> list[tuple[str, object]]:
-    """Each option of ``Rules`` that a phrase anywhere in the text states, with its value."""
+def take_rules(text: str) -> tuple[list[tuple[str, object]], str]:
+    """The options of ``Rules`` that phrases in the text state, and the text without those."""
     found: list[tuple[str, object]] = []
-    end = 0
+    rest, end = "", 0
     for word in re.finditer(r"\w+", text):
-        if word.start() < end:
-            continue
-        if phrase := phrase_at(text, word.start()):
+        if word.start() >= end and (phrase := phrase_at(text, word.start())):
             found += [option for option in phrase.options.items() if option[0] in _RULES]
-            end = phrase.end
-        elif is_heading and _RULE_WORD.fullmatch(word[0]):
-            raise ValueError(
-                f"{word[0]!r} in the heading {text.strip()[:80]!r} is not understood. Write rules "
-                "as 'draw 3, 1 pass, no take-back'. If it states none, start it with 'title:'"
-            )
-    return found
+            rest, end = rest + text[end : word.start()], phrase.end
+    return found, rest + text[end:]
 
 
 def _value(word: str) -> int | None:

@@ -8,6 +8,7 @@ from klondike.engine.cards import DECK, SUITS
 from klondike.engine.moves import COLUMNS
 from klondike.formats.dealt_cards import WORD, Piles, deal_out, share_of_cards, under_way
 
+OWN_LINE = re.compile(r"KlondikeSolver|Minimum Moves Needed: \d|Took \d+ ms", re.IGNORECASE)
 _CODES = {f"{card.rank:02}{SUITS.index(card.suit) + 1}": card for card in DECK}
 _DIGITS = 3 * len(DECK)
 _NUMBERS = re.compile(r"""\d(?:[\d\s,;|"'>\\]|(?<=\d)[A-Za-z](?=\d\d))*+""")  # a letter is a slip

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import klondike
 from klondike import Deal, Game, Rules
 from klondike.languages.catalogue import Words
 from support import DATA
@@ -159,6 +160,12 @@ def test_a_deal_is_played_only_under_the_rules_that_its_text_states(heading, rul
     "heading",
     [
         "Klondike, deal 3 cards",
+        "Klondike, deal 3",
+        "Klondike 3",
+        "Klondike by 3s",
+        "one time through",
+        "take-back: no",
+        "--type klondike-deal-3",
         "deal three",
         "3-draw",
         "draw 1, no moving cards off the foundations",
@@ -169,16 +176,43 @@ def test_a_deal_is_played_only_under_the_rules_that_its_text_states(heading, rul
         Words("lt").rules(Rules(3)),
     ],
 )
-def test_a_heading_whose_rules_are_not_understood_is_refused(heading, text):
-    with pytest.raises(ValueError, match=r"in the heading .* start it with 'title:'"):
-        Deal.parse(f"{heading}\n{text}")
-    assert Deal.parse(f"Title: {heading}\n{text}") == DEAL
+def test_a_deal_with_words_that_are_not_understood_has_no_default_rules(heading, text):
+    for both in f"{heading}\n{text}", f"{text}\n{heading}":
+        with pytest.raises(ValueError, match=r"may state rules.* 'title:'|text says"):
+            Game(both)
+        rules = Rules(**dict(Deal.parse(both).stated_rules))
+        assert (
+            Game(both, rules).deal == Game(both.replace(heading, f"Title: {heading}"), rules).deal
+        )
+    assert Deal.parse(f"Title: {heading}\n{text}").other_lines == ()
 
 
 def test_a_heading_on_the_deals_own_line_is_read_too():
     for text in PYSOL, SHOOTME:
-        with pytest.raises(ValueError, match="'three' in the heading"):
-            Deal.parse(f"Deal three, {text}")
+        with pytest.raises(ValueError, match=r"'Deal three, .* may state rules"):
+            Game(f"Deal three, {text}")
+
+
+@pytest.mark.parametrize("change", ["CRLF", "quoted", "lower case", "emoji suits", "twice"])
+@pytest.mark.parametrize("text", FORMS + PASTED, ids=NAMES)
+def test_a_deals_own_words_need_no_rules(text, change):
+    assert Game(ANY_FORM.get(change, lambda text: f"> {text}")(text)).rules == Rules()
+
+
+@pytest.mark.parametrize("heading", ["Klondike, draw 3", "Klondike, deal 3"])
+def test_a_deal_with_a_heading_is_pictured_and_replayed_but_no_way_round_it_is_left(heading):
+    deal = Deal.parse(f"{heading}\n{PYSOL}")
+    assert klondike.picture(deal).svg == klondike.picture(DEAL).svg
+    assert "draw 3" in repr(klondike.replay(Game(deal, Rules(3)), deal))
+    for play in (
+        lambda: klondike.solve(deal),
+        lambda: klondike.play(deal),
+        lambda: klondike.compare(klondike.strategies.expert, [deal]),
+        lambda: klondike.solve_many([deal]),
+        lambda: klondike.Challenge("week 1", [deal]),
+    ):
+        with pytest.raises(ValueError, match="rules=Rules"):
+            play()
 
 
 def test_the_draws_of_a_replay_state_no_rule():

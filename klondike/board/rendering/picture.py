@@ -193,6 +193,8 @@ def picture(
     words, name = Words(lang), ""
     if isinstance(position, Deal) and position.seed is not None:
         name = words("picture.deal", seed=str(position.seed))
+    if type(position) is Deal:  # it looks the same under any rules that its text may state
+        position = Deal(position.columns, position.stock)
     if isinstance(position, View) and not reveal:
         shown = Shown(name, position, ANY_DEAL)
     else:  # for a view that cannot be revealed, as_game names the unknown cards

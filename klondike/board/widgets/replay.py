@@ -17,7 +17,7 @@ from klondike.board.table import Table
 from klondike.board.widgets.board import Board
 from klondike.board.widgets.panel import Panel
 from klondike.board.widgets.screen import Request, Screen
-from klondike.engine.deals import Deal
+from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game, as_game
 from klondike.engine.moves import IllegalMove
 from klondike.engine.rules import Rules
@@ -79,7 +79,7 @@ def _played(what: Any, deal: Any, rules: Rules | None, seed: int) -> Game:
             raise ValueError("the solver found no win, so its answer has no moves to replay")
         what = Game.from_moves(what.deal, what.rules, what.game.moves + what.moves)
     if isinstance(what, Game):
-        if deal is not None and as_game(deal).deal != what.deal:
+        if deal is not None and _deal_of(deal) != what.deal:
             raise ValueError("this game was played on another deal: leave deal out")
         return as_game(what, rules).copy()
 
@@ -100,6 +100,10 @@ def _played(what: Any, deal: Any, rules: Rules | None, seed: int) -> Game:
             error.add_note(f"That is move {number}. Were the moves made under {game.rules}?")
             raise
     return game
+
+
+def _deal_of(start: Any) -> Deal:
+    return as_game(start).deal if isinstance(start, Game | View) else as_deal(start)
 
 
 class Replay(Panel):

@@ -13,7 +13,7 @@ from klondike.board.history.folder import chosen
 from klondike.board.history.kept import UNREADABLE
 from klondike.classroom.challenge.hand_in import FOLDER, ChallengeSpec, HandIn
 from klondike.classroom.challenge.widget import ChallengePanel
-from klondike.engine.deals import Deal, as_deal
+from klondike.engine.deals import Deal, as_deal, rules_for
 from klondike.engine.rules import Rules, as_rules
 from klondike.kernels.search import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
@@ -67,6 +67,8 @@ class Challenge:
             raise ValueError(f"a challenge has from 1 to {MOST_DEALS} deals")
         if len(set(self.deals)) < len(self.deals):
             raise ValueError("a deal is there twice, and a second try is no fair test")
+        for deal in self.deals:
+            rules_for(deal, rules)  # refuses one whose text states others
 
     def play(self, *, lang: str | None = None, four_colour: bool = False) -> ChallengePanel:
         """A board that asks for a name, steps through the deals, and writes a file to hand in.
