@@ -17,6 +17,7 @@ _DEALS_OWN_WORDS = re.compile(
     r"""\b(1\d?|[2-9ATJQK])([CDHS]\b|[♣♦♥♠♧♢♡♤])  # a card
     | \b[CDHS]-0 | \b\d\d?: | \d{3,}              # an empty foundation, a pile's number, digits
     | \b(talon|stock|waste|foundation|freecell|tableau|pile|column|klondike|and|with)s?\b
+    | ```\w*                                       # a fence round code
     """,
     re.IGNORECASE | re.VERBOSE,
 )

@@ -64,7 +64,7 @@ ANY_FORM = {
     "quoted in a letter": lambda text: "You wrote:\n> " + text.replace("\n", "\n> "),
     "coloured": lambda text: re.sub(r"\S+", "\x1b[1;31m\\g<0>\x1b[0m", text),
     "twice": lambda text: text + text,
-    "code fence": lambda text: f"```\n{text}\n```\n",
+    "code fence": lambda text: f"```json\n{text}\n```\n",
     "indented": lambda text: "  " + text.replace("\n", " \n\t"),
     "hard spaces": lambda text: text.replace(" ", "\xa0"),
     "tabs": lambda text: text.replace(" ", "\t"),
@@ -193,7 +193,7 @@ def test_a_heading_on_the_deals_own_line_is_read_too():
             Game(f"Deal three, {text}")
 
 
-@pytest.mark.parametrize("change", ["CRLF", "quoted", "lower case", "emoji suits", "twice"])
+@pytest.mark.parametrize("change", ["CRLF", "quoted", "lower case", "emoji suits", "code fence"])
 @pytest.mark.parametrize("text", FORMS + PASTED, ids=NAMES)
 def test_a_deals_own_words_need_no_rules(text, change):
     assert Game(ANY_FORM.get(change, lambda text: f"> {text}")(text)).rules == Rules()
