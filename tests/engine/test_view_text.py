@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from klondike import Deal, Game, Rules, View
-from support import longest_column, played, reference, wander
+from support import EVERY_RULE, NEW_RULES, longest_column, played, reference, wander
 
 PRINTED = """\
 draw 3, unlimited passes, pass 1
@@ -55,6 +55,17 @@ def test_whatever_is_printed_reads_back_as_the_same_position(seed, rules, steps)
     assert (again.deal, again.view, again.rules) == (start.deal, start.view, rules)
     named = View.parse(str(start.deal))
     assert View.parse(str(named)) == named
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE + NEW_RULES, ids=str)
+def test_each_stage_of_a_game_reads_back(rules):
+    game = wander(Game(7, rules), 120, random.Random(0))
+    for count in range(len(game.moves), -1, -6):
+        game.rewind(count)
+        view = game.view
+        read = View.parse(repr(game))
+        assert read == View.parse(str(view), rules, pass_number=view.pass_number) == view
+        assert (str(read), read.legal_moves()) == (str(view), view.legal_moves())
 
 
 def test_a_won_game_and_a_long_column_read_back():

@@ -80,6 +80,8 @@ def test_renaming_the_suits_changes_nothing(suits, rules):
 def test_the_weights_are_small():
     files = list(Path(net.__file__).parent.glob("*.npz"))
     assert len(files) == 4 and sum(file.stat().st_size for file in files) < 450_000
+    unlimited = [file for file in files if "limited" not in file.name]
+    assert len(unlimited) == 2 and sum(file.stat().st_size for file in unlimited) < 200_000
 
 
 @pytest.mark.parametrize("rules", [Rules(3), Rules(3, 3)], ids=str)

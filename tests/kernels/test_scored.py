@@ -267,6 +267,7 @@ def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
         "import gc; gc.set_threshold(100_000)\n"
         "from klondike import *; from support import EVERY_RULE\n"
         "EVERY_RULE[1::2] = [Rules(draw, spaces='any') for draw in range(2, 8)]\n"
+        "EVERY_RULE += [Rules(draw) for draw in (2, 4, 5, 6, 7)]\n"
         "tip = scored(lambda m: m.onto_length - m.playable_after - bool(m.uncovers))\n"
         "players = [strategies.random, strategies.expert, tip]\n"
         "runs = [compare(players, 500, r, max_moves=m) for r in EVERY_RULE for m in (30, 999)]\n"
@@ -278,7 +279,7 @@ def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
     settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": paths}
     env = os.environ | settings | {"KLONDIKE_QUIET": "", "NUMBA_OPT": "0"}  # it compiles sooner
     run = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
-    assert run.stdout == "36000\n", run.stderr
+    assert run.stdout == "51000\n", run.stderr
     assert run.stderr.count("Compiling the fast code") == 1
 
 

@@ -8,6 +8,7 @@ import math
 import pickle
 import random
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -109,6 +110,15 @@ def test_strategies_keep_their_released_games(name):
     for rules in KEPT_RULES:
         games = compare(KEPT[name], 40, rules).games
         assert [*games.foundation, *games.moves] == released[f"{name}: {rules}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "checksum"), [("random", 2788027240), ("control", 33680498), ("tips", 3857354509)]
+)
+def test_the_simple_strategies_keep_the_outcomes_of_500_released_games(name, checksum):
+    games = [compare(KEPT[name], 500, rules).games for rules in (Rules(1), Rules(3, passes=3))]
+    outcomes = [table[["foundation", "moves"]].to_numpy().tolist() for table in games]
+    assert zlib.crc32(json.dumps(outcomes).encode()) == checksum
 
 
 @pytest.mark.parametrize("run", [autoplay, compare])

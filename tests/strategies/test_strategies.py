@@ -24,7 +24,7 @@ every_strategy = pytest.mark.parametrize("strategy", BUILT_IN, ids=lambda s: s._
 
 @every_strategy
 @pytest.mark.filterwarnings("error")  # the move cap warns
-@pytest.mark.parametrize("rules", EVERY_RULE[:6:2] + EVERY_RULE[7::2], ids=str)
+@pytest.mark.parametrize("rules", EVERY_RULE, ids=str)
 def test_plays_legal_moves_ends_and_repeats(strategy, rules):
     seed = EVERY_RULE.index(rules)
     game = autoplay(strategy, seed, rules)
