@@ -8,6 +8,7 @@ from itertools import count
 import pytest
 
 from klondike import Results, StrategyError, compare, interrupted
+from klondike.experiments import interrupts
 from klondike.strategies import expert
 
 SCRIPT = """
@@ -59,6 +60,29 @@ def test_the_part_outlasts_other_runs_but_not_another_interrupt():
     assert not hasattr(caught.value, "__notes__")
     with pytest.raises(RuntimeError, match="finished nothing"):
         interrupted()
+
+
+def test_a_second_press_while_the_first_is_dealt_with_loses_nothing(monkeypatch):
+    monkeypatch.setattr(interrupts, "say", lambda *_, **__: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt) as caught:
+        compare({"twice": presses_at(10)}, 100)
+    assert isinstance(caught.value.__context__, KeyboardInterrupt)
+    results = interrupted()
+    assert results.partial and results.deals > 0 and set(results.games.strategy) == {"twice"}
+
+
+def test_a_programs_own_handler_is_left_alone():
+    heard = []
+
+    def own(*_):
+        heard.append(True)
+
+    usual = signal.signal(signal.SIGINT, own)
+    try:
+        assert not compare(presses_at(10), 100).partial
+        assert heard == [True] and signal.getsignal(signal.SIGINT) is own
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 @pytest.mark.slow

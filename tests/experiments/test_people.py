@@ -52,7 +52,7 @@ def test_each_student_counts_equally():
 @pytest.mark.slow
 @pytest.mark.parametrize("classroom", [Classroom(30, 6, -2), Classroom(5, 20, 0, 1.5)])
 def test_the_class_interval_covers(classroom):
-    of_rate, of_gap, width = classroom.coverage(100)
+    of_rate, of_gap, width = classroom.coverage(200)
     assert min(of_rate, of_gap) >= 0.92 and width < 1.2
 
 

@@ -201,7 +201,7 @@ def test_names_and_titles_stay_text_in_plots():
 def test_plots_hold_a_class_with_long_names(count, letter):
     plt.switch_backend("agg")
     names = [f"{i}".ljust(40, letter) for i in range(count)]
-    results = compare(dict.fromkeys(names, tips()) | {names[1]: expert}, 30)
+    results = compare(dict.fromkeys(names, tips()) | {names[1]: expert}, 200)
     for ax in (results.plot(), results.plot_differences(names[0]), results.plot_foundations()):
         ax.figure.draw_without_rendering()
         texts = [ax.title, ax.xaxis.label, *ax.texts]

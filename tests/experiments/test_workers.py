@@ -41,7 +41,7 @@ PLAYERS = {
 
 
 def games(**options):
-    return compare(PLAYERS, 60, RULES, max_moves=30, **options).games
+    return compare(PLAYERS, 60, RULES, max_moves=200, **options).games
 
 
 @pytest.fixture(scope="module")
@@ -52,12 +52,12 @@ def alone():
 
 @pytest.fixture
 def eager(monkeypatch):
-    """Make any job worth a pool, and any machine one of two cores."""
+    """Make any job worth a pool, and any machine one of three cores."""
     monkeypatch.setattr(runner, "WORTH_THREADS", 1e-9)
     monkeypatch.setattr(runner, "WORTH_PROCESSES", 1e-9)
-    monkeypatch.setattr(runner, "workers_that_fit", lambda size: 2)
-    monkeypatch.setattr(runner, "cores", lambda: 2)
-    monkeypatch.setattr(verdicts, "cores", lambda: 2)
+    monkeypatch.setattr(runner, "workers_that_fit", lambda size: 3)
+    monkeypatch.setattr(runner, "cores", lambda: 3)
+    monkeypatch.setattr(verdicts, "cores", lambda: 3)
 
 
 @pytest.fixture
@@ -113,7 +113,7 @@ def test_chunks_stay_worth_handing_out_however_many_are_in_flight():
 
 @pytest.mark.slow
 def test_a_function_from_a_cell_runs_in_spawned_processes(alone):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert games(executor=pool).equals(alone)
 
 
@@ -137,16 +137,17 @@ def test_a_strategy_that_cannot_travel_runs_here(eager, capsys):
 
 @pytest.mark.slow
 def test_an_error_in_a_worker_is_met_once_more_here_and_has_its_own_traceback(eager):
-    victim, here = Game(25).view.columns, []
+    victims, here = {Game(deal).view.columns: deal for deal in range(25, 500, 7)}, []
 
     def fussy(view, rng):
-        if view.columns == victim:
-            here.append(True)
+        if view.columns in victims:
+            here.append(victims[view.columns])
             return 1 / 0
 
-    with pytest.raises(StrategyError, match=r"'fussy' failed on deal 25 .* at move 1") as info:
-        compare(fussy, 30)
+    with pytest.raises(StrategyError) as info:
+        compare(fussy, 500)
     assert len(here) == 1
+    info.match(f"'fussy' failed on deal {here[0]} .* at move 1")
     assert traceback.extract_tb(info.value.__cause__.__traceback__)[-1].name == "fussy"
     assert "".join(traceback.format_exception(info.value)).count("ZeroDivisionError: div") == 2
 
@@ -224,7 +225,7 @@ def test_a_killed_worker_costs_no_finished_deal(
     names = {"os": os, "marker": str(tmp_path / "died"), "play": PLAYERS["mine"]}
     fatal = cell(FATAL, victim=Game(40, RULES).view.columns, always=always, **names)
     with pytest.raises(BrokenExecutor, match="Deals finished") if always else nullcontext():
-        results = compare({"mine": fatal}, 60, RULES, max_moves=30)
+        results = compare({"mine": fatal}, 60, RULES, max_moves=200)
     results = interrupted() if always else results
     assert "its deals are played again" in capsys.readouterr().err
     assert results.partial == always
@@ -275,6 +276,8 @@ def mine(view, rng):
     interrupt_when(monkeypatch, lambda: said)
     with pytest.raises(KeyboardInterrupt):
         compare(cell(source, watchdog=watchdog, victim=Game(9).view.columns), 30)
+    assert interrupted().partial and 9 not in set(interrupted().games.deal)
+    assert set(interrupted().games.strategy) == {"mine"}
     assert re.match(r"Strategy 'mine' has not answered .* on deal 9 .* at move 1, in line", said[0])
     assert not multiprocessing.active_children()
 
@@ -298,6 +301,9 @@ def test_a_scored_function_stuck_in_a_thread_is_named_and_stopped(eager, monkeyp
     interrupt_when(monkeypatch, lambda: said)
     with pytest.raises(KeyboardInterrupt):
         compare(mine, range(9000, 9500))
+    assert interrupted().partial and set(interrupted().games.deal) <= set(range(9000, 9500)) - {
+        9391
+    }
     assert left.wait(300)
     assert re.match("Strategy 'mine' has not answered .* on one of the deals from 9", said[0])
 
@@ -316,10 +322,10 @@ def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(alone, tmp_
     fatal = cell(FATAL, os=os, marker=marker, victim=victim, always=False, play=PLAYERS["mine"])
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
     local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster, Client(cluster) as c:
-        remote = compare(PLAYERS | {"mine": fatal}, 60, RULES, max_moves=30, executor=c)
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as c:
+        remote = compare(PLAYERS | {"mine": fatal}, 60, RULES, max_moves=200, executor=c)
         assert os.path.exists(marker)
         assert remote.games.equals(alone)
         table = solve_many(20, RULES, **LIMITS, executor=c.get_executor(pure=False)).table
         assert table.equals(solve_many(20, RULES, **LIMITS).table)
-        c.wait_for_workers(1)  # a cluster does not close cleanly while a worker restarts
+        c.wait_for_workers(2)  # a cluster does not close cleanly while a worker restarts
