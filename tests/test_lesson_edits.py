@@ -53,9 +53,10 @@ class Hurried(ast.NodeTransformer):
     """Shortens the long loops."""
 
     LIMIT = 500  # positions for lesson 5's search, which its solutions count on
+    GAMES = 4  # of lesson 10's training
 
     def visit_arguments(self, arguments):
-        most = {"limit": self.LIMIT, "games": 4}
+        most = {"limit": self.LIMIT, "games": self.GAMES}
         for argument, default in zip(arguments.args[::-1], arguments.defaults[::-1], strict=False):
             if isinstance(getattr(default, "value", None), int):  # a number of repeats
                 default.value = min(default.value, most.get(argument.arg, 48))
@@ -74,7 +75,7 @@ class Hurried(ast.NodeTransformer):
 class Student(Hurried):
     """Also changes each deal and each set of rules in the code."""
 
-    LIMIT = 100
+    GAMES = 48  # so that weights which run away under other rules are met
 
     def __init__(self, seeds):
         self.seeds = cycle(seeds)
@@ -127,7 +128,7 @@ def shorten_runs(monkeypatch):
         deals = range(deals) if isinstance(deals, int) else deals
         if not isinstance(deals, range):
             return deals
-        return deals[: 837 if len(deals) >= 100_000 else 237 if len(deals) > 20_000 else 7]
+        return deals[: 837 if len(deals) >= 100_000 else 437 if len(deals) > 20_000 else 7]
 
     def short(search):
         return lambda *args, **options: search(*args, **options | {"states": 2_000})

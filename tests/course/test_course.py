@@ -58,6 +58,17 @@ def test_a_check_refuses_a_plausible_wrong_answer(name, answer, words, capsys):
     assert printed.count("\n") < 12
 
 
+def test_an_answer_that_fails_with_numpys_booleans_is_taken_with_a_caveat(capsys):
+    def counts_what_is_true(labels):
+        share = sum(label is True for label in labels) / len(labels)
+        return max(share, 1 - share)
+
+    course.check("baseline-accuracy", counts_what_is_true)
+    assert re.match(r"✓ .* Give it plain lists", capsys.readouterr().out)
+    course.check("baseline-accuracy", lambda labels: counts_what_is_true([*map(bool, labels)]))
+    assert "plain lists" not in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("name", CHECKS)
 def test_an_answer_of_the_wrong_kind_gets_one_line(name, capsys):
     results = klondike.compare(strategies.tips(), 2, progress=False)

@@ -105,6 +105,15 @@ def test_validating_finds_a_wrong_number_and_a_dead_link(lesson, tmp_path, capfd
         assert words in re.sub(r"\x1b\[\d+m", "", printed)
 
 
+def test_validating_names_a_solution_that_two_files_define(tmp_path):
+    nbformat.write(new_notebook(), tmp_path / "one.ipynb")
+    (tmp_path / "exercises").mkdir()
+    for name in "a.md", "b.md":
+        (tmp_path / "exercises" / name).write_text("## sums\nAdd them.", "utf-8")
+    with pytest.raises(SystemExit, match=r"'sums' twice, in a\.md and b\.md"):
+        cli.main(["course", "validate", str(tmp_path)])
+
+
 @pytest.fixture
 def exported(tmp_path, monkeypatch):
     """Exports a course of one notebook, and gives its page."""
