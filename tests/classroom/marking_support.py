@@ -2,12 +2,11 @@
 
 import csv
 import io
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import nbformat
 from nbgrader.api import Gradebook
-from nbgrader.converters import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import LoggingConfigurable, PyFileConfigLoader
 
@@ -33,8 +32,7 @@ def nbgrader(converter, assignment, **options):
     config = _settings()
     config.merge({key: type(config)(value) for key, value in options.items()})
     course = CourseDirectory(config=config, assignment_id=assignment)
-    with suppress(NbGraderException):  # some student failed; the export says who
-        converter(coursedir=course, config=config).start()
+    converter(coursedir=course, config=config).start()
 
 
 def exported(assignment):

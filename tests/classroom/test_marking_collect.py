@@ -129,7 +129,7 @@ DOWNLOADS = {
         {"ann_lee": "a", "lee": "b"},
     ),
     "plain": (
-        "Name\nAnna [7b]\nAnn Lee\nMary Ann Lee\nOna\nTom\nUma\n",
+        "Name\nAnna [7b]\nAnn Lee\nJ. R. Lee\nMary Ann Lee\nOna\nTom\nUma\n",
         {
             "7b/Anna [7b] (1).ipynb": "a",
             "1001-555 - Ann Lee - Mar 1, 2027 230 PM/work.ipynb": "b",
@@ -139,8 +139,10 @@ DOWNLOADS = {
             "__MACOSX/Ona/._final.ipynb": "hidden",
             "Tom.zip": zipped({NOTEBOOK: work("e")}),
             "uma_2027_3_final.ipynb": "f",
+            "J. R. Lee (1).ipynb": "g",
         },
-        {"Anna _7b_": "a", "Ann Lee": "b", "Mary Ann Lee": "c", "Ona": "d", "Tom": "e", "Uma": "f"},
+        {"Anna _7b_": "a", "Ann Lee": "b", "Mary Ann Lee": "c", "Ona": "d", "Tom": "e", "Uma": "f"}
+        | {"J. R. Lee": "g"},
     ),
 }
 
@@ -208,6 +210,26 @@ def test_a_username_that_ends_another_is_told_by_the_title_that_all_files_share(
     files["HW_kim_lee_attempt_2027-03-02-10-00-00_a.ipynb"] = "not on the list"
     assert "it names nobody" in collect(notebooks(files), BLACKBOARD, status=1)
     assert placed() == {"ann_lee": "ann_lee", "lee": "lee"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there zipfile writes no \\ in a name")
+def test_no_name_leads_out_of_the_marking_folder():
+    roster, start = BLACKBOARD + "Dot,Dot,..\n", "T_.._attempt_2027-03-01-10-00-00_"
+    collect({start + "..\\..\\a.ipynb": work("a")}, roster, "leads out of it")
+    assert not Path("submitted").exists()
+    collect({start + "a.ipynb": work("a")}, roster)
+    assert placed() == {"_": "a"}
+
+
+def test_namesakes_whose_numbers_end_alike_keep_apart_alone_and_together():
+    roster = moodle((110, "Anna", "a@x"), (10, "Anna", "b@x"))
+    first = {f"Anna_110_assignsubmission_file/{NOTEBOOK}": work("a")}
+    second = {f"Anna_10_assignsubmission_file/{NOTEBOOK}": work("b")}
+    collect(first, roster)
+    assert placed() == {"Anna (a@x)": "a"}
+    for files in second, first | second, second, first:
+        collect(files, roster)
+        assert placed() == {"Anna (a@x)": "a", "Anna (b@x)": "b"}
 
 
 def test_namesakes_and_a_new_surname_keep_their_identities_all_term():

@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 import stat
+import subprocess
+import sys
 import sysconfig
 import zipfile
 from contextlib import chdir
@@ -23,8 +25,8 @@ from marking_support import (
     solved,
     table,
 )
-from nbformat.v4 import new_code_cell
-from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbformat.v4 import new_code_cell, new_notebook
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.validator import Validator
 
 from klondike.classroom.grading import layout
@@ -33,6 +35,11 @@ from support import DATA, ROOT, zipped
 pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # nbgrader's own
 STARTER = ROOT / "assignments/starter"
 SECRETS = ("hidden_tests", "MARK SCHEME", "One point for each", "MORE_LINES")
+LOOPS = """from klondike.classroom.marking import tests_for
+usual, tests_for.__defaults__ = tests_for.__defaults__, (0.3,)  # seconds, for this part alone
+def handicap(deal):
+    tests_for.__defaults__ = usual
+    while True: print('again')"""
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -48,10 +55,11 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def hand_in(student, name, notebook):
+def hand_in(student, name, notebook, file=None):
     folder = Path("submitted", student, name)
-    folder.mkdir(parents=True)
-    nbformat.write(notebook, folder / f"{name}.ipynb")
+    folder.mkdir(parents=True, exist_ok=True)
+    text = notebook if isinstance(notebook, str) else nbformat.writes(notebook)
+    (folder / (file or f"{name}.ipynb")).write_text(text, "utf-8")
 
 
 def add_after(notebook, cell, new):
@@ -72,11 +80,13 @@ def test_our_assignments_from_the_students_copies_to_the_gradebook(monkeypatch):
         hand_in("right", name, solved(name)[0])
     notebook, cells = solved("house-rules")
     cells["answer-handicap"].source = "def handicap(deal) return 0"
+    add_after(notebook, cells["answer-handicap"], new_code_cell(LOOPS))
     cells["answer-total"].source = "def total(scores): return 1 / 0"
     cells["answer-member"].source = "def member(strategy): raise SystemExit"
     points = cells["answer-points"]
     points.source = points.source.replace(" and view.hidden[source]", "")
     hand_in("wrong", "house-rules", notebook)
+    hand_in("blank", "house-rules", read("release", "house-rules"), "house-rules (1).ipynb")
 
     nbgrader(Autograde, "*")
     for name, scores in wanted.items():
@@ -94,6 +104,9 @@ def test_our_assignments_from_the_students_copies_to_the_gradebook(monkeypatch):
         "points: tests-best-gain": "5.0",
         "points: task-loophole": "",
     }
+    assert "was stopped after" in nbformat.writes(read("autograded/wrong", "house-rules"))
+    blank = exported("house-rules")["blank"]
+    assert (blank["score"], blank["status"]) == ("0.0", "to check")  # since it was renamed
 
 
 def real_class():
@@ -110,7 +123,7 @@ def real_class():
     add_after(notebook, cells["given-imports"], new_code_cell(scratch))
     warns = "    __import__('warnings').warn('!'); assert len == sheet.LEN  #"
     cells["answer-count"].source = cells["answer-count"].source.replace("    ###", warns, 1)
-    add_after(notebook, cells["tests-count"], new_code_cell("while True: pass"))
+    add_after(notebook, cells["answer-count"], new_code_cell("while True: pass"))
     files["Reuses names"]["club/sheet.py"] = "LEN = 0"
 
     notebook, cells = student("Copies and deletes")
@@ -160,6 +173,20 @@ def real_class():
     return files
 
 
+def hand_in_without_collecting():
+    """As a teacher or a hub's exchange does it, so that the autograder is the first to look."""
+    notebook, cells = solved("starter")
+    whole = nbformat.writes(notebook)
+    hand_in("Uncollected half", "starter", whole[: len(whole) // 2])
+    hand_in("Uncollected PDF", "starter", "%PDF", "starter.pdf")
+    for file in "one.ipynb", "two.ipynb":
+        hand_in("Uncollected pair", "starter", whole, file)
+    hand_in("Uncollected lesson", "starter", new_notebook(cells=[new_code_cell("print(1)")]))
+
+    notebook.cells.remove(cells["tests-count"])
+    hand_in("By hand", "starter", "\N{BOM}" + nbformat.writes(notebook), "starter (1).ipynb")
+
+
 @pytest.fixture(scope="module")
 def autograded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
@@ -177,10 +204,9 @@ def autograded(tmp_path_factory):
         Path("class.csv").write_bytes(moodle(*people, points=5).encode())
         Path("download.zip").write_bytes(zipped(download))
         assert marking("collect", "starter", "download.zip", "--roster", "class.csv")[1] == 1
-        by_hand = Path("submitted/By hand/starter/starter (1).ipynb")
-        by_hand.parent.mkdir(parents=True)
-        by_hand.write_text(nbformat.writes(read("release", "starter")), "utf-8-sig")
-        nbgrader(Autograde, "starter")
+        hand_in_without_collecting()
+        with pytest.raises(NbGraderException):  # since some of them cannot be marked
+            nbgrader(Autograde, "starter")
     return folder
 
 
@@ -196,7 +222,7 @@ def test_a_real_class(marked, caplog):
         "'=Sends a PDF": ("", "not marked", "no notebook, only starter.pdf"),
         "Away": ("", "not handed in", ""),
         "Breaks an import": ("", "not marked", "given-imports failed with ModuleNotFoundError"),
-        "By hand": ("0.0", "to check", "Renamed starter (1).ipynb"),
+        "By hand": ("3.0", written, "Renamed starter (1).ipynb"),
         "Copies and deletes": ("3.0", written, "Put back given-imports"),
         "Ends the kernel": ("", "not marked", "Kernel died"),
         "Is stripped": ("3.0", written, "Put back answer-count"),
@@ -205,6 +231,10 @@ def test_a_real_class(marked, caplog):
         "Module is renamed": ("0.0", "to check", "No module named 'club'"),
         "Reuses names": ("3.0", written, ""),
         "Splits": ("0.0", "to check", "Ran each piece or copy of answer-count"),
+        "Uncollected PDF": ("", "not marked", "There is no notebook"),
+        "Uncollected half": ("", "not marked", "does not appear to be JSON"),
+        "Uncollected lesson": ("", "not marked", "none of this assignment's answers or tests"),
+        "Uncollected pair": ("", "not marked", "There is no starter.ipynb. Did not use one.ipynb."),
         "Ėdits the imports": ("0.0", "to check", "Undid changes to given-imports"),
     }
     rows = exported("starter")
@@ -214,6 +244,7 @@ def test_a_real_class(marked, caplog):
         assert remark in rows[name]["remarks"] if remark else not rows[name]["remarks"]
         named = f"{name.lstrip(chr(39))}, starter: {status}" in caplog.text
         assert named == (status in ("not marked", "to check"))
+    assert "Put back tests-count" in rows["By hand"]["remarks"]
     notebook = read("autograded/Copies and deletes", "starter")
     assert "Put back task-average" in notebook.cells[0].source
     assert "One point for each" in nbformat.writes(notebook)  # the rubric, for the marker
@@ -303,7 +334,8 @@ def test_a_mistyped_marker_hands_nothing_out(right, typed, marked, caplog):
     template = shutil.copytree(STARTER, Path("../quiz")) / "starter.md"
     template.write_text(template.read_text("utf-8").replace(right, typed), "utf-8")
     marking("new", ".", "--from", "../quiz")
-    nbgrader(GenerateAssignment, "quiz")
+    with pytest.raises(NbGraderException):
+        nbgrader(GenerateAssignment, "quiz")
     assert not Path("release/quiz").exists()
     assert "students might get its answers" in caplog.text
 
@@ -427,6 +459,9 @@ def test_a_second_run_keeps_the_teachers_work_and_restores_what_is_missing():
     assert "kept   nbgrader_config.py" in new("m")[0]
     assert "from seed 2027. Give seed 5 a new folder" in new("m", "--seed", 5)[1]
     assert contents("m") == before
+    Path("m/source/starter/starter.ipynb").write_bytes(b"mine")
+    assert "kept   source/starter/starter.ipynb" in new("m")[0]
+    assert contents("m") == before | {"source/starter/starter.ipynb": b"mine"}
 
 
 def test_without_a_seed_each_folder_draws_its_own():
@@ -482,5 +517,17 @@ def test_a_wrong_folder_is_refused_with_the_way_out(monkeypatch):
     assert "lies inside" in new("m/inner")[1]
     Path("m/klondike-seed.txt").write_text("last year's", "utf-8")
     assert "should hold the seed" in new("m")[1]
+    Path("notes").write_bytes(b"mine")
+    assert re.match(r"klondike: .*notes", new("notes")[1])
+    assert Path("notes").read_bytes() == b"mine"
     monkeypatch.setattr(layout, "BUILT_IN", Path("site-packages/klondike/notebooks"))
     assert "give --from the folder assignments/ of a clone" in marking("new", "other")[1]
+
+
+def test_without_nbgrader_the_extra_is_named_and_nothing_is_made():
+    script = "import sys; sys.modules['nbgrader'] = None; from klondike import cli; cli.main()"
+    command = [sys.executable, "-c", script, "marking", "new", "m", "--from", STARTER]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 1
+    assert re.fullmatch(r"klondike: this needs nbgrader.* \[teach\] extra\n", run.stderr)
+    assert not Path("m").exists()
