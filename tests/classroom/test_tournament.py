@@ -16,7 +16,7 @@ from scipy.stats import binom
 
 import klondike
 from klondike import Results, Rules, cli, strategies
-from klondike.classroom.tournament import meter
+from klondike.classroom.tournament import meter, referee
 from klondike.classroom.tournament.contestant import EntryResult, Terms
 from klondike.experiments.outcomes import FIELDS, FOUNDATION, MOVES, WON
 from support import ROOT, eventually, have_ended
@@ -40,6 +40,7 @@ def strategy(view, rng):
         return None
 """
 FORFEITS = {  # each entry, and words of its reason
+    "asks": (EXPERT + "name = input()", "Nobody is there to answer input()"),
     "borrows": (BORROWS, "calls the kit's own `lookahead`"),
     "dies": (EXPERT + LEAVES_A_CHILD + "os._exit(0)", "ended (exit code 0) while loading"),
     "late": (
@@ -100,7 +101,13 @@ def test_bad_entries_forfeit_and_the_rest_play_the_games_of_compare(tmp_path, mo
 
 @pytest.mark.slow
 def test_a_notebook_wins_what_its_author_saw_it_win(tmp_path):
-    """Lesson 6, with its last exercise done, and lesson 12 as it is."""
+    """Lesson 6, with its last exercise done, and one tuning as a notebook and as a script."""
+    tuner = [
+        "import klondike\nW = {'reveals': 0}",
+        "class Tuner:\n    def fit(self, weights):\n        weights['reveals'] = 9",
+        "Tuner().fit(W)",
+        "strategy = klondike.scored(lambda move: 1 + W['reveals'] * move.reveals)",
+    ]
     lesson = nbformat.read(next(ROOT.glob("notebooks/06-*.ipynb")), 4)
     [exercise] = [cell for cell in lesson.cells if "def champion(" in cell.source]
     exercise.source = exercise.source.replace("return ...", "return 10 if move.reveals else 1")
@@ -110,14 +117,23 @@ def few(players, deals, *rest, compare=klondike.compare, **options):
     return compare(players, (range(deals) if type(deals) is int else deals)[:200], *rest, **options)
 klondike.compare = few"""
     lesson.cells.insert(0, nbformat.v4.new_code_cell(fewer))  # nbval runs its experiments in full
+    files = {"cells.ipynb": tuner, "script.py": "\n".join(tuner), "six.ipynb": json.dumps(lesson)}
+    cup = klondike.tournament(write(tmp_path, files), 500)
+
+    eager = klondike.scored(lambda move: 10 if move.reveals else 1)
+    expected = klondike.compare(dict.fromkeys(["cells", "script", "six"], eager), cup.seeds)
+    assert cup.results.games.equals(expected.games)
+    assert set(cup.table.remarks) == {""}
+
+
+@pytest.mark.slow
+def test_lesson_12_as_it_is_wins_what_its_author_saw_it_win(tmp_path):
     twelve = next(ROOT.glob("notebooks/12-*.ipynb")).read_text("utf-8")
-    folder = write(tmp_path, {"six.ipynb": json.dumps(lesson), "twelve.ipynb": twelve})
-    cup = klondike.tournament(folder, 20, RULES)
+    cup = klondike.tournament(write(tmp_path, {"twelve.ipynb": twelve}), 20, RULES)
 
     tagged = [c for c in nbformat.reads(twelve, 4).cells if "entry" in c.metadata.get("tags", [])]
     exec("\n".join(cell.source for cell in tagged), names := {})
-    eager = klondike.scored(lambda move: 10 if move.reveals else 1)
-    expected = klondike.compare({"six": eager, "twelve": names["strategy"]}, cup.seeds, RULES)
+    expected = klondike.compare({"twelve": names["strategy"]}, cup.seeds, RULES)
     assert cup.results.games.equals(expected.games)
     assert set(cup.table.remarks) == {""}
 
@@ -128,9 +144,11 @@ def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
 ):
     monkeypatch.setenv("MPLBACKEND", "Agg")
     monkeypatch.setattr(sys.modules[klondike.tournament.__module__], "LOAD_SECONDS", 0)
+    monkeypatch.setattr(referee, "workers_that_fit", lambda size: 3)  # the sleepers need no core
     files = {
         "loops.py": "def strategy(view, rng):\n    while True: print('x' * 999)",
         "sleeps.ipynb": ["import time\ntime.sleep(900)", EXPERT],
+        "snores.py": "import time\ntime.sleep(900)\n" + EXPERT,
     }
     command = ["tournament", str(write(tmp_path / "in", files)), "--out", str(tmp_path / "out")]
     rules = ["--draw", "2", "--spaces", "any", "--no-split-runs"]
@@ -138,11 +156,12 @@ def test_the_command_stops_loops_and_sleepers_and_saves_even_with_no_winner(
         cli.main(
             [*command, "--seconds-per-game", ".25", "--deals", "10", "--first-seed", "5", *rules]
         )
-    terms, loops, sleeps = capsys.readouterr().out.splitlines()
+    terms, loops, sleeps, snores = capsys.readouterr().out.splitlines()
     assert "seeds 5 to 14" in terms and str(Rules(2, spaces="any", split_runs=False)) in terms
     assert "2.5 s (0.25 s a game)" in terms
     assert "time (2.5 s) while playing, with 0 of 10 deals done. It had been in line 2" in loops
     assert "while running cell 1. It had been in line 2 of cell 1" in sleeps and "`entry`" in sleeps
+    assert "while loading. It had been in line 2 of snores.py" in snores
     assert "No entry finished" in (tmp_path / "out" / "standings.html").read_text("utf-8")
     with pytest.raises(SystemExit, match="standings of another run"):
         cli.main(command)
@@ -192,6 +211,18 @@ def test_the_deals_suit_the_seconds_a_game(tmp_path, monkeypatch, arguments, dea
     assert seen[0] == "compiled first"
     _, terms, _ = seen[1]
     assert (len(terms.deals), terms.seconds) == (deals, pytest.approx(seconds))
+
+
+def test_the_commands_seconds_are_for_all_of_an_entrys_games(tmp_path, monkeypatch, capsys):
+    seen, module = [], sys.modules[klondike.tournament.__module__]
+    monkeypatch.setenv("MPLBACKEND", "Agg")
+    monkeypatch.setattr(module, "warm_up", lambda: None)
+    monkeypatch.setattr(module.referee, "run", lambda *given: seen.append(given) or (yield from ()))
+    monkeypatch.chdir(write(tmp_path / "in", {"a.py": EXPERT}).parent)
+    with pytest.raises(SystemExit, match="1"):  # nothing was played
+        cli.main(["tournament", "in", "--seconds", "2.5", "--deals", "9"])
+    [(_, terms, _)] = seen
+    assert (len(terms.deals), terms.seconds) == (9, 2.5) and "2.5 s" in capsys.readouterr().out
 
 
 @pytest.mark.slow
