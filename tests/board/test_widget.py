@@ -29,6 +29,13 @@ def switched(board):
     return Rules(**{name: scene(board)["values"][name] for name in Rules().to_dict()})
 
 
+def nameless(sent):
+    """A scene without the deal's number, which a swap of cards loses, and the hand's random id."""
+    felts = [each | {"title": each["title"].partition("(")[2]} for each in sent["felts"]]
+    values, hand = sent["values"] | {"deal": ""}, sent["hand"] | {"id": ""}
+    return sent | {"felts": felts, "values": values, "hand": hand}
+
+
 def test_play_takes_a_seed_a_deal_a_game_or_nothing():
     game = Game(7, Rules(draw=3))
     assert klondike.play(game).game is game
@@ -43,10 +50,10 @@ def test_play_takes_a_seed_a_deal_a_game_or_nothing():
 
 @pytest.mark.parametrize("rules", [Rules(1), Rules(3)])
 def test_the_browser_is_sent_no_hidden_card(rules):
-    for seed in range(4):
-        game = wander(Game(seed, rules), 10 * seed, random.Random(seed))
+    for seed in range(8):
+        game = wander(Game(seed, rules), 5 * seed, random.Random(seed))
         sent, other = (scene(klondike.play(each)) for each in (game, with_unseen_swapped(game)))
-        assert sent["felts"][0] | {"title": ""} == other["felts"][0] | {"title": ""}
+        assert nameless(sent) == nameless(other)
         hidden = [*unseen(game), *filter(None, game.view.stock)]
         assert not [card for card in hidden if f'"{card}"' in json.dumps(sent)]
 

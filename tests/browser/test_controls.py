@@ -16,6 +16,15 @@ PLACES = """board => [...board.querySelectorAll(".kl-aside > .kl-main button, .k
 CUT_OFF = """board => [...board.querySelectorAll(".kl-message, button, label, .kl-ending")]
     .filter(e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)
     .map(element => element.textContent)"""
+KEYS = """board => [...board.querySelectorAll("button:not(.kl-enlarge)")]
+    .map((button, number) => [button.dataset.key, button.textContent || number])"""
+
+
+def check_that_each_button_has_a_key_of_its_own(board):
+    """But for "Full screen". A button may be there twice, and "Play again" is "New deal"."""
+    keys = [key for key, _ in set(map(tuple, board.root.evaluate(KEYS))) - {("n", "Play again")}]
+    assert len(keys) == len(set(keys)) > 10 and all(keys)
+    assert not set(keys) & set("dfwyz")  # the felt's own
 
 
 def test_at_first_there_are_three_buttons_and_choices_are_remembered(lab):
@@ -24,6 +33,7 @@ def test_at_first_there_are_three_buttons_and_choices_are_remembered(lab):
     expect(board.root.get_by_role("button")).to_have_text(["Undo", "Hint", "New deal"])
     expect(board.root.locator("input:visible, select:visible")).to_have_count(0)
     expect(board.figure("vegas")).to_be_hidden()
+    check_that_each_button_has_a_key_of_its_own(board)
     board.press("Undo")
     expect(board.message).to_have_text("No move has been made yet.")
     lab.page.keyboard.press("t")  # its button is out of sight
@@ -43,6 +53,41 @@ def test_at_first_there_are_three_buttons_and_choices_are_remembered(lab):
     expect(board.root.get_by_role("button", name="Restart")).to_be_visible()
     board.press("New deal")
     expect(board.message).to_contain_text("An easy deal", timeout=300_000)
+    lab.page.keyboard.press("g")
+    expect(board.message).not_to_contain_text("An easy deal")
+    expect(board.message).to_contain_text("can be won", timeout=300_000)
+
+
+def test_the_controls_follow_the_game_and_a_bad_deal_number_is_put_back(lab):
+    lab.run(
+        "from klondike import Game, Rules, play\n"
+        "board = play(7, Rules(3, 9, False, spaces='any', split_runs=False))\nboard"
+    )
+    board = lab.board()
+    more, hint = board.more(), board.root.get_by_role("button", name="Hint")
+
+    def expect_controls(deal, draw, passes, house_rules):
+        expect(more.get_by_label("Deal", exact=True)).to_have_value(deal)
+        expect(more.get_by_role("combobox", name="Draw")).to_have_value(draw)
+        expect(more.get_by_label("Passes")).to_have_value(passes)
+        for rule in "No take-back", "Any card fills a space", "No split runs":
+            expect(more.get_by_label(rule)).to_be_checked(checked=house_rules)
+
+    expect_controls("7", "3", "9", True)
+    lab.python("setattr(board, 'game', Game(48))")
+    expect_controls("48", "1", "", False)
+    expect(hint).to_be_enabled()
+    board.felt.press("s")
+    expect(board.message).to_have_text("Sent up 2 cards that no column will need.")
+
+    more.get_by_label("Deal", exact=True).fill("seven")
+    lab.page.keyboard.press("Enter")
+    expect(board.message).to_contain_text("a whole number from 0 to")
+    expect_controls("48", "1", "", False)
+
+    more.get_by_label("Any card fills a space").check()
+    expect(hint).to_be_disabled()
+    assert "Any card fills a space" in hint.get_attribute("title")
 
 
 @pytest.mark.parametrize("allowed", [True, False], ids=["full screen", "as on an iPhone"])
@@ -116,6 +161,7 @@ def test_a_challenge_takes_the_keys_after_the_name_and_forgives_repeats(lab):
     name.press("Enter")
     board = lab.board()
     expect(board.felt).to_be_focused()
+    check_that_each_button_has_a_key_of_its_own(board)
     keyboard.press("d")
     name.press("Enter")  # with the name unchanged
     keyboard.press("d")
@@ -127,6 +173,9 @@ def test_a_challenge_takes_the_keys_after_the_name_and_forgives_repeats(lab):
     expect(board.message).to_contain_text("This hand is not over")
     expect(name).to_have_value("Ona")
     assert lab.python("(panel.board.game.deal.seed, len(panel.board.game.moves))") == (0, 2)
+    keyboard.press("g")
+    expect(board.figure("moves")).to_have_text("0")
+    assert lab.python("panel.board.game.deal.seed") == 1
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -140,7 +189,7 @@ def test_the_longest_answer_and_every_label_fit(lab, lang):
     board = lab.board()
     expect(board.message).to_contain_text("100")
     board.more()
-    for width in 270, 350, 450, 660, 785, 1100:
+    for width in 270, 350, 450, 660, 785, 820, 1100:
         board.root.evaluate(f"board => board.style.width = '{width}px'")
         lab.page.evaluate("new Promise(r => requestAnimationFrame(() => setTimeout(r)))")
         assert board.root.evaluate(CUT_OFF) == [], width

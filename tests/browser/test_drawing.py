@@ -61,7 +61,8 @@ def test_a_missing_or_broken_scene_guards_the_keys_and_is_got_over(lab, scene, m
     lab.page.locator(".kl-felt").focus()
     expect(lab.page.locator(".kl-message")).to_contain_text(message)
     lab.page.keyboard.type("dd")
-    lab.python("shown._draw()")
+    if scene == "{}":  # the buttons come with the first scene
+        lab.python("shown._draw()")
     lab.page.get_by_role("button", name="Forward").click()
     expect(lab.page.locator(".kl-message")).to_contain_text("Drew 1 card")
     assert lab.page.evaluate(CELLS) == 1

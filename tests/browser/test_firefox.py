@@ -101,8 +101,11 @@ def test_a_whole_hand_is_won_in_firefox(server, tmp_path):
             game.play(move)
             eventually(lambda: firefox.value(f"{FELT}.ariaBusy === 'false'"))
             assert firefox.value(MOVES) == str(len(game.moves)), move
+        assert sum(game.view.foundations) >= 26  # sent up by hand
+        count = len(game.moves + finishing_moves(game))
         firefox.click(".kl-now [data-key=e]")
         eventually(lambda: firefox.value(f"{FELT}.ariaBusy === 'false'"))
         said = firefox.value("document.querySelector('.kl-board').innerText")
         assert "You won!" in said and "1 won unaided" in said
+        assert f"The game is won, in {count} moves" in said
         assert not faults(firefox.value("errors"))

@@ -140,11 +140,24 @@ def test_a_held_card_shows_where_it_may_go_and_a_hint_can_be_followed(lab):
     expect(board.root.locator(".kl-held")).to_have_count(3)
     expect(board.root.locator(".kl-target")).to_have_attribute("data-card", "QC")
     board = show(lab, played(DEAL, Rules(3), next_reveal()))
-    board.press("Hint")
+    board.felt.press("h")
     expect(board.message).to_contain_text("This turns up a card", timeout=300_000)
     card = board.card(lab.python("board._table.screen.channel.scene['felts'][0]['hint'][:2]"))
     board.drag(card.and_(board.root.locator(".kl-hint-from")), board.root.locator(".kl-hint-to"))
     expect(board.message).to_contain_text("Turned up the")
+
+
+def test_a_hint_that_sees_no_win_shows_review_until_an_undo(lab):
+    follow = "while not (advice := hint(game)).hopeless:\n    game.play(advice.move)\nplay(game)"
+    board = show(lab, Game(10, Rules(3)), follow)
+    review = board.root.locator(".kl-now").get_by_role("button", name="Review my game")
+    expect(review).to_be_hidden()
+    board.press("Hint")
+    expect(review).to_be_visible(timeout=300_000)
+    board.play(lab.python("str(advice.move)"))
+    expect(review).to_be_visible()
+    lab.page.keyboard.type("uu")
+    expect(review).to_be_hidden()
 
 
 def test_a_double_click_makes_one_move_and_no_refusal(lab):
@@ -217,7 +230,7 @@ def test_a_replay_plays_and_can_be_taken_over(lab):
     lab.page.locator(".jp-CodeCell:visible .cm-content").click()  # Jupyter now wants the focus back
     replay.get_by_role("slider", name="Move").click()
     expect(replay.get_by_role("slider")).to_be_focused()
-    replay.get_by_role("button", name="Go there").click()
+    lab.page.keyboard.press("g")  # "Go there"
     expect(replay.get_by_role("status").first).to_contain_text(
         Words("en")("replay.next", move=Move(SOLUTION[9]))
     )
@@ -231,6 +244,9 @@ def test_a_replay_plays_and_can_be_taken_over(lab):
     for key in ("d", "d", "x", "ArrowLeft", "ArrowLeft"):
         lab.page.keyboard.press(key)
     expect(replay.locator(".kl-moves .kl-figure-value").first).to_have_text("7")
+    lab.page.keyboard.press("t")
+    expect(lab.board().figure("moves")).to_have_text("7")
+    assert lab.python("list(map(str, shown.board.game.moves))") == SOLUTION[:7]
     assert lab.page.evaluate(CELLS) == 1
 
 
@@ -263,6 +279,8 @@ def test_words_stay_clear_of_cards_and_numbers(lab):
         note = board.pile("stock").locator(".kl-note").bounding_box()
         number = board.pile("1").locator(".kl-number").bounding_box()
         assert note["height"] and note["y"] + note["height"] <= number["y"]
+        if lang == "en":
+            expect(board.pile("stock").locator(".kl-note")).to_have_text("No passes left")
 
 
 def test_the_board_says_when_the_kernel_is_gone(lab):

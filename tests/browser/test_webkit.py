@@ -102,8 +102,11 @@ def test_a_whole_hand_is_won_by_clicks_drags_and_keys(server, webkit):
         game.play(move)
         counted = f"/Moves\\s+{len(game.moves)}\\b/.test({FIGURES}.innerText)"
         wait_until(webkit, f"{counted} && {FELT}.ariaBusy === 'false'")
+    assert sum(game.view.foundations) >= 26  # sent up by hand
+    count = len(game.moves + finishing_moves(game))
     webkit.find_element(By.CSS_SELECTOR, ".kl-now [data-key=e]").click()
     wait_until(webkit, f"{FELT}.ariaBusy === 'false'")
     said = webkit.find_element(By.CSS_SELECTOR, ".kl-board").text
     assert "You won!" in said and "1 won unaided" in said
+    assert f"The game is won, in {count} moves" in said
     assert not faults(webkit.execute_script("return errors"))

@@ -60,11 +60,11 @@ def test_keys_and_cells_get_no_aid_unseen():
 
 def test_no_repeated_press_gives_up_a_hand():
     board = send(begin("Ona"), "draw")
-    for name in "give_up", "next_deal", "next_deal":
+    for name in "give_up", *4 * ["next_deal"]:
         ask(board, name)
     assert board.game.moves == ["draw"]
     assert not usable(send(board, "draw"), "give_up")
-    for name in "next_deal", "give_up", "give_up":
+    for name in "next_deal", *4 * ["give_up"]:
         ask(board, name)
     assert WEEK.results().games.end.tolist() == ["given up"]
 
