@@ -19,6 +19,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, codegen, compiler, serialize, types
+from numba.core.runtime import rtsys
 
 from klondike.languages.catalogue import say
 from klondike.support.files import write_atomically
@@ -50,7 +51,7 @@ class _Cache(caching.NullCache):
         ]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        rtsys.initialize(target_context)  # Numba's own cache loads all of its compiler too
         for path in self._paths(sig, target_context.codegen()):
             with suppress(OSError):
                 checksum, _, code = path.read_bytes().partition(b"\n")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri  # scipy.stats would add a second to the first comparison
 
 from klondike.languages.catalogue import Words, say
@@ -111,6 +110,8 @@ def paired(first: str, second: str, won: NDArray[np.bool_], other: NDArray[np.bo
 
 
 def _upper_end(ahead: int, behind: int, deals: int) -> float:
+    from scipy.optimize import brentq  # which is slow to load, and only a difference needs
+
     def excess(gap: float) -> float:
         """How far the lead that a true ``gap`` would give is beyond chance from the one seen."""
         b = (2 * deals - ahead + behind) * gap - ahead - behind
