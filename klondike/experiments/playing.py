@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
+from inspect import getmodule
 
 from klondike.engine.deals import StartPosition
 from klondike.engine.game import Game
@@ -15,8 +16,10 @@ from klondike.experiments.parallel.workers import Failure
 from klondike.experiments.trial import Trial
 from klondike.kernels.jit import announced
 from klondike.languages.catalogue import say
+from klondike.strategies import builtin
 from klondike.strategies.autoplay import StrategyError, deal_name, exit_as_error
 from klondike.strategies.scored.lookup import SUPPORTED_RULES, ScoreTable
+from klondike.strategies.scored.recent import table_for
 from klondike.strategies.scored.scoring import Scored, Uncompilable
 from klondike.support.notices import notice
 from klondike.support.watchdog import Link, Watch
@@ -61,6 +64,8 @@ def _table(strategy: Scored, name: str, rules: Rules, deals: Batch) -> ScoreTabl
         raise Uncompilable(name, f"the compiled code does not support {rule}")
     if deals.dtype == object and any(isinstance(deal, StartPosition) for deal in deals):
         raise Uncompilable(name, "a deal starts from a position")
+    if getmodule(strategy.score) is builtin:  # a lesson asks for these again and again
+        return table_for(strategy, rules)
     with Watch() as watch, exit_as_error(name):
         watch.on(name, lambda: "while it scored moves before the first deal")
         return ScoreTable(strategy, name, rules)

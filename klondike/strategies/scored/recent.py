@@ -39,7 +39,7 @@ def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
     return slot[0]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _slot(snapshot: Hashable, rules: Rules) -> list[ScoreTable]:
     return []
 
