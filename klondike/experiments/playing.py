@@ -65,7 +65,7 @@ def _table(strategy: Scored, name: str, rules: Rules, deals: Batch) -> ScoreTabl
     if deals.dtype == object and any(isinstance(deal, StartPosition) for deal in deals):
         raise Uncompilable(name, "a deal starts from a position")
     if getmodule(strategy.score) is builtin:  # a lesson asks for these again and again
-        return table_for(strategy, rules)
+        return table_for(strategy, rules, announce=False)
     with Watch() as watch, exit_as_error(name):
         watch.on(name, lambda: "while it scored moves before the first deal")
         return ScoreTable(strategy, name, rules)

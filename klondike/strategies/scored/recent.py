@@ -25,15 +25,17 @@ from klondike.support.modules import is_installed
 _OUT_OF_SIGHT = frozenset(["eval", "exec", "globals", "__import__"])
 
 
-def table_for(strategy: Scored, rules: Rules) -> ScoreTable:
+def table_for(strategy: Scored, rules: Rules, *, announce: bool = True) -> ScoreTable:
+    """With ``announce``, the kernel is compiled at once, and the user is told of the wait."""
     try:
         slot = _slot(_snapshot(strategy), rules)
     except Exception:  # an object may refuse to be pickled with any error
         slot = []
     if not slot:
         slot.append(ScoreTable(strategy, strategy.__name__, rules))
-        with announced():
-            slot[0].play(np.empty((0, 52), np.int8), 0, 1)  # only to compile
+        if announce:
+            with announced():
+                slot[0].play(np.empty((0, 52), np.int8), 0, 1)
     elif slot[0].strategy:  # it has more to ask, and the one that made it may have changed since
         slot[0].strategy = strategy
     return slot[0]
