@@ -45,6 +45,7 @@ _NOT_OURS = (
 )
 _SETTINGS = {
     "apputils-extension/notification": {"checkForUpdates": False},
+    "codemirror-extension/plugin": {"defaultConfig": {"cursorBlinkRate": 0}},  # or no page rests
     "docmanager-extension/plugin": {"autosave": False},
 }
 

@@ -42,8 +42,13 @@ def choices(setup, fields):
 
 
 @numba.njit
-def then(setup, fields, step):
-    return after(setup, Position(*fields), step)[:]
+def results_of(setup, fields):
+    """Each legal step, and where it leads."""
+    position = Position(*fields)
+    to_foundation, to_column = legal(setup, position)
+    possible = [card for card in range(52) if to_foundation >> card & 1]
+    possible += [card + ONTO_COLUMN for card in range(52) if to_column >> card & 1]
+    return [(step, after(setup, position, step)[:]) for step in possible]
 
 
 @numba.njit
@@ -75,8 +80,7 @@ def explore(setup, start, bound):
     graph, depth, queue = {}, {start: 0}, deque([start])
     while queue and len(graph) < MOST_POSITIONS:
         position = queue.popleft()
-        possible = steps(*choices(setup, position)[0]) if cards_left(position) else ()
-        graph[position] = {step: then(setup, position, step) for step in possible}
+        graph[position] = dict(results_of(setup, position)) if cards_left(position) else {}
         for result in graph[position].values():
             if result not in depth and depth[position] + 1 + cards_left(result) <= bound:
                 depth[result] = depth[position] + 1
