@@ -47,6 +47,26 @@ def test_a_student_steps_through_resumes_and_leaves_one_file(handed_in):
     assert not usable(klondike.play(7), "previous")  # where hints could be had
 
 
+@pytest.mark.parametrize(("given", "played"), [(None, Rules(3, 2)), (Rules(2), Rules(2))], ids=str)
+def test_a_challenge_of_positions_keeps_their_rules_and_resumes(given, played):
+    games = [Game.from_moves(seed, Rules(3, 2), ["draw"]) for seed in (7, 8)]
+    puzzles = Challenge("puzzles", [Game.from_position(game).deal for game in games], given)
+    send(give_up(begin("Ona", puzzles)), "draw")
+
+    board = puzzles.play().board  # after a restart
+    assert board.game.views[0] == games[1].view._replace(rules=played)
+    assert board.game.moves == ["draw"]
+    give_up(board)
+    results = puzzles.results(strategies=strategies.expert)
+    assert (results.rules, results.problems, results.ceiling.deals) == (played, {}, 2)
+    assert results.difference("class", "expert").deals == 2
+
+
+def test_positions_with_different_rules_make_no_challenge():
+    with pytest.raises(ValueError, match="different rules"):
+        Challenge("puzzles", [Game.from_position(Game(7, Rules(3))).deal, 8])
+
+
 def test_keys_and_cells_get_no_aid_unseen():
     board = send(begin("Ona"), "draw")
     assert set(scene(board)["why"]) == {"move", "tap", "safe", "finish", "next_deal", "give_up"}

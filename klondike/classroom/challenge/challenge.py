@@ -13,8 +13,9 @@ from klondike.board.history.folder import chosen
 from klondike.board.history.kept import UNREADABLE
 from klondike.classroom.challenge.hand_in import FOLDER, ChallengeSpec, HandIn
 from klondike.classroom.challenge.widget import ChallengePanel
-from klondike.engine.deals import Deal, as_deal, rules_for
-from klondike.engine.rules import Rules, as_rules
+from klondike.engine.deals import Deal, as_deal
+from klondike.engine.rules import Rules
+from klondike.experiments.parallel.batches import batch_of, rules_of
 from klondike.kernels.search import SUPPORTED_RULES
 from klondike.languages.catalogue import Words
 from klondike.strategies.autoplay import Strategy
@@ -61,14 +62,13 @@ class Challenge:
             raise TypeError(f"deals must be a list of seeds or Deals, not {reprlib.repr(deals)}")
         if not isinstance(deals, Iterable):
             deals = range(whole_number(deals, "deals", 1, MOST_DEALS))
-        self.title, self.rules, self.aids = title, as_rules(rules), bool(aids)
+        self.title, self.aids = title, bool(aids)
         self.deals = tuple(map(as_deal, islice(deals, MOST_DEALS + 1)))
         if not 0 < len(self.deals) <= MOST_DEALS:
             raise ValueError(f"a challenge has from 1 to {MOST_DEALS} deals")
         if len(set(self.deals)) < len(self.deals):
             raise ValueError("a deal is there twice, and a second try is no fair test")
-        for deal in self.deals:
-            rules_for(deal, rules)  # refuses one whose text states others
+        self.rules = rules_of(batch_of(self.deals), rules)
 
     def play(self, *, lang: str | None = None, four_colour: bool = False) -> ChallengePanel:
         """A board that asks for a name, steps through the deals, and writes a file to hand in.

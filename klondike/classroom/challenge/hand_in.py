@@ -14,6 +14,7 @@ from klondike.board.history.kept import HandFile
 from klondike.engine.deals import Deal, as_deal
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
+from klondike.experiments.parallel.batches import batch_of, deals_from_json, deals_to_json
 from klondike.support.files import read_json, required
 
 FORMAT, VERSION = "klondike-challenge", 2  # version 1 had no "seconds"
@@ -76,7 +77,7 @@ class HandIn(HandFile):
             "title": self.spec.title,
             "name": self.name,
             "rules": self.spec.rules.to_dict(),
-            "deals": [str(deal) if deal.seed is None else deal.seed for deal in self.spec.deals],
+            "deals": deals_to_json(batch_of(self.spec.deals)),
             "hands": [
                 {name: getattr(h, name) for name in _NOTES} | {"moves": " ".join(h.game.moves)}
                 for h in self.hands
@@ -90,7 +91,7 @@ class HandIn(HandFile):
         theirs, listed = required(document, "title", str), required(document, "deals", list)
         if (played_under := Rules.from_dict(required(document, "rules", dict))) != rules:
             raise OtherChallenge(f"it was played under other rules ({played_under})")
-        if len(listed) != len(deals) or tuple(map(as_deal, listed)) != deals:
+        if len(listed) != len(deals) or tuple(map(as_deal, deals_from_json(listed))) != deals:
             raise OtherChallenge(f"it is for other deals, those of {reprlib.repr(theirs)}")
         if _letters(theirs) != _letters(title):
             raise OtherChallenge(f"it is for another challenge, {reprlib.repr(theirs)}")
