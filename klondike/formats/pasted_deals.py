@@ -13,6 +13,7 @@ from klondike.formats.position_grammar import TITLE
 from klondike.support.files import as_text
 
 MAX_WORDS = 30_000  # room for a solver's replay of a whole game
+_PRINTED_POSITION = re.compile(r"\bfoundations( --| \w[CDHS]){4}")
 _DEALS_OWN_WORDS = re.compile(
     r"""\b(1\d?|[2-9ATJQK])([CDHS]\b|[♣♦♥♠♧♢♡♤])  # a card
     | \b[CDHS]-0 | \b\d\d?: | \d{3,}              # an empty foundation, a pile's number, digits
@@ -30,6 +31,11 @@ def read_deal(data: str | bytes) -> Deal:
         raise ValueError("it is a saved game, which Game.load reads")
     if len(WORD.findall(text)) > MAX_WORDS:
         raise ValueError("it is far too long for one deal of 52 cards")
+    if _PRINTED_POSITION.search(text):
+        raise ValueError(
+            "it has a position. View.parse reads one, and so does Game.from_position if every "
+            "card is named"
+        )
     piles, rest = solvitaire.take_deals(text)
     lines = list(shootme.without_replay(list(filter(WORD.search, rest.splitlines()))))
     piles += shootme.read_diagrams(lines)

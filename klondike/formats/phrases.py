@@ -25,7 +25,9 @@ _END = r"(?![\w♣♦♥♠]|\.\d)"
 
 # Each phrase, with what it says besides its numbers. The first that matches is taken.
 _WORDINGS: dict[str, dict[str, object]] = {
-    "(draw|turn|flip)(s|ing)? {draw}( cards?)?( at a time)?": {},
+    "(draw|turn|flip)(s|ing)? {draw} (cards?( at a time)?|at a time)": {},
+    "(draw|flip)(s|ing)? {draw}": {},
+    "turn(s|ing)? (?P<draw>1|3|one|three)": {},  # names of the game; "turn 5" may count moves
     "{draw} cards? (draw|turn|klondike|a draw|per draw)": {},
     "{draw} (cards? )?at a time": {},
     "(draw_? count|dc) {draw}": {},  # as other solvers' options have it

@@ -294,6 +294,19 @@ def test_no_slip_of_one_character_gives_another_deal(data):
             assert len(str(error)) < 600
 
 
+@pytest.mark.parametrize("rules", [Rules(), Rules(3, 2)], ids=str)
+def test_a_printed_position_is_sent_to_the_readers_that_take_it(rules):
+    moves = klondike.autoplay(klondike.strategies.expert, 7, rules).moves
+    for count in range(0, len(moves), 5):
+        game = Game.from_moves(7, rules, moves[:count])
+        deal = Game.from_position(game).deal
+        for printed in game, game.view, deal:
+            with pytest.raises(ValueError, match=r"it has a position\. View\.parse reads one"):
+                Game(str(printed))
+            assert klondike.View.parse(str(printed)).columns == game.view.columns
+        assert Game.from_position(str(deal)).deal == deal
+
+
 def test_parse_takes_text_rather_than_a_file():
     with pytest.raises(TypeError, match="read_bytes"):
         Deal.parse(Path("deal.txt"))

@@ -113,6 +113,7 @@ SPELLINGS = {
         "Rules(draw=3, passes=1)",
     ],
     Rules(3, 3): ["Draw 3 and 2 redeals", "draw 3; three times through the stock", "draw3 3passes"],
+    Rules(5): ["draw 5", "turn 5 cards", "turning five at a time"],
     Rules(take_back=False): ["no take-back", "without takebacks", "take_back=False"],
     Rules(2, spaces="any", split_runs=False): [
         "draw 2, any card fills a space, no split runs",
@@ -148,6 +149,7 @@ def test_a_pass_after_the_stock_is_neither_its_size_nor_a_limit(words):
         ("draw 1 or 3", "or"),
         ("draw 3.5", "draw"),
         ("turn twice", "turn"),
+        ("turn 5", "turn"),
         ("2 pass", "2"),
         ("passes: none", "passes"),
         ("My kitchen table", "My"),
