@@ -100,6 +100,17 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
+@pytest.mark.slow
+def test_a_first_check_loads_nothing_heavy():
+    """It runs every file in exercises/, and so does each start of the klondike command."""
+    code = "import sys, klondike.course as c; c.check('within-reach', 3); print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-X", "utf8", "-c", code], cwd=ROOT, encoding="utf-8"
+    )
+    assert "Not yet" in loaded
+    assert not {"numba", "pandas", "matplotlib"} & set(loaded.split())
+
+
 def test_importing_and_playing_load_nothing_heavy():
     code = (
         "import sys, klondike; g = klondike.Game(7); g.play('draw'); repr(g); print(*sys.modules)"

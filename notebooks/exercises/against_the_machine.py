@@ -5,7 +5,8 @@ from functools import cache
 from math import isclose
 from typing import Any
 
-from klondike import autoplay, solve, strategies
+import klondike
+from klondike import autoplay, strategies
 from klondike.course import exercise, need
 
 from .answers import call, dealt, described, number
@@ -15,7 +16,7 @@ _MATCH = range(9010, 9020)
 
 @cache
 def _can_be_won(seed: int) -> bool:
-    return bool(solve(seed, seconds=None, states=1_000_000).winnable)
+    return bool(klondike.solve(seed, seconds=None, states=1_000_000).winnable)
 
 
 @exercise("where-the-expert-slips")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike import Results, Rules, strategies
+import klondike
+from klondike import Rules, strategies
 from klondike.course import NotYet, exercise, need
 
 from .answers import call, number, same_with_numpy, saved_file
@@ -84,7 +85,7 @@ def quit_while_ahead(answer: Any) -> str:
 def save_results(answer: Any) -> str:
     path = saved_file(answer)
     try:
-        results = Results.load(path)
+        results = klondike.Results.load(path)
     except ValueError as refusal:
         raise NotYet(f"Results.load cannot read that: {refusal}") from None
     need(
