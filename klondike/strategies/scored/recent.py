@@ -5,9 +5,9 @@ of all that the function can reach by name. Where there can be none, the table i
 """
 
 import gc
+import inspect
 import io
 import sys
-import traceback
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
@@ -48,10 +48,11 @@ def _slot(snapshot: Hashable, rules: Rules) -> list[ScoreTable]:
 
 def _forget_if_a_file_is_read(event: str, _: object) -> None:
     """A file is in no snapshot, and any library may open one."""
-    if event == "open":
-        callers = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe())]  # noqa: SLF001
-        if checked_score.__code__ in callers:
+    frame = inspect.currentframe() if event == "open" else None
+    while frame:
+        if frame.f_code is checked_score.__code__:
             _slot.cache_clear()
+        frame = frame.f_back
 
 
 sys.addaudithook(_forget_if_a_file_is_read)
