@@ -50,8 +50,14 @@ _SETTINGS = {
 }
 
 _NBGRADER = ("assignment_list", "course_list", "formgrader", "validate_assignment")
-_WITHOUT_NBGRADER = {  # which is installed for other tests, and which students do not have
-    "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
+_LEFT_OUT = {  # students have no nbgrader, and no Node.js for Jupyter to check its build with
+    "labconfig/page_config.json": {
+        "buildCheck": False,
+        "disabledExtensions": {
+            "@jupyter/nbgrader": True,
+            "@jupyterlab/apputils-extension:splash": True,  # with no GPU, its animation is slow
+        },
+    },
     "jupyter_server_config.json": {
         "ServerApp": {
             "jpserver_extensions": {f"nbgrader.server_extensions.{n}": False for n in _NBGRADER}
@@ -248,7 +254,7 @@ class Server:
             "JUPYTER_TOKEN": self._token,
         }
         (home / "config/labconfig").mkdir(parents=True, exist_ok=True)
-        for name, settings in _WITHOUT_NBGRADER.items():
+        for name, settings in _LEFT_OUT.items():
             (home / "config" / name).write_text(json.dumps(settings), "utf-8")
         for plugin, settings in _SETTINGS.items():
             file = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"

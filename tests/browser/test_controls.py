@@ -219,6 +219,5 @@ def test_axe_finds_nothing_in_either_theme(lab):
     for theme in "JupyterLab Dark", "JupyterLab Light":
         lab.command("apputils:change-theme", theme=theme)
         expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
-        expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
         found = Axe().run(lab.page, context=panels)
         assert found.violations_count == 0, found.generate_report()

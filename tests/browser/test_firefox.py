@@ -84,7 +84,6 @@ def test_a_whole_hand_is_won_in_firefox(server, tmp_path):
     with closing(Firefox(tmp_path / "profile")) as firefox:
         firefox.visit(server.address(f"lab/workspaces/firefox/tree/{folder}/01-play-a-hand.ipynb"))
         eventually(lambda: firefox.value(f"{KERNEL}.status === 'idle'"))
-        eventually(lambda: firefox.value("!document.getElementById('jupyterlab-splash')"))
         firefox.value(NOTE_ERRORS)
         firefox.click(".jp-CodeCell .cm-content")
         firefox.press(ACCELERATOR, ENTER)

@@ -88,7 +88,6 @@ def test_a_whole_hand_is_won_by_clicks_drags_and_keys(server, webkit):
     game, folder = Game(100), server.copy_of_course()
     webkit.get(server.address(f"lab/workspaces/webkit/tree/{folder}/01-play-a-hand.ipynb"))
     wait_until(webkit, f"window.jupyterapp && {KERNEL}?.status === 'idle'")
-    wait_until(webkit, "!document.getElementById('jupyterlab-splash')")
     webkit.execute_script(NOTE_ERRORS)
     webkit.find_element(By.CSS_SELECTOR, ".jp-CodeCell .cm-content").click()
     webkit.execute_script("jupyterapp.commands.execute('notebook:run-cell')")

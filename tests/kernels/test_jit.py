@@ -153,10 +153,10 @@ with pytest.raises(IndexError):  # the checks are on, in helpers too
 
 @pytest.mark.slow
 def test_search_and_lookahead_stay_within_bounds():
-    unoptimised = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PYTHONPATH": str(ROOT / "tests")}
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "2", "PYTHONPATH": str(ROOT / "tests")}
     subprocess.run(
         [sys.executable, "-c", "import gc; gc.set_threshold(100_000)\n" + BOUNDED],
         cwd=ROOT,
-        env=os.environ | unoptimised,
+        env=os.environ | checked,
         check=True,
     )

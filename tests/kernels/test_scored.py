@@ -277,7 +277,7 @@ def test_the_compiled_loop_stays_within_its_arrays(tmp_path):
     )
     paths = os.pathsep.join([str(ROOT), str(ROOT / "tests")])
     settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": paths}
-    env = os.environ | settings | {"KLONDIKE_QUIET": "", "NUMBA_OPT": "0"}  # it compiles sooner
+    env = os.environ | settings | {"KLONDIKE_QUIET": "", "NUMBA_OPT": "2"}  # the quickest in all
     run = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert run.stdout == "51000\n", run.stderr
     assert run.stderr.count("Compiling the fast code") == 1
