@@ -18,6 +18,8 @@ DRIVER = shutil.which("WebKitWebDriver")
 ACROSS = cycle([0.15, 0.85])  # two quick clicks on one spot would be a double click
 FELT = "document.querySelector('.kl-felt')"
 FIGURES = "document.querySelector('.kl-figures')"
+# With no graphics card, blurring the cards' shadows takes a third of each move's time.
+NO_SHADOWS = "<style>.kl-side { box-shadow: none !important }</style>"
 pytestmark = pytest.mark.skipif(DRIVER is None, reason="no WebKitWebDriver on the PATH")
 
 
@@ -89,6 +91,7 @@ def test_a_whole_hand_is_won_by_clicks_drags_and_keys(server, webkit):
     webkit.get(server.address(f"lab/workspaces/webkit/tree/{folder}/01-play-a-hand.ipynb"))
     wait_until(webkit, f"window.jupyterapp && {KERNEL}?.status === 'idle'")
     webkit.execute_script(NOTE_ERRORS)
+    webkit.execute_script("document.head.insertAdjacentHTML('beforeend', arguments[0])", NO_SHADOWS)
     webkit.find_element(By.CSS_SELECTOR, ".jp-CodeCell .cm-content").click()
     webkit.execute_script("jupyterapp.commands.execute('notebook:run-cell')")
     wait_until(webkit, "document.querySelector('.kl-felt [data-card]')")
