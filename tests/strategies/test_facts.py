@@ -130,6 +130,32 @@ def test_a_move_is_refused_as_a_key(run):
             run(scored(function), 3)
 
 
+def remembering(key):
+    answers = {}
+
+    def score(move):
+        if key(move) not in answers:
+            answers[key(move)] = move.card.suit == "H"
+        return answers[key(move)] + move.onto_length
+
+    return scored(score)
+
+
+@pytest.mark.parametrize("run", [autoplay, compare])
+@pytest.mark.parametrize("key", [lambda move: f"the {move}", lambda move: str(move).lower()])
+def test_a_key_that_is_made_from_a_moves_text_is_refused(run, key):
+    with pytest.raises(StrategyError, match="or its text, cannot be the key"):
+        run(remembering(key), 3)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(3, 2)], ids=str)
+def test_printing_a_move_and_keeping_answers_by_card_change_no_game(rules):
+    fresh = scored(lambda move: (move.card.suit == "H") + move.onto_length)
+    kept = remembering(lambda move: print(move, move.passes_left) or move.card)
+    assert autoplay(kept, 1, rules).moves == autoplay(fresh, 1, rules).moves
+    assert compare({"a": kept}, 9, rules).games.equals(compare({"a": fresh}, 9, rules).games)
+
+
 def test_answers_kept_in_a_list_do_not_mix_up_cards():
     moves, answers = [], []
 

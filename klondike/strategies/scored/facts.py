@@ -22,7 +22,7 @@ class NoPosition(ValueError):
     """An open fact was read from Facts that were built by hand."""
 
 
-def _refuse_as_key(_: object) -> int:
+def refuse_as_key(_: object) -> int:
     """A stored answer would hide which facts it rests on, and be given for other cards."""
     raise TypeError(
         "a scored function's move, or its text, cannot be the key of a cache, a dict or a set. Use "
@@ -31,7 +31,7 @@ def _refuse_as_key(_: object) -> int:
 
 
 class _Text(str):
-    __hash__ = _refuse_as_key
+    __hash__ = refuse_as_key
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,9 +93,10 @@ class Facts:
         def __getattr__(self, name):
             raise AttributeError(_no_such_fact(name))
 
-    __hash__ = _refuse_as_key
+    __hash__ = refuse_as_key
 
     def __repr__(self) -> str:
+        vars(self)["_printed"] = True  # as part of a longer text, it can still become a key
         return _Text(
             f"Facts({', '.join(f'{name}={getattr(self, name)!r}' for name in CORE_FACTS)})"
         )

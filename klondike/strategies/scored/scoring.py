@@ -8,7 +8,7 @@ from random import Random
 
 from klondike.engine.moves import DRAW, Move
 from klondike.engine.view import View
-from klondike.strategies.scored.facts import Facts
+from klondike.strategies.scored.facts import OPEN_FACTS, Facts, facts_on_demand, refuse_as_key
 from klondike.strategies.scored.useful import Option, options, options_ahead
 from klondike.support.printing import PrintLimit
 
@@ -116,7 +116,22 @@ def checked_score(function: Score, facts: Facts) -> float | Never:
             "a scored function must give the same score for the same facts, and ties are "
             "already broken at random. For chance or memory, write a function of (view, rng)"
         )
+    if facts.__dict__.pop("_printed", False):
+        _check_text_is_no_key(function, facts)
     return score if score is NEVER else float(score)
+
+
+def _check_text_is_no_key(function: Score, facts: Facts) -> None:
+    """Asked once more, it must read the same open facts. If not, it found its answer in a cache."""
+    values = vars(facts)
+    read = values.keys() & OPEN_FACTS
+    if not facts.rules.passes:
+        read.discard("passes_left")  # which is then given, and never looked up
+    if read:
+        unread = {name: value for name, value in values.items() if name not in read}
+        function(again := facts_on_demand(values["_lookup"], unread))
+        if not read <= vars(again).keys():
+            refuse_as_key(facts)
 
 
 def print_limit(name: str) -> PrintLimit:
