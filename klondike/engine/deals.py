@@ -111,9 +111,16 @@ class Deal:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class StartPosition(Deal):
-    """The ``deal`` of a game that starts part of the way through: see ``Game.from_position``."""
+    """The ``deal`` of a game that starts part of the way through: see ``Game.from_position``.
 
-    view: View  # what the player knows at the start, with the rules
+    Like any deal, it is the same one under all rules, so that games under two sets can be paired.
+    """
+
+    view: View = field(compare=False)  # what the player knows at the start, with the rules
+    _view_without_rules: tuple[object, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_view_without_rules", self.view[1:])
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -144,15 +151,15 @@ def still_face_down(deal: Deal, view: View) -> list[tuple[Card, ...]]:
 
 def rules_for(deal: Deal, rules: Rules | None) -> Rules:
     """The rules to play a deal under: those given, or else a position's own, or the usual ones."""
-    if rules is None and isinstance(deal, StartPosition):
-        return deal.view.rules
     used = as_rules(rules)
-    for name, value in deal.stated_rules:
-        if getattr(used, name) != value:
-            raise ValueError(
-                f"the deal's text says {name}={value!r}, but the rules in use are {used}. "
-                f"Give rules=Rules({name}={value!r}), or take those words out of the text"
-            )
+    if isinstance(deal, StartPosition):
+        return (deal if rules is None else deal.under(used)).view.rules
+    if any(getattr(used, name) != value for name, value in deal.stated_rules):
+        stated = ", ".join(f"{name}={value!r}" for name, value in deal.stated_rules)
+        raise ValueError(
+            f"the deal's text says {stated}, but the rules in use are {used}. "
+            f"Give rules=Rules({stated}), or take those words out of the text"
+        )
     if rules is None and deal.other_lines:
         raise ValueError(
             f"the line {deal.other_lines[0][:80]!r} beside the deal may state rules. Give them, as "

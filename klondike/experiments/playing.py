@@ -6,11 +6,10 @@ from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
 from inspect import getmodule
 
-from klondike.engine.deals import StartPosition
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules
 from klondike.experiments.outcomes import FOUNDATION
-from klondike.experiments.parallel.batches import Batch
+from klondike.experiments.parallel.batches import Batch, has_positions
 from klondike.experiments.parallel.runner import Job
 from klondike.experiments.parallel.workers import Failure
 from klondike.experiments.trial import Trial
@@ -62,7 +61,7 @@ def play_games(
 def _table(strategy: Scored, name: str, rules: Rules, deals: Batch) -> ScoreTable:
     if rule := rules.unsupported(SUPPORTED_RULES):
         raise Uncompilable(name, f"the compiled code does not support {rule}")
-    if deals.dtype == object and any(isinstance(deal, StartPosition) for deal in deals):
+    if has_positions(deals):
         raise Uncompilable(name, "a deal starts from a position")
     if getmodule(strategy.score) is builtin:  # a lesson asks for these again and again
         return table_for(strategy, rules, announce=False)

@@ -18,7 +18,13 @@ from klondike.experiments import findings, plots, storage
 from klondike.experiments.groups import PERSONAL, Games, Group, of_people
 from klondike.experiments.measures import Feature, Measure, Measured, name_of
 from klondike.experiments.outcomes import UNRECORDED
-from klondike.experiments.parallel.batches import batch_of, caption, deal_numbers, distinct
+from klondike.experiments.parallel.batches import (
+    batch_of,
+    caption,
+    deal_numbers,
+    distinct,
+    has_positions,
+)
 from klondike.experiments.statistics.intervals import WINS, Difference
 from klondike.experiments.verdicts import Verdicts
 from klondike.languages.catalogue import Words, say
@@ -289,11 +295,15 @@ class Results:
         if ceiling is not None and not has_room:
             raise ValueError("a ceiling is a share of all the deals won: leave out measure and by")
         ceiling = self.ceiling if ceiling is None and has_room else ceiling
-        if ceiling is not None and not isinstance(ceiling, Verdicts):
+        if ceiling is None:
+            return None
+        if not isinstance(ceiling, Verdicts):
             raise TypeError(f"ceiling must come from solve_many, not {ceiling!r}")
-        if ceiling is not None and {ceiling.rules} != self._rule_sets:
+        if {ceiling.rules} != self._rule_sets:
             played = " and ".join(sorted(map(str, self._rule_sets)))
             raise ValueError(f"the ceiling is for {ceiling.rules}, the results for {played}")
+        if has_positions(ceiling.table["deal"].to_numpy()) != has_positions(self._run.deals):
+            raise ValueError("whole deals and positions cannot be each other's ceiling")
         return ceiling
 
     @property

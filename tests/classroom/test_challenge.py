@@ -59,12 +59,21 @@ def test_a_challenge_of_positions_keeps_their_rules_and_resumes(given, played):
     give_up(board)
     results = puzzles.results(strategies=strategies.expert)
     assert (results.rules, results.problems, results.ceiling.deals) == (played, {}, 2)
-    assert results.difference("class", "expert").deals == 2
+    results = results.join(klondike.compare(strategies.tips(), puzzles.deals, puzzles.rules))
+    assert results.deals == results.difference("class", "control").deals == 2
 
 
 def test_positions_with_different_rules_make_no_challenge():
     with pytest.raises(ValueError, match="different rules"):
         Challenge("puzzles", [Game.from_position(Game(7, Rules(3))).deal, 8])
+
+
+def test_a_position_past_the_last_pass_is_refused_before_anyone_plays(tmp_path):
+    late = [Game.from_position(Game.from_moves(8, Rules(3, 3), ["draw"] * 9)).deal]
+    (tmp_path / "ann.py").write_text("from klondike.strategies import expert as strategy", "utf-8")
+    for start, first in (Challenge, "puzzles"), (klondike.tournament, tmp_path):
+        with pytest.raises(ValueError, match="in pass 2, too late for draw 3, 1 pass"):
+            start(first, late, Rules(3, 1))
 
 
 def test_keys_and_cells_get_no_aid_unseen():

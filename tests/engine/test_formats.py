@@ -151,8 +151,11 @@ def test_a_deal_is_played_only_under_the_rules_that_its_text_states(heading, rul
     text = f"{heading}\n{PYSOL}"
     assert Game(text, rules).rules == rules
     for deal in (text, Deal.parse(text)):
-        with pytest.raises(ValueError, match=r"text says \w+=\w+, but the rules in use are draw 1"):
+        with pytest.raises(
+            ValueError, match=r"text says .+, but the rules in use are draw 1"
+        ) as it:
             Game(deal)
+        assert eval(re.search(r"rules=(Rules\(.*\))", str(it.value))[1]) == rules
 
 
 @pytest.mark.parametrize("text", FORMS + PASTED, ids=NAMES)
@@ -304,7 +307,8 @@ def test_a_printed_position_is_sent_to_the_readers_that_take_it(rules):
             with pytest.raises(ValueError, match=r"it has a position\. View\.parse reads one"):
                 Game(str(printed))
             assert klondike.View.parse(str(printed)).columns == game.view.columns
-        assert Game.from_position(str(deal)).deal == deal
+        again = Game.from_position(str(deal))
+        assert (again.deal, again.rules) == (deal, rules)
 
 
 def test_parse_takes_text_rather_than_a_file():

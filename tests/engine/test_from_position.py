@@ -64,7 +64,7 @@ def test_a_position_s_deal_keeps_its_rules_unless_others_are_given():
 def test_a_parsed_view_keeps_its_named_cards_when_copied():
     view = View.parse(ENDGAME)
     for same in (copy.deepcopy(view), pickle.loads(pickle.dumps(view))):
-        assert Game.from_position(same).deal == Game.from_position(view).deal
+        assert str(Game.from_position(same).deal) == str(Game.from_position(view).deal)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_it_saves_and_loads(rules, tmp_path):
     wander(game, 30, rng).save(tmp_path / "game.json")
     loaded = Game.load(tmp_path / "game.json")
     assert (loaded.deal, loaded.views, loaded.moves) == (game.deal, game.views, game.moves)
-    assert eval(repr(game.deal)) == game.deal
+    assert eval(repr(game.deal)) == game.deal and eval(repr(game.deal)).view == game.views[0]
 
 
 def test_the_second_format_still_loads():

@@ -148,3 +148,24 @@ def test_a_win_that_a_program_finished_is_not_the_players():
 def test_joining_needs_the_peoples_deals():
     with pytest.raises(ValueError, match="1 of the people's deals"):
         Results.from_games({"me": [Game(1), Game(99)]}).join(compare(strategies.expert, 5))
+
+
+def test_a_position_is_one_deal_under_any_rules():
+    deals = [Game.from_position(Game.from_moves(s, Rules(3), ["draw"])).deal for s in range(8)]
+    rules = {"one": Rules(1), "three": Rules(3)}
+    played = {n: [autoplay(strategies.expert, d, r) for d in deals] for n, r in rules.items()}
+    ours, theirs = Results.from_games(played), compare(strategies.expert, deals, rules)
+    assert ours.deals == theirs.deals == 8
+    assert ours.difference("one", "three") == theirs.difference("one", "three")
+    later = Game.from_position(Game.from_moves(0, Rules(3), ["draw"] * 2)).deal
+    assert len({*deals, later}) == 9
+
+
+def test_whole_deals_and_positions_are_not_each_others_ceiling():
+    ending = "stock 0; foundations KC KD KH JS; 1:; 2: <KS> QS; 3:; 4:; 5:; 6:; 7:"
+    positions = [Game.from_position(ending).deal]
+    for ours, theirs in (positions, [1]), ([1], positions):
+        with pytest.raises(ValueError, match="each other's ceiling"):
+            compare(strategies.expert, ours).plot(ceiling=solve_many(theirs, states=100))
+    axes = compare(strategies.expert, positions).plot(ceiling=solve_many(positions))
+    assert any("can be won" in text.get_text() for text in axes.texts)

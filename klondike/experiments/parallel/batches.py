@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike.engine.deals import Deal, as_deal, rules_for
+from klondike.engine.deals import Deal, StartPosition, as_deal, rules_for
 from klondike.engine.game import Game
 from klondike.engine.rules import Rules, as_rules
 from klondike.engine.view import View
@@ -87,6 +87,10 @@ def rules_of(deals: Batch, rules: Rules | None) -> Rules:
         names = "; ".join(sorted(map(str, found)))
         raise ValueError(f"these deals have different rules ({names}): choose one with rules=")
     return found.pop() if found else as_rules(rules)
+
+
+def has_positions(deals: Batch) -> bool:
+    return deals.dtype == object and any(isinstance(deal, StartPosition) for deal in deals)
 
 
 def deal_numbers(*batches: Batch) -> list[NDArray[np.int64]]:
