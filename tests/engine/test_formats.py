@@ -150,10 +150,9 @@ def test_text_serves_where_a_deal_is_wanted(text):
 def test_a_deal_is_played_only_under_the_rules_that_its_text_states(heading, rules):
     text = f"{heading}\n{PYSOL}"
     assert Game(text, rules).rules == rules
+    refusal = r"text says (\w+=\w+, )+but the rules in use are draw 1"
     for deal in (text, Deal.parse(text)):
-        with pytest.raises(
-            ValueError, match=r"text says .+, but the rules in use are draw 1"
-        ) as it:
+        with pytest.raises(ValueError, match=refusal) as it:
             Game(deal)
         assert eval(re.search(r"rules=(Rules\(.*\))", str(it.value))[1]) == rules
 

@@ -64,7 +64,8 @@ def test_a_position_s_deal_keeps_its_rules_unless_others_are_given():
 def test_a_parsed_view_keeps_its_named_cards_when_copied():
     view = View.parse(ENDGAME)
     for same in (copy.deepcopy(view), pickle.loads(pickle.dumps(view))):
-        assert str(Game.from_position(same).deal) == str(Game.from_position(view).deal)
+        assert Game.from_position(same).deal == Game.from_position(view).deal
+        assert Game.from_position(same).rules == view.rules
 
 
 @pytest.mark.parametrize(
