@@ -151,9 +151,9 @@ def still_face_down(deal: Deal, view: View) -> list[tuple[Card, ...]]:
 
 def rules_for(deal: Deal, rules: Rules | None) -> Rules:
     """The rules to play a deal under: those given, or else a position's own, or the usual ones."""
+    if isinstance(deal, StartPosition):  # ``under`` refuses rules whose last pass is over
+        return deal.view.rules if rules is None else deal.under(as_rules(rules)).view.rules
     used = as_rules(rules)
-    if isinstance(deal, StartPosition):
-        return (deal if rules is None else deal.under(used)).view.rules
     if any(getattr(used, name) != value for name, value in deal.stated_rules):
         stated = ", ".join(f"{name}={value!r}" for name, value in deal.stated_rules)
         raise ValueError(
